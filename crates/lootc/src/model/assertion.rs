@@ -1,0 +1,58 @@
+//! What the rules claim about their own odds.
+
+use super::{Comparison, Expr, ItemId, Measure, TableId};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    pub name: Option<String>,
+    pub claim: Claim,
+    /// Reads inputs and state, or inputs alone for `long_run`.
+    pub when: Option<Expr>,
+    pub span: Span,
+}
+
+/// No expression in a claim draws.
+#[derive(Clone, Debug)]
+pub enum Claim {
+    Never {
+        items: ItemSet,
+        tables: TableSet,
+    },
+    Always {
+        items: ItemSet,
+        tables: TableSet,
+    },
+    /// Written without `from`, it has every public table.
+    Obtainable {
+        items: ItemSet,
+        tables: TableSet,
+    },
+    Measure {
+        long_run: bool,
+        measure: Measure,
+        items: ItemSet,
+        /// Reads the drop, as `where` does.
+        weight: Option<Expr>,
+        tables: TableSet,
+        /// All must hold: `in a..b` is two.
+        expected: Vec<(Comparison, Expr)>,
+    },
+    That(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct ItemSet {
+    /// The named item, those with the tag, or all; sorted, and before `where`.
+    pub items: Vec<ItemId>,
+    /// The `where`, which reads the drop through `DropItem` and `DropProperty`.
+    pub filter: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct TableSet {
+    /// Public tables, sorted.
+    pub tables: Vec<TableId>,
+    pub span: Span,
+}

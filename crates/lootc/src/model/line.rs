@@ -1,0 +1,159 @@
+//! Lines: what a table does.
+
+use std::sync::Arc;
+
+use super::{Expr, LocalId, Match, PropertyId, StateId, TableId};
+use crate::source::Span;
+
+/// A block. A `let` in it lasts to its end.
+pub type Lines = Arc<[Line]>;
+
+/// The condition is tested first, then the chance, and only then is the action drawn.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub condition: Option<Expr>,
+    /// May draw, before it is tested.
+    pub chance: Option<Expr>,
+    pub action: Action,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Its line has neither a condition nor a chance. It never stands as a pick's row. In
+    /// `first` it is not a line that can pass: it binds, and the search goes on.
+    Let {
+        local: LocalId,
+        value: Expr,
+    },
+    /// A count of 0 is no drop: `with` does not run, and `limit` does not count it.
+    Drop {
+        item: Expr,
+        count: Expr,
+        with: Option<Lines>,
+    },
+    Nothing,
+    Block(Lines),
+    /// `with` runs on each of the table's drops, after the drop's own. It reads no state that
+    /// the table sets, so it may run as each drop is made.
+    Roll {
+        table: TableId,
+        with: Option<Lines>,
+    },
+    /// The lines of a table with parameters, or of a table of properties, put in place. They
+    /// start with a `let` for each argument that is not a constant. `with` is as for `Roll`.
+    Expanded {
+        table: Arc<str>,
+        body: Lines,
+        with: Option<Lines>,
+    },
+    Repeat {
+        times: Expr,
+        body: Lines,
+    },
+    First(Lines),
+    Pick(Box<Pick>),
+    /// `else if` is an `If` alone in `otherwise`.
+    If {
+        condition: Expr,
+        then: Lines,
+        otherwise: Option<Lines>,
+    },
+    Match(Box<Match<Line>>),
+    /// `most` is drawn first. Inactive items count towards it.
+    Limit {
+        most: Expr,
+        body: Lines,
+    },
+    Set {
+        state: StateId,
+        value: Expr,
+    },
+    /// Under `with` only, where there are no drops, `Roll`s, `Limit`s or `Set`s.
+    SetProperty {
+        property: PropertyId,
+        value: Expr,
+    },
+    /// Stands for a line with an error that is already reported. It has no condition or chance.
+    Invalid,
+}
+
+/// For each pick: the conditions of the rows that are still there, in order, then the odds of
+/// the rows that passed, then one row.
+#[derive(Clone, Debug)]
+pub struct Pick {
+    pub times: Expr,
+    pub distinct: bool,
+    pub kind: PickKind,
+    pub rows: Vec<Row>,
+    /// From the keyword to the brace, or the whole of a `pick from`.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PickKind {
+    /// With no row left, nothing drops. Rows written without odds weigh 1.
+    Weights,
+    Shares,
+    /// Weights, from `pick from`: it must never come up empty. There is a row for each item
+    /// whose `where` is not constantly false, and the `where` is its condition.
+    Items,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// May draw.
+    pub condition: Option<Expr>,
+    /// Never draws. None is `rest:`; the `rest:` rows that pass split what is left equally.
+    pub odds: Option<Expr>,
+    pub action: Action,
+    pub span: Span,
+}
+
+/// What lies directly inside an action.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Expr(&'a Expr),
+    Action(&'a Action),
+}
+
+impl Line {
+    pub fn each_part<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
+        self.condition.iter().chain(&self.chance).for_each(|expr| visit(Part::Expr(expr)));
+        visit(Part::Action(&self.action));
+    }
+}
+
+impl Action {
+    /// Visits the expressions and actions one level down. It does not follow a `Roll`.
+    pub fn each_part<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
+        let (exprs, blocks) = match self {
+            Self::Nothing | Self::Invalid => return,
+            Self::Let { value, .. } | Self::Set { value, .. } | Self::SetProperty { value, .. } => {
+                ([Some(value), None], [None, None])
+            }
+            Self::Drop { item, count, with } => ([Some(item), Some(count)], [with.as_ref(), None]),
+            Self::Block(body) | Self::First(body) => ([None, None], [Some(body), None]),
+            Self::Roll { with, .. } => ([None, None], [with.as_ref(), None]),
+            Self::Expanded { body, with, .. } => ([None, None], [Some(body), with.as_ref()]),
+            Self::Repeat { times: count, body } | Self::Limit { most: count, body } => {
+                ([Some(count), None], [Some(body), None])
+            }
+            Self::If { condition, then, otherwise } => ([Some(condition), None], [Some(then), otherwise.as_ref()]),
+            Self::Match(choice) => {
+                visit(Part::Expr(&choice.value));
+                return choice.arms.iter().for_each(|arm| arm.body.each_part(visit));
+            }
+            Self::Pick(pick) => {
+                visit(Part::Expr(&pick.times));
+                for row in &pick.rows {
+                    row.condition.iter().chain(&row.odds).for_each(|expr| visit(Part::Expr(expr)));
+                    visit(Part::Action(&row.action));
+                }
+                return;
+            }
+        };
+        exprs.into_iter().flatten().for_each(|expr| visit(Part::Expr(expr)));
+        blocks.into_iter().flatten().flat_map(|block| block.iter()).for_each(|line| line.each_part(visit));
+    }
+}

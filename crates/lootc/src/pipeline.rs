@@ -1,0 +1,83 @@
+//! The one way through the compiler.
+
+use crate::config::Config;
+use crate::diagnostic::{Colours, Diagnostic, render};
+use crate::model::Model;
+use crate::prove::Proofs;
+use crate::source::{File, Files, Sources};
+use crate::syntax::ast::SourceFile;
+use crate::{limits, odds, patch, prove, resolve, syntax};
+
+/// How far to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    /// Enough to ask for odds, even of rules whose assertions fail.
+    Proofs,
+    /// The table's bytes, without checking assertions.
+    Table,
+    Everything,
+}
+
+/// All that one run found. Each stage goes on past the mistakes of the one before.
+pub struct Analysis {
+    pub files: Files,
+    pub trees: Vec<SourceFile>,
+    pub model: Model,
+    pub proofs: Proofs,
+    /// In order of file and place.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The compiled table, if the goal asked for it and there was no error.
+    pub bytes: Option<Vec<u8>>,
+}
+
+pub fn analyse(sources: &Sources, _config: &Config, goal: Goal) -> Analysis {
+    with_deep_stack(|| {
+        let mut diagnostics = Vec::new();
+        let (files, trees) = parse_all(sources, &mut diagnostics);
+        let patched = patch::apply(&files, &trees.iter().collect::<Vec<_>>(), &mut diagnostics);
+        let model = resolve::resolve(&files, &patched, &mut diagnostics);
+        let proofs = prove::prove(&files, &model, &mut diagnostics);
+        if goal == Goal::Everything {
+            odds::check_assertions(&files, &model, &proofs, &mut diagnostics);
+        }
+        let bytes = None;
+        diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span);
+        Analysis { files, trees, model, proofs, diagnostics, bytes }
+    })
+}
+
+fn parse_all(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> (Files, Vec<SourceFile>) {
+    let mut in_order: Vec<_> = sources.files.iter().collect();
+    in_order.sort_by_key(|file| (file.layer, &file.path));
+    let mut files = Files::default();
+    let mut trees = Vec::new();
+    for raw in in_order {
+        let id = files.next_id();
+        let (text, unreadable) = syntax::decode(id, &raw.bytes);
+        match unreadable {
+            Some(diagnostic) => diagnostics.push(diagnostic),
+            None => trees.push(syntax::parse(id, &text, diagnostics)),
+        }
+        files.push(File { path: raw.path.clone(), text: text.into(), layer: raw.layer });
+    }
+    (files, trees)
+}
+
+/// Runs `work` with room for the deepest model that the limits allow, whatever the caller's stack.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
+        thread.expect("the system refused a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+impl Analysis {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Every diagnostic, as plain text.
+    pub fn messages(&self) -> String {
+        self.diagnostics.iter().map(|diagnostic| render(diagnostic, &self.files, Colours::Plain) + "\n\n").collect()
+    }
+}

@@ -1,0 +1,3 @@
+//! The mistakes that this stage reports.
+
+crate::diagnostic::codes! {}

@@ -1,0 +1,4 @@
+//! End-to-end tests, in one binary so that they link once. A file for each feature.
+
+mod diagnostics;
+mod support;
