@@ -9,6 +9,8 @@ pub mod config;
 #[doc(hidden)]
 pub mod diagnostic;
 #[doc(hidden)]
+pub mod disk;
+#[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod model;
@@ -28,5 +30,7 @@ pub mod prove;
 pub mod resolve;
 #[doc(hidden)]
 pub mod source;
+#[doc(hidden)]
+pub mod spelling;
 #[doc(hidden)]
 pub mod syntax;

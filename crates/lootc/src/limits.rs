@@ -4,6 +4,10 @@
 pub const FILE_BYTES: usize = 16 << 20;
 /// Bytes in all the files of a rule set and its patches.
 pub const SOURCE_BYTES: usize = 64 << 20;
+/// Bytes in a `loot.toml`.
+pub const CONFIG_BYTES: usize = 1 << 20;
+/// Errors and warnings that one run shows in full. The rest are counted.
+pub const SHOWN_MESSAGES: usize = 200;
 /// Braces and parentheses inside one another, as written.
 pub const NESTING: usize = 64;
 /// Levels of lines and expressions once formulas and tables are put in place. Stages that

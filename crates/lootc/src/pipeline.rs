@@ -1,7 +1,7 @@
 //! The one way through the compiler.
 
 use crate::config::Config;
-use crate::diagnostic::{Colours, Diagnostic, render};
+use crate::diagnostic::{Colours, Diagnostic, render_all, tidy};
 use crate::model::Model;
 use crate::prove::Proofs;
 use crate::source::{File, Files, Sources};
@@ -30,7 +30,7 @@ pub struct Analysis {
     pub bytes: Option<Vec<u8>>,
 }
 
-pub fn analyse(sources: &Sources, _config: &Config, goal: Goal) -> Analysis {
+pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
     with_deep_stack(|| {
         let mut diagnostics = Vec::new();
         let (files, trees) = parse_all(sources, &mut diagnostics);
@@ -40,8 +40,9 @@ pub fn analyse(sources: &Sources, _config: &Config, goal: Goal) -> Analysis {
         if goal == Goal::Everything {
             odds::check_assertions(&files, &model, &proofs, &mut diagnostics);
         }
+        config.lints.apply(&mut diagnostics);
         let bytes = None;
-        diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span);
+        tidy(&mut diagnostics);
         Analysis { files, trees, model, proofs, diagnostics, bytes }
     })
 }
@@ -76,8 +77,8 @@ impl Analysis {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// Every diagnostic, as plain text.
+    /// The diagnostics, as plain text.
     pub fn messages(&self) -> String {
-        self.diagnostics.iter().map(|diagnostic| render(diagnostic, &self.files, Colours::Plain) + "\n\n").collect()
+        render_all(&self.diagnostics, &self.files, Colours::Plain)
     }
 }

@@ -1,1 +1,68 @@
-fn main() {}
+//! The `lootc` command. Each subcommand is a module with its `Args` and its `run`.
+
+mod check;
+mod console;
+mod failure;
+mod grid;
+mod messages;
+mod rules;
+mod values;
+mod words;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use lootc::limits::STACK_BYTES;
+use lootc::pipeline::with_deep_stack;
+
+use crate::console::Console;
+use crate::failure::Outcome;
+use crate::messages::MessageFormat;
+
+/// Compiles loot rules to compact tables, and proves their odds
+#[derive(Parser)]
+#[command(name = "lootc", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How errors and warnings are written to stderr
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "FORMAT", display_order = 100)]
+    message_format: MessageFormat,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  lootc init loot                      start a rule set in the folder `loot`
+  lootc check loot                     find mistakes, and test the assertions
+  lootc odds loot wolf                 what the table `wolf` drops, and how often
+  lootc roll loot wolf -n 5            roll it five times
+  lootc build loot -o loot.lootb       compile the table that the game loads
+
+`lootc COMMAND --help` has more examples.
+Exit status: 0 fine, 1 the rules or a check failed, 2 wrong usage or a file could not be read or written.";
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+}
+
+fn run(command: &Command, console: &mut Console) -> Outcome {
+    match command {
+        Command::Check(args) => check::run(args, console),
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut console = Console::new(cli.message_format);
+    let outcome = with_deep_stack(|| run(&cli.command, &mut console));
+    ExitCode::from(console.finish(outcome))
+}
+
+/// Starts rayon's threads with stacks that are deep enough to walk the model. Call it before the
+/// first parallel iterator. `None` is a thread for each core.
+#[allow(dead_code)]
+fn start_threads(count: Option<usize>) {
+    // It fails only if the threads are running already.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(STACK_BYTES).build_global();
+}

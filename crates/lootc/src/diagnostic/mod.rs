@@ -2,7 +2,7 @@
 
 mod render;
 
-pub use render::{Colours, render};
+pub use render::{Colours, render, render_all};
 
 use crate::source::Span;
 
@@ -38,6 +38,14 @@ pub fn all_codes() -> impl Iterator<Item = Code> {
         .into_iter()
         .flatten()
         .copied()
+}
+
+/// Puts diagnostics in order of file and place, and says each thing once: a formula or a private
+/// table is checked at each use, so one mistake in it can be found many times.
+pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span);
+    let mut seen = rustc_hash::FxHashSet::default();
+    diagnostics.retain(|found| seen.insert((found.code, found.primary.span, found.title.clone())));
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

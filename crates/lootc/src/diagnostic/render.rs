@@ -3,12 +3,28 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 
 use super::{Diagnostic, Severity};
+use crate::limits::SHOWN_MESSAGES;
 use crate::source::{Files, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colours {
     Plain,
     Ansi,
+}
+
+/// The diagnostics, each followed by an empty line. Past [`SHOWN_MESSAGES`] the rest are only
+/// counted, warnings before errors.
+pub fn render_all(diagnostics: &[Diagnostic], files: &Files, colours: Colours) -> String {
+    let mut shown: Vec<_> = diagnostics.iter().enumerate().collect();
+    shown.sort_by_key(|(_, diagnostic)| diagnostic.severity);
+    shown.truncate(SHOWN_MESSAGES);
+    shown.sort_by_key(|(position, _)| *position);
+    let mut text: String = shown.iter().map(|(_, diagnostic)| render(diagnostic, files, colours) + "\n\n").collect();
+    if diagnostics.len() > shown.len() {
+        let more = diagnostics.len() - shown.len();
+        text += &format!("... and {more} more; `lootc check --message-format json` lists them all\n\n");
+    }
+    text
 }
 
 pub fn render(diagnostic: &Diagnostic, files: &Files, colours: Colours) -> String {

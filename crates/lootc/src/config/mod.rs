@@ -1,5 +1,28 @@
 //! `loot.toml`.
 
+pub mod codes;
+mod lints;
+mod parse;
+
+use std::path::PathBuf;
+
+pub use lints::{Level, Lint, Lints};
+pub use parse::parse;
+
+/// The name of the settings file, in a rule set's folder.
+pub const FILE_NAME: &str = "loot.toml";
+
+/// What a `loot.toml` says. Its paths are relative to its folder.
+#[derive(Clone, Debug, Default)]
+pub struct Manifest {
+    pub output: Option<PathBuf>,
+    /// Layers that are always applied, in order.
+    pub patches: Vec<PathBuf>,
+    /// Files and folders that are not part of the base rules.
+    pub exclude: Vec<PathBuf>,
+    pub config: Config,
+}
+
 /// The settings of a build.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -8,6 +31,7 @@ pub struct Config {
     pub strip_names: bool,
     pub strip_labels: bool,
     pub capacities: Capacities,
+    pub lints: Lints,
 }
 
 /// What the optimiser aims for. The odds are the same under each.
@@ -23,8 +47,7 @@ pub enum Optimise {
 }
 
 /// The room that the engine has. Rules that need more fail the build.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Capacities {
     pub inputs: Option<u32>,

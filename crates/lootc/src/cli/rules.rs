@@ -1,0 +1,84 @@
+//! From `RULES` on the command line to checked rules.
+
+use std::path::{Path, PathBuf};
+
+use lootc::disk::{self, RuleSet};
+use lootc::model::{ItemId, Model, TableId};
+use lootc::pipeline::{self, Analysis, Goal};
+
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+use crate::values::name;
+use crate::words::count;
+
+// The arguments of every command that reads source.
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// A .loot file, or a folder of them
+    #[arg(value_name = "RULES")]
+    pub path: PathBuf,
+    /// Apply this file or folder over the rules; give it again for more layers, in order
+    #[arg(long = "patch", value_name = "PATH", display_order = 90)]
+    pub patches: Vec<PathBuf>,
+    /// Treat warnings as errors
+    #[arg(long, display_order = 91)]
+    pub deny_warnings: bool,
+}
+
+impl RulesArgs {
+    pub fn find(&self, console: &mut Console) -> Outcome<RuleSet> {
+        let mut set = find(&self.path, &self.patches, console)?;
+        set.config.lints.deny_warnings = self.deny_warnings;
+        Ok(set)
+    }
+
+    /// Reads and analyses the rules, prints their messages, and fails if any is an error.
+    pub fn analyse(&self, goal: Goal, console: &mut Console) -> Outcome<Analysis> {
+        analyse(&self.find(console)?, goal, console)
+    }
+}
+
+/// Finds a rule set, and prints the mistakes in its `loot.toml`.
+pub fn find(path: &Path, patches: &[PathBuf], console: &mut Console) -> Outcome<RuleSet> {
+    RuleSet::find(path, patches).map_err(|error| match error {
+        disk::Error::Settings { files, diagnostics } => {
+            console.diagnostics(&diagnostics, &files);
+            Failure::reported()
+        }
+        error => error.into(),
+    })
+}
+
+pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Outcome<Analysis> {
+    let analysis = pipeline::analyse(&set.read()?, &set.config, goal);
+    console.diagnostics(&analysis.diagnostics, &analysis.files);
+    let errors = analysis.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    let found = match (errors, analysis.diagnostics.len() - errors) {
+        (0, 0) => return Ok(analysis),
+        (0, warnings) => count(warnings, "warning"),
+        (_, 0) => count(errors, "error"),
+        (_, warnings) => format!("{} and {}", count(errors, "error"), count(warnings, "warning")),
+    };
+    console.status(format_args!("{found} in {}", set.root.display()));
+    if errors == 0 { Ok(analysis) } else { Err(Failure::reported()) }
+}
+
+/// The public table that the command line names.
+#[allow(dead_code)]
+pub fn table(model: &Model, typed: &str) -> Outcome<TableId> {
+    let name = name(typed);
+    match model.table_named(&name) {
+        Some(id) if model[id].public => Ok(id),
+        Some(_) => Err(Failure::usage(format!("`{name}` is private, so only other tables can roll it"))
+            .help("name a table that rolls it")),
+        None => Err(Failure::unknown("table", &name, model.public_tables().map(|(_, table)| &*table.about.name))),
+    }
+}
+
+/// The item that the command line names.
+#[allow(dead_code)]
+pub fn item(model: &Model, typed: &str) -> Outcome<ItemId> {
+    let name = name(typed);
+    let known = model.items.iter().map(|item| &*item.about.name);
+    model.item_named(&name).ok_or_else(|| Failure::unknown("item", &name, known))
+}

@@ -1,0 +1,160 @@
+//! Inputs and state on the command line, as `name=value`.
+#![allow(dead_code)]
+
+use std::ops::RangeInclusive;
+
+use lootc::model::{Env, Model, Reads, Slot, Type, Variable};
+use lootc::spelling;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::failure::{Failure, Outcome};
+
+/// A name as typed, in the form that the rules hold it.
+pub fn name(typed: &str) -> String {
+    typed.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(typed).nfc().collect()
+}
+
+/// What an input or a state variable can be set to.
+pub enum Choices<'a> {
+    Bool,
+    Numbers(RangeInclusive<i64>),
+    /// Each variant's name, and the number that stands for it.
+    Variants(Vec<(&'a str, i64)>),
+}
+
+impl<'a> Choices<'a> {
+    fn of(model: &'a Model, slot: &Slot) -> Self {
+        match slot.domain.ty {
+            Type::Bool => Self::Bool,
+            Type::Enum(id) => Self::Variants(model[id].variants.iter().map(|v| &*v.about.name).zip(0..).collect()),
+            Type::Number(_) | Type::Item => Self::Numbers(slot.domain.least..=slot.domain.most),
+        }
+    }
+
+    fn parse(&self, variable: &str, text: &str) -> Outcome<i64> {
+        let text = &name(text);
+        let (value, help) = match self {
+            Self::Bool => {
+                let value = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(text));
+                (value.map(|value| value as i64), None)
+            }
+            Self::Numbers(range) => (text.parse().ok().filter(|value| range.contains(value)), None),
+            Self::Variants(variants) => {
+                let named = |text: &str| variants.iter().find(|(name, _)| *name == text).map(|(_, value)| *value);
+                let nearest = spelling::nearest(text, variants.iter().map(|(name, _)| *name));
+                // `Source.raid`, as the rules may write it.
+                let value = named(text).or_else(|| named(text.split_once('.')?.1));
+                (value, nearest.map(|name| format!("did you mean `{variable}={name}`?")))
+            }
+        };
+        value.ok_or_else(|| {
+            let wrong = if text.is_empty() { "empty".to_owned() } else { format!("`{text}`") };
+            Failure { help, ..Failure::usage(format!("`{variable}` cannot be {wrong}: it is {}", self.describe())) }
+        })
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Bool => "true or false".to_owned(),
+            Self::Numbers(range) => format!("a whole number from {} to {}", range.start(), range.end()),
+            Self::Variants(variants) => {
+                format!("one of {}", variants.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
+    fn example(&self) -> String {
+        match self {
+            Self::Bool => "false".to_owned(),
+            Self::Numbers(range) => range.start().to_string(),
+            Self::Variants(variants) => variants.first().map_or("", |(name, _)| name).to_owned(),
+        }
+    }
+}
+
+/// An input or a state variable, from source or from a compiled table.
+pub struct Declared<'a, Handle> {
+    pub handle: Handle,
+    pub name: &'a str,
+    pub choices: Choices<'a>,
+}
+
+/// Reads `name=value` arguments, in the order given.
+pub fn assignments<H: Copy + PartialEq>(arguments: &[String], declared: &[Declared<H>]) -> Outcome<Vec<(H, i64)>> {
+    let mut values = Vec::new();
+    for argument in arguments {
+        let Some((typed, text)) = argument.rsplit_once('=') else {
+            let failure = Failure::usage(format!("`{argument}` is not of the form `name=value`"));
+            return Err(failure.help("give an input without spaces, as in `level=20`"));
+        };
+        let name = name(typed.trim());
+        let Some(variable) = declared.iter().find(|variable| variable.name == name) else {
+            return Err(Failure::unknown("input or state", &name, declared.iter().map(|variable| variable.name)));
+        };
+        if values.iter().any(|(handle, _)| *handle == variable.handle) {
+            return Err(Failure::usage(format!("`{name}` is given twice")));
+        }
+        values.push((variable.handle, variable.choices.parse(&name, text.trim())?));
+    }
+    Ok(values)
+}
+
+/// The error for inputs that `reader` needs, which have no default and were not given.
+pub fn missing<'a, H: 'a>(reader: &str, inputs: impl IntoIterator<Item = &'a Declared<'a, H>>) -> Failure {
+    let (needed, examples): (Vec<_>, Vec<_>) = inputs
+        .into_iter()
+        .map(|Declared { name, choices, .. }| {
+            (format!("`{name}` ({})", choices.describe()), format!("{name}={}", choices.example()))
+        })
+        .unzip();
+    Failure::usage(format!("`{reader}` needs a value for {}", needed.join(" and for ")))
+        .help(format!("add, for example, `{}`", examples.join(" ")))
+}
+
+/// The error for inputs that break a `require`.
+pub fn forbidden(requirement: &str) -> Failure {
+    Failure::usage(format!("the rules forbid these inputs: they require `{requirement}`"))
+}
+
+fn declare(model: &Model, handle: Variable) -> Option<Declared<'_, Variable>> {
+    model.slot(handle).map(|slot| Declared { handle, name: &slot.about.name, choices: Choices::of(model, slot) })
+}
+
+/// The values that the command line gives, and no others. Any that together break a `require` are refused.
+pub fn given(model: &Model, arguments: &[String]) -> Outcome<Env> {
+    let inputs = model.inputs().map(|(id, _)| Variable::Input(id));
+    let variables = inputs.chain(model.states().map(|(id, _)| Variable::State(id)));
+    let declared: Vec<_> = variables.filter_map(|variable| declare(model, variable)).collect();
+    let mut env = Env::default();
+    for (variable, value) in assignments(arguments, &declared)? {
+        env.set(variable, value);
+    }
+    check_requires(model, &env)?;
+    Ok(env)
+}
+
+/// Fails if the values in `env` are enough to break a `require`.
+pub fn check_requires(model: &Model, env: &Env) -> Outcome {
+    let broken = model.requires.iter().find(|it| model.eval(&it.condition, env).is_ok_and(|holds| holds.is_zero()));
+    broken.map_or(Ok(()), |require| Err(forbidden(&require.text)))
+}
+
+/// `given`, with the default of every other input and state variable that `reader` needs. An input
+/// without one is a usage error.
+pub fn complete(model: &Model, mut given: Env, reader: &str, reads: &Reads) -> Outcome<Env> {
+    let inputs = model.needs(reads.inputs()).inputs.into_iter().map(Variable::Input);
+    let mut unset = Vec::new();
+    for variable in inputs.chain(reads.states().into_iter().map(Variable::State)) {
+        if given.values.iter().all(|(set, _)| *set != variable) {
+            match model.slot(variable).and_then(|slot| slot.default) {
+                Some(default) => given.set(variable, default),
+                None => unset.extend(declare(model, variable)),
+            }
+        }
+    }
+    if !unset.is_empty() {
+        return Err(missing(reader, &unset));
+    }
+    check_requires(model, &given)?;
+    Ok(given)
+}
