@@ -1,0 +1,54 @@
+//! Items: their ids, names and labels, and where they drop.
+
+use crate::format::facts::ItemList;
+use crate::format::records::ItemRecord;
+use crate::format::{Section, View};
+use crate::{Error, Rules, SwitchesIn, Table, name_id};
+
+/// The one filter behind both rolls and listings.
+pub(crate) fn is_shown(view: View, switched_off: &[u32], item: u32) -> bool {
+    switched_off.binary_search(&item).is_err() && !view.is_inactive(item)
+}
+
+impl<B: AsRef<[u8]>> Rules<B> {
+    fn find_item(&self, id: u32) -> Option<(usize, ItemRecord)> {
+        self.view().items().search(|item| item.id.cmp(&id))
+    }
+
+    /// The id of every item, ascending.
+    pub fn items(&self) -> impl Iterator<Item = u32> {
+        self.view().items().iter().map(|item| item.id)
+    }
+
+    /// The id of the item of that name.
+    pub fn item(&self, name: &str) -> Result<u32, Error> {
+        let view = self.view();
+        let is_it = |item: &ItemRecord| view.text(item.name) == Some(name);
+        let by_default_id = self.find_item(name_id(name)).map(|(_, item)| item).filter(is_it);
+        by_default_id.or_else(|| view.items().iter().find(is_it)).map(|item| item.id).ok_or(Error::UnknownItem)
+    }
+
+    /// An item's name, unless names are stripped.
+    pub fn item_name(&self, id: u32) -> Option<&str> {
+        self.view().text(self.find_item(id)?.1.name)
+    }
+
+    /// An item's label, if it has one here.
+    pub fn item_label(&self, id: u32) -> Option<&str> {
+        self.view().label(self.find_item(id)?.0 as u32)
+    }
+
+    /// The ids of the items that a table can drop for some inputs and state, ascending. What is
+    /// inactive or switched off is left out, just as it is from a roll.
+    pub fn can_drop<'a, S: AsRef<[u32]> + ?Sized>(
+        &'a self,
+        table: Table,
+        switches: &'a SwitchesIn<S>,
+    ) -> Result<impl Iterator<Item = u32> + use<'a, B, S>, Error> {
+        self.check(table.fingerprint)?;
+        let view = self.view();
+        let list = ItemList::read(view.section(Section::Facts).get(table.facts.items as usize..).unwrap_or_default());
+        let ids = list.map_while(move |position| view.items().get(position as usize)).map(|item| item.id);
+        Ok(ids.filter(move |&id| is_shown(view, switches.off(), id)))
+    }
+}

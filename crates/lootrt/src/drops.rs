@@ -1,0 +1,158 @@
+//! The buffer that a roll fills.
+
+/// Room for `N` drops, and for `P` rolled properties among them.
+pub type Drops<const N: usize, const P: usize = 128> = DropsIn<[Stack; N], [RolledProperty; P]>;
+
+/// [`Drops`] in any storage.
+#[derive(Clone)]
+pub struct DropsIn<D, P> {
+    pub(crate) stacks: D,
+    pub(crate) properties: P,
+    pub(crate) filled: Filled,
+}
+
+/// How much of a buffer is in use.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Filled {
+    pub stacks: usize,
+    pub properties: usize,
+}
+
+/// The room for one drop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Stack {
+    pub(crate) item: u32,
+    pub(crate) count: u32,
+}
+
+/// A property that `with` set on a drop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct RolledProperty {
+    /// The position of its drop. Properties lie in the order of their drops.
+    pub(crate) drop: u32,
+    pub(crate) id: u32,
+    pub(crate) value: i64,
+}
+
+impl RolledProperty {
+    /// Which property it is, as [`Rules::property`](crate::Rules::property) gives it.
+    pub fn id(self) -> u32 {
+        self.id
+    }
+
+    /// A number, 0 or 1 for a `bool`, or a variant's id.
+    pub fn value(self) -> i64 {
+        self.value
+    }
+}
+
+/// One drop.
+#[derive(Clone, Copy)]
+pub struct Dropped<'a> {
+    stack: Stack,
+    position: usize,
+    all_properties: &'a [RolledProperty],
+}
+
+impl<'a> Dropped<'a> {
+    /// The item's id.
+    #[inline]
+    pub fn item(self) -> u32 {
+        self.stack.item
+    }
+
+    /// How many: never 0.
+    #[inline]
+    pub fn count(self) -> u32 {
+        self.stack.count
+    }
+
+    /// The properties that were rolled for it, each once, in order of name.
+    pub fn properties(self) -> impl ExactSizeIterator<Item = RolledProperty> + 'a {
+        let all = self.all_properties;
+        let (_, from_here) = all.split_at(all.partition_point(|property| (property.drop as usize) < self.position));
+        let (own, _) =
+            from_here.split_at(from_here.partition_point(|property| property.drop as usize == self.position));
+        own.iter().copied()
+    }
+
+    /// The value of one property, if it was rolled.
+    pub fn property(self, id: u32) -> Option<i64> {
+        self.properties().find(|property| property.id == id).map(RolledProperty::value)
+    }
+}
+
+impl<const N: usize, const P: usize> Drops<N, P> {
+    /// An empty buffer. Keep it from roll to roll.
+    pub const fn new() -> Self {
+        Self::with_storage([Stack { item: 0, count: 0 }; N], [RolledProperty { drop: 0, id: 0, value: 0 }; P])
+    }
+}
+
+impl<const N: usize, const P: usize> Default for Drops<N, P> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<D, P> DropsIn<D, P> {
+    /// An empty buffer with as much room as the two slices are long.
+    pub const fn with_storage(stacks: D, properties: P) -> Self {
+        Self { stacks, properties, filled: Filled { stacks: 0, properties: 0 } }
+    }
+
+    /// How many drops it holds.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.filled.stacks
+    }
+
+    /// Whether nothing dropped.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Empties it.
+    pub fn clear(&mut self) {
+        self.filled = Filled::default();
+    }
+}
+
+impl<D: AsRef<[Stack]>, P: AsRef<[RolledProperty]>> DropsIn<D, P> {
+    /// The drops, in the order of their lines. Two of one item are not merged.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Dropped<'_>> {
+        let all_properties = self.properties.as_ref().get(..self.filled.properties).unwrap_or_default();
+        let stacks = self.stacks.as_ref().get(..self.filled.stacks).unwrap_or_default();
+        stacks.iter().enumerate().map(move |(position, &stack)| Dropped { stack, position, all_properties })
+    }
+}
+
+impl PartialEq for Dropped<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let pairs = |drop: &Self| drop.properties().map(|property| (property.id, property.value));
+        self.stack == other.stack && pairs(self).eq(pairs(other))
+    }
+}
+
+impl<D: AsRef<[Stack]>, P: AsRef<[RolledProperty]>> PartialEq for DropsIn<D, P> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl core::fmt::Debug for Dropped<'_> {
+    fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
+        write!(out, "{} x {} ", self.item(), self.count())?;
+        out.debug_map().entries(self.properties().map(|property| (property.id, property.value))).finish()
+    }
+}
+
+impl<D: AsRef<[Stack]>, P: AsRef<[RolledProperty]>> core::fmt::Debug for DropsIn<D, P> {
+    fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
+        out.debug_list().entries(self.iter()).finish()
+    }
+}

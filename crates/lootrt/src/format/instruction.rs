@@ -1,0 +1,237 @@
+//! The instruction set: one opcode byte, then the operands in order.
+
+use super::data::Selector;
+use super::wire::{Field, take};
+
+/// What the operands of an instruction stand for. In a file they are numbers; the compiler has
+/// its own, until it has placed them.
+pub trait Operands {
+    /// A register that is read.
+    type In: Copy;
+    /// A register that is written.
+    type Out: Copy;
+    /// A register that is read, then written.
+    type InOut: Copy;
+    /// Where to jump: in a file, the distance from the start of this instruction.
+    type Label: Copy;
+    /// In a file, a file offset in the data section.
+    type Data: Copy;
+    /// In a file, a file offset in the code section.
+    type Routine: Copy;
+}
+
+/// Operands as they are in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoded;
+
+impl Operands for Encoded {
+    type In = u8;
+    type Out = u8;
+    type InOut = u8;
+    type Label = i32;
+    type Data = u32;
+    type Routine = u32;
+}
+
+/// Turns one kind of operands into another.
+pub trait MapOperands<A: Operands, B: Operands> {
+    fn read(&mut self, register: A::In) -> B::In;
+    fn write(&mut self, register: A::Out) -> B::Out;
+    fn update(&mut self, register: A::InOut) -> B::InOut;
+    fn label(&mut self, label: A::Label) -> B::Label;
+    fn data(&mut self, data: A::Data) -> B::Data;
+    fn routine(&mut self, routine: A::Routine) -> B::Routine;
+}
+
+#[rustfmt::skip]
+macro_rules! operand {
+    (type $operands:ty, read) => { <$operands as Operands>::In };
+    (type $operands:ty, write) => { <$operands as Operands>::Out };
+    (type $operands:ty, update) => { <$operands as Operands>::InOut };
+    (type $operands:ty, label) => { <$operands as Operands>::Label };
+    (type $operands:ty, data) => { <$operands as Operands>::Data };
+    (type $operands:ty, routine) => { <$operands as Operands>::Routine };
+    (type $operands:ty, [$plain:ty]) => { $plain };
+    (map $map:ident, $value:ident, [$plain:ty]) => { $value };
+    (map $map:ident, $value:ident, $kind:ident) => { $map.$kind($value) };
+}
+
+macro_rules! instructions {
+    ($($(#[$doc:meta])* $opcode:literal $name:ident { $($field:ident: $kind:tt),* },)*) => {
+        pub enum Instruction<O: Operands = Encoded> {
+            $($(#[$doc])* $name { $($field: operand!(type O, $kind)),* },)*
+        }
+
+        impl<A: Operands> Instruction<A> {
+            pub fn map<B: Operands>(self, map: &mut impl MapOperands<A, B>) -> Instruction<B> {
+                match self {
+                    $(Self::$name { $($field),* } => Instruction::$name { $($field: operand!(map map, $field, $kind)),* },)*
+                }
+            }
+
+            /// Its length in a file, without the list that may follow it.
+            #[inline(always)]
+            pub fn size(&self) -> usize {
+                match self {
+                    $(Self::$name { .. } => 1 $(+ <operand!(type Encoded, $kind)>::SIZE)*,)*
+                }
+            }
+        }
+
+        impl core::fmt::Display for Instruction {
+            fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
+                match self {
+                    $(Self::$name { $($field),* } => {
+                        out.write_str(stringify!($name))?;
+                        $(write!(out, " {}={:?}", stringify!($field), $field)?;)*
+                    })*
+                }
+                Ok(())
+            }
+        }
+
+        impl Instruction {
+            /// Each opcode, with its name and its operands' names and sizes.
+            pub const SET: &[(u8, &str, &[(&str, usize)])] =
+                &[$(($opcode, stringify!($name), &[$((stringify!($field), <operand!(type Encoded, $kind)>::SIZE)),*])),*];
+
+            /// Reads one instruction, and moves past it.
+            #[inline(always)]
+            pub fn take(code: &mut &[u8]) -> Option<Self> {
+                Some(match take::<u8>(code)? {
+                    $($opcode => {
+                        // One bounds check serves all the operands.
+                        let _operands = &mut code.split_off(..0 $(+ <operand!(type Encoded, $kind)>::SIZE)*)?;
+                        Self::$name { $($field: take(_operands)?),* }
+                    })*
+                    _ => return None,
+                })
+            }
+
+            pub fn write(&self, out: &mut impl Extend<u8>) {
+                match self {
+                    $(Self::$name { $($field),* } => {
+                        out.extend([$opcode]);
+                        $($field.write(out);)*
+                    })*
+                }
+            }
+        }
+    };
+}
+
+instructions! {
+    /// Stands where the compiler proved that no roll comes.
+    0x00 Fault {},
+    0x01 End {},
+    /// Refuses the roll: the inputs break that `require`.
+    0x02 Refuse { require: [u16] },
+    /// Refuses the roll unless that input is set.
+    0x03 Need { input: [u16] },
+
+    0x04 Constant { to: write, value: [i32] },
+    0x05 LongConstant { to: write, value: [i64] },
+    0x06 Input { to: write, input: [u16] },
+    0x07 ScaledInput { to: write, input: [u16], scale: [i32], offset: [i32] },
+    /// The position of an enum input's variant.
+    0x08 VariantInput { to: write, input: [u16] },
+    0x09 State { to: write, state: [u16] },
+    0x0a SetState { state: [u16], value: read },
+
+    /// `a * scale + offset`.
+    0x0b Scale { to: write, a: read, scale: [i32], offset: [i32] },
+    0x0c Add { to: write, a: read, b: read },
+    0x0d Subtract { to: write, a: read, b: read },
+    0x0e Multiply { to: write, a: read, b: read },
+    /// Rounds down.
+    0x0f Divide { to: write, a: read, b: read },
+    /// `a - b * floor(a / b)`.
+    0x10 Modulo { to: write, a: read, b: read },
+    0x11 Min { to: write, a: read, b: read },
+    0x12 Max { to: write, a: read, b: read },
+    0x13 Less { to: write, a: read, b: read },
+    0x14 Equal { to: write, a: read, b: read },
+    /// `floor(a * b / c)`, with a 128-bit product.
+    0x15 MultiplyDivide { to: write, a: read, b: read, c: read },
+    /// -1, 0 or 1 as `a * b` is below, at or above `c * d`, with 128-bit products.
+    0x16 CompareProducts { to: write, a: read, b: read, c: read, d: read },
+    0x17 Lookup { to: write, index: read, values: data },
+    0x18 SetBit { bits: update, bit: [u8] },
+
+    0x19 Jump { target: label },
+    0x1a JumpIfZero { a: read, target: label },
+    0x1b JumpIfNotZero { a: read, target: label },
+    0x1c JumpIfLess { a: read, than: [i32], target: label },
+    0x1d JumpIfAtLeast { a: read, than: [i32], target: label },
+    0x1e JumpIfBit { bits: read, bit: [u8], target: label },
+    /// Jumps by the `index`th of the `cases` labels that follow.
+    0x1f Switch { index: read, cases: [u32] },
+    /// Takes `amount` from `left`, and jumps if that leaves less than 0.
+    0x20 Spend { left: update, amount: read, target: label },
+    /// Takes 1 from `left`, and jumps if that leaves less than 0.
+    0x21 CountDown { left: update, target: label },
+    /// Keeps the offset of the next instruction in `link`.
+    0x22 Call { link: write, routine: routine },
+    0x23 Return { link: read },
+
+    /// From 0 to `sides - 1`.
+    0x24 Draw { to: write, sides: read },
+    /// From `least` to `least + span - 1`.
+    0x25 Range { to: write, least: [i32], span: [u32] },
+    0x26 Binomial { to: write, tries: read, wins: read, sides: read },
+    /// The column that an alias table without slots gives.
+    0x27 Choose { to: write, alias: data },
+    /// Goes on `wins` times in `sides`, and otherwise jumps.
+    0x28 Chance { wins: read, sides: read, target: label },
+    0x29 FixedChance { wins: [u32], sides: [u32], target: label },
+    0x2a LongChance { chance: data, target: label },
+
+    0x2b DropOne { item: [u32] },
+    0x2c DropRange { item: [u32], least: [u16], span: [u16] },
+    0x2d DropCount { item: [u32], count: read },
+    0x2e DropAny { item: read, count: read },
+    /// `DropRange`, `wins` times in `sides`.
+    0x2f DropChance { item: [u32], least: [u16], span: [u16], wins: [u16], sides: [u16] },
+    0x30 DropIf { item: [u32], least: [u16], span: [u16], wins: read, sides: [u32] },
+    /// `least + die(span)` picks from an alias table of one slot.
+    0x31 Sample { alias: data, least: [u8], span: [u8] },
+    /// The same, with four slots.
+    0x32 SampleWide { alias: data, least: [u8], span: [u8] },
+    /// Chooses among the `first.cases * second.cases` offsets that follow. If that is an alias
+    /// table, one pick from it is the whole roll; if it is 0, or an input is not set, the code goes on.
+    0x33 Shortcut { first: [Selector], second: [Selector], wide: [u8] },
+    /// Gives the last drop a property.
+    0x34 Attach { property: [u32], value: read },
+    /// The number of drops so far.
+    0x35 CountDrops { to: write },
+    /// Discards all drops after the first `most`.
+    0x36 Keep { most: read },
+}
+
+impl<O: Operands> Clone for Instruction<O> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<O: Operands> Copy for Instruction<O> {}
+
+impl<O: Operands> Instruction<O> {
+    /// How many four-byte entries follow it.
+    #[inline(always)]
+    pub fn list_length(&self) -> usize {
+        match self {
+            Self::Switch { cases, .. } => *cases as usize,
+            Self::Shortcut { first, second, .. } => usize::from(first.cases) * usize::from(second.cases),
+            _ => 0,
+        }
+    }
+}
+
+impl Instruction {
+    /// Reads the entries that follow this instruction, and moves past them.
+    #[inline(always)]
+    pub fn take_list<'a>(&self, code: &mut &'a [u8]) -> Option<&'a [[u8; 4]]> {
+        Some(code.split_off(..self.list_length().checked_mul(4)?)?.as_chunks().0)
+    }
+}

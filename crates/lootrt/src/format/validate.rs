@@ -1,0 +1,157 @@
+//! Checks every offset and bound once, in time proportional to the file's length.
+//!
+//! What depends on values (registers, alias columns, arithmetic, steps) is checked as it is used.
+
+use core::ops::Range;
+
+use super::data::{Alias, WIDE, column_bytes, long_chance, lookup_values};
+use super::facts::Facts;
+use super::instruction::{Encoded, Instruction, MapOperands};
+use super::records::*;
+use super::wire::{Field, List};
+use super::{MOST_VARIABLES, Section, UNSET, View};
+use crate::Error;
+
+fn ensure(holds: bool, field: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Malformed { field }) }
+}
+
+fn ensure_all<T: Field>(list: List<T>, field: &'static str, mut holds: impl FnMut(T) -> bool) -> Result<(), Error> {
+    ensure(!list.has_leftovers() && list.iter().all(&mut holds), field)
+}
+
+/// A test that each id that it is given is above the last.
+fn ascending() -> impl FnMut(u32) -> bool {
+    let mut last = None;
+    move |id| last.replace(id) < Some(id)
+}
+
+impl View<'_> {
+    /// The strings come first, as every record points into them.
+    pub fn validate(self) -> Result<(), Error> {
+        let strings = str::from_utf8(self.section(Section::Strings)).unwrap_or_default();
+        ensure(strings.starts_with('\0') && strings.ends_with('\0'), "strings")?;
+        let is_text = |offset: u32| (offset as usize) < strings.len() && strings.is_char_boundary(offset as usize);
+        let is_name = |name: u32| self.layout.names_stripped || is_text(name);
+
+        let mut in_order = ascending();
+        ensure_all(self.items(), "item", |item| in_order(item.id) && is_text(item.name))?;
+        ensure_all(self.list(Section::Inactive), "inactive item", ascending())?;
+        let mut in_order = ascending();
+        ensure_all(self.list(Section::Labels), "label", |label: LabelRecord| {
+            in_order(label.owner) && is_text(label.text)
+        })?;
+        ensure_all(self.list(Section::Requires), "require", is_text)?;
+        ensure_all(self.list(Section::Variants), "variant", |variant: VariantRecord| is_name(variant.name))?;
+        ensure_all(self.list(Section::Enums), "enum", |record: EnumRecord| {
+            is_name(record.name) && self.variants_of(record).is_some()
+        })?;
+        for (section, field) in [(Section::Inputs, "input"), (Section::Properties, "property")] {
+            ensure_all(self.variables(section), field, |record| is_name(record.name) && self.is_variable(record))?;
+        }
+        ensure_all(self.variables(Section::States), "state variable", |record| {
+            is_text(record.name) && self.is_variable(record) && record.default != UNSET
+        })?;
+        let most = self.variables(Section::Inputs).count().max(self.variables(Section::States).count());
+        ensure(most <= MOST_VARIABLES, "number of variables")?;
+        ensure_all(self.tables(), "table", |table| {
+            is_name(table.name) && self.facts(table).is_some_and(|facts| self.holds(facts))
+        })?;
+        self.validate_code()
+    }
+
+    fn is_variable(self, record: VariableRecord) -> bool {
+        let VariableRecord { least, most, default, .. } = record;
+        let fits_kind = match record.kind {
+            KIND_NUMBER => UNSET < least,
+            KIND_BOOL => (least, most) == (0, 1),
+            kind => self.variants(kind).is_some_and(|variants| (least, most) == (0, variants.count() as i64 - 1)),
+        };
+        fits_kind && least <= most && (default == UNSET || (least..=most).contains(&default))
+    }
+
+    fn holds(self, facts: Facts) -> bool {
+        self.layout.range(Section::Code).contains(&(facts.entry as usize))
+            && (facts.items as usize) < self.section(Section::Facts).len()
+    }
+
+    fn validate_code(self) -> Result<(), Error> {
+        let range = self.layout.range(Section::Code);
+        let data = self.bytes.get(..self.layout.range(Section::Data).end).unwrap_or_default();
+        let (inputs, states) = (self.variables(Section::Inputs).count(), self.variables(Section::States).count());
+        let mut code = self.section(Section::Code);
+        while !code.is_empty() {
+            let mut bounds = Bounds { code: &range, at: range.end - code.len(), hold: true };
+            let instruction = Instruction::take(&mut code).ok_or(Error::Malformed { field: "instruction" })?;
+            instruction.map(&mut bounds);
+            let is_alias = |wide: bool, at| match wide {
+                true => Alias::<{ column_bytes(WIDE) }>::read(data, at).is_some(),
+                false => Alias::<{ column_bytes(1) }>::read(data, at).is_some(),
+            };
+            let mut list = || instruction.take_list(&mut code).ok_or(Error::Malformed { field: "list of cases" });
+            let operands_hold = match instruction {
+                Instruction::Need { input }
+                | Instruction::Input { input, .. }
+                | Instruction::ScaledInput { input, .. }
+                | Instruction::VariantInput { input, .. } => usize::from(input) < inputs,
+                Instruction::State { state, .. } | Instruction::SetState { state, .. } => usize::from(state) < states,
+                Instruction::Lookup { values, .. } => lookup_values(data, values).is_some(),
+                Instruction::LongChance { chance, .. } => long_chance(data, chance).is_some(),
+                Instruction::Choose { alias, .. } => Alias::<{ column_bytes(0) }>::read(data, alias).is_some(),
+                Instruction::Sample { alias, .. } => is_alias(false, alias),
+                Instruction::SampleWide { alias, .. } => is_alias(true, alias),
+                Instruction::Switch { .. } => list()?.iter().all(|label| bounds.reaches(i32::from_le_bytes(*label))),
+                Instruction::Shortcut { first, second, wide } => {
+                    let mut offsets = list()?.iter().map(|offset| u32::from_le_bytes(*offset));
+                    [first, second].iter().all(|by| by.cases == 1 || usize::from(by.input) < inputs)
+                        && offsets.all(|at| at == 0 || is_alias(wide != 0, at))
+                }
+                _ => true,
+            };
+            ensure(bounds.hold, "jump")?;
+            ensure(operands_hold, "operand")?;
+        }
+        Ok(())
+    }
+}
+
+/// Checks that one instruction's jumps and calls stay in the code.
+struct Bounds<'a> {
+    code: &'a Range<usize>,
+    at: usize,
+    hold: bool,
+}
+
+impl Bounds<'_> {
+    fn reaches(&self, label: i32) -> bool {
+        self.code.contains(&self.at.wrapping_add_signed(label as isize))
+    }
+}
+
+impl MapOperands<Encoded, Encoded> for Bounds<'_> {
+    fn read(&mut self, register: u8) -> u8 {
+        register
+    }
+
+    fn write(&mut self, register: u8) -> u8 {
+        register
+    }
+
+    fn update(&mut self, register: u8) -> u8 {
+        register
+    }
+
+    fn label(&mut self, label: i32) -> i32 {
+        self.hold &= self.reaches(label);
+        label
+    }
+
+    fn data(&mut self, data: u32) -> u32 {
+        data
+    }
+
+    fn routine(&mut self, routine: u32) -> u32 {
+        self.hold &= self.code.contains(&(routine as usize));
+        routine
+    }
+}

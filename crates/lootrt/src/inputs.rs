@@ -1,0 +1,129 @@
+//! What the engine tells a roll.
+
+use crate::error::{Error, size};
+use crate::format::{Section, UNSET};
+use crate::{Kind, Rules, Variable};
+
+/// An input. Look it up once and keep it; other rules' inputs refuse it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Input {
+    fingerprint: u64,
+    least: i64,
+    /// The most, less the least.
+    span: u64,
+    /// Bit `value % 64` is set for each value that it takes. A handle has no room for a whole
+    /// enum, so the rare wrong id that gets past this is refused by the roll that reads it.
+    residues: u64,
+    position: u16,
+    is_enum: bool,
+}
+
+impl Input {
+    fn new(fingerprint: u64, input: Variable) -> Self {
+        let is_enum = input.kind() == Kind::Enum;
+        let (least, most, residues) = if is_enum {
+            let ids = input.variants().map(|variant| i64::from(variant.id()));
+            ids.fold((i64::MAX, 0, 0), |(least, most, residues), id| {
+                (id.min(least), id.max(most), residues | 1 << (id % 64))
+            })
+        } else {
+            (input.record.least, input.record.most, u64::MAX)
+        };
+        Self { fingerprint, least, span: most.abs_diff(least), residues, position: input.position as u16, is_enum }
+    }
+
+    /// Its position in [`Rules::inputs`].
+    pub fn position(self) -> usize {
+        self.position.into()
+    }
+
+    #[inline(always)]
+    fn takes(self, value: i64) -> bool {
+        value.wrapping_sub(self.least) as u64 <= self.span && self.residues >> (value & 63) & 1 == 1
+    }
+
+    #[cold]
+    fn refusal(self, value: i64) -> Error {
+        let (least, most) = (self.least, self.least.wrapping_add_unsigned(self.span));
+        if self.is_enum { Error::NotAVariant { value } } else { Error::OutOfRange { value, least, most } }
+    }
+}
+
+impl<B: AsRef<[u8]>> Rules<B> {
+    /// The input of that name.
+    pub fn input(&self, name: &str) -> Result<Input, Error> {
+        let input = Variable::find(self.view(), Section::Inputs, name).ok_or(Error::UnknownInput)?;
+        Ok(Input::new(self.fingerprint(), input))
+    }
+
+    /// The input at a position in [`Rules::inputs`].
+    pub fn input_at(&self, position: usize) -> Option<Input> {
+        self.inputs().nth(position).map(|input| Input::new(self.fingerprint(), input))
+    }
+}
+
+/// The values of up to `N` inputs.
+pub type Inputs<const N: usize> = InputsIn<[i64; N]>;
+
+/// [`Inputs`] in any storage. Zeroed memory is one that all rules refuse until it is reset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct InputsIn<S: ?Sized> {
+    pub(crate) fingerprint: u64,
+    pub(crate) values: S,
+}
+
+impl<const N: usize> Inputs<N> {
+    /// Starts at the defaults.
+    pub fn new(rules: &Rules<impl AsRef<[u8]>>) -> Result<Self, Error> {
+        Self::with_storage(rules, [UNSET; N])
+    }
+}
+
+impl<S: AsMut<[i64]>> InputsIn<S> {
+    /// Starts at the defaults, with room for as many as `values` is long.
+    pub fn with_storage(rules: &Rules<impl AsRef<[u8]>>, values: S) -> Result<Self, Error> {
+        let mut inputs = Self { fingerprint: 0, values };
+        inputs.reset(rules)?;
+        Ok(inputs)
+    }
+}
+
+impl<S: AsMut<[i64]> + ?Sized> InputsIn<S> {
+    /// Goes back to the defaults, of these rules or of new ones.
+    pub fn reset(&mut self, rules: &Rules<impl AsRef<[u8]>>) -> Result<(), Error> {
+        let values = self.values.as_mut();
+        let needed = rules.view().variables(Section::Inputs).count();
+        if needed > values.len() {
+            return Err(Error::NoRoomForInputs { needed: size(needed), room: size(values.len()) });
+        }
+        for (value, input) in values.iter_mut().zip(rules.inputs()) {
+            *value = input.default().unwrap_or(UNSET);
+        }
+        self.fingerprint = rules.fingerprint();
+        Ok(())
+    }
+
+    /// Sets a number, 0 or 1 for a `bool`, or a variant's id.
+    #[inline(always)]
+    pub fn set(&mut self, input: Input, value: i64) -> Result<(), Error> {
+        match self.values.as_mut().get_mut(input.position()) {
+            Some(slot) if input.fingerprint == self.fingerprint => {
+                if !input.takes(value) {
+                    return Err(input.refusal(value));
+                }
+                *slot = value;
+                Ok(())
+            }
+            _ => Err(Error::OtherRules),
+        }
+    }
+}
+
+impl<S: AsRef<[i64]> + ?Sized> InputsIn<S> {
+    /// An input's value, or `None` if it has no default and is not set.
+    pub fn get(&self, input: Input) -> Result<Option<i64>, Error> {
+        let value = self.values.as_ref().get(input.position()).filter(|_| input.fingerprint == self.fingerprint);
+        value.map(|&value| (value != UNSET).then_some(value)).ok_or(Error::OtherRules)
+    }
+}

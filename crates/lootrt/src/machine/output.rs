@@ -1,0 +1,82 @@
+//! The caller's buffer while a roll fills it.
+
+use crate::drops::Filled;
+use crate::{Error, RolledProperty, Stack};
+
+/// Under a `limit` the lengths may run past the buffer for a while. What lies there is about to
+/// be discarded, so it is not stored.
+pub struct Output<'a> {
+    stacks: &'a mut [Stack],
+    properties: &'a mut [RolledProperty],
+    /// What was there before this roll.
+    kept: Filled,
+    filled: Filled,
+}
+
+impl<'a> Output<'a> {
+    #[inline(always)]
+    pub fn new(stacks: &'a mut [Stack], properties: &'a mut [RolledProperty], kept: Filled) -> Self {
+        Self { stacks, properties, kept, filled: kept }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.filled.stacks
+    }
+
+    /// Always writes, and only then counts the drop if there is one: no branch depends on luck.
+    #[inline(always)]
+    pub fn push(&mut self, item: u32, count: u32) {
+        if let Some(stack) = self.stacks.get_mut(self.filled.stacks) {
+            *stack = Stack { item, count };
+        }
+        self.filled.stacks += usize::from(count != 0);
+    }
+
+    #[inline]
+    pub fn attach(&mut self, id: u32, value: i64) -> Option<()> {
+        let drop = self.filled.stacks.checked_sub(1).filter(|&drop| drop >= self.kept.stacks)?;
+        if let Some(property) = self.properties.get_mut(self.filled.properties) {
+            *property = RolledProperty { drop: drop as u32, id, value };
+        }
+        self.filled.properties += 1;
+        Some(())
+    }
+
+    #[inline]
+    pub fn keep(&mut self, most: usize) {
+        let stacks = self.filled.stacks.min(most).max(self.kept.stacks);
+        if stacks < self.filled.stacks {
+            let stored = self.properties.get(..self.filled.properties).unwrap_or(self.properties);
+            let properties = stored.partition_point(|property| (property.drop as usize) < stacks);
+            self.filled = Filled { stacks, properties };
+        }
+    }
+
+    #[inline(always)]
+    pub fn finish(&self) -> Result<Filled, Error> {
+        let fits = self.filled.stacks <= self.stacks.len() && self.filled.properties <= self.properties.len();
+        if fits { Ok(self.filled) } else { Err(Error::Fault) }
+    }
+
+    /// Removes this roll's drops of the items that are not wanted, with their properties.
+    #[inline]
+    pub fn retain(&mut self, wanted: impl Fn(u32) -> bool) {
+        let (mut to, mut next_property) = (self.kept, self.kept.properties);
+        for position in self.kept.stacks..self.filled.stacks.min(self.stacks.len()) {
+            let stack = self.stacks[position];
+            let is_wanted = wanted(stack.item);
+            while next_property < self.filled.properties
+                && let Some(&property) = self.properties.get(next_property)
+                && property.drop as usize == position
+            {
+                self.properties[to.properties] = RolledProperty { drop: to.stacks as u32, ..property };
+                to.properties += usize::from(is_wanted);
+                next_property += 1;
+            }
+            self.stacks[to.stacks] = stack;
+            to.stacks += usize::from(is_wanted);
+        }
+        self.filled = to;
+    }
+}

@@ -1,0 +1,82 @@
+//! Handles to public tables.
+
+use crate::format::View;
+use crate::format::facts::Facts;
+use crate::format::records::{LABEL_OF_TABLE, TableRecord};
+use crate::machine::Shortcut;
+use crate::{Error, Rules};
+
+/// A public table. Look it up once and keep it; other rules refuse it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Table {
+    pub(crate) fingerprint: u64,
+    position: u32,
+    pub(crate) facts: Facts,
+    /// Its first instruction, decoded ahead, if a roll may be that alone.
+    pub(crate) shortcut: Option<Shortcut>,
+}
+
+impl Table {
+    fn new(view: View, position: usize, record: TableRecord) -> Option<Self> {
+        let facts = view.facts(record)?;
+        let plain = !facts.uses_state && !facts.drops_inactive;
+        let shortcut = Shortcut::at(view.bytes, facts.entry).filter(|_| plain);
+        Some(Self { fingerprint: view.layout.fingerprint, position: position as u32, facts, shortcut })
+    }
+
+    /// Its position in [`Rules::tables`].
+    pub fn position(self) -> usize {
+        self.position as usize
+    }
+
+    /// No roll gives more drops than this.
+    pub fn most_drops(self) -> usize {
+        self.facts.most_drops as usize
+    }
+
+    /// No roll gives more properties than this, over all its drops.
+    pub fn most_properties(self) -> usize {
+        self.facts.most_properties as usize
+    }
+
+    /// Whether a roll needs a [`State`](crate::State).
+    pub fn uses_state(self) -> bool {
+        self.facts.uses_state
+    }
+}
+
+impl<B: AsRef<[u8]>> Rules<B> {
+    /// The public table of that name, which is written in NFC and without backticks.
+    pub fn table(&self, name: &str) -> Result<Table, Error> {
+        let view = self.view();
+        let found = view.tables().search(|table| view.compare_name(table.name, name));
+        found.and_then(|(position, record)| Table::new(view, position, record)).ok_or(Error::UnknownTable)
+    }
+
+    /// The table at a position in [`Rules::tables`].
+    pub fn table_at(&self, position: usize) -> Option<Table> {
+        Table::new(self.view(), position, self.view().tables().get(position)?)
+    }
+
+    /// Every public table.
+    pub fn tables(&self) -> impl Iterator<Item = Table> {
+        (0..self.view().tables().count()).filter_map(|position| self.table_at(position))
+    }
+
+    /// A table's name, unless names are stripped or it belongs to other rules.
+    pub fn table_name(&self, table: Table) -> Option<&str> {
+        self.check(table.fingerprint).ok()?;
+        self.view().name(self.view().tables().get(table.position())?.name)
+    }
+
+    /// A table's label, if it has one here.
+    pub fn table_label(&self, table: Table) -> Option<&str> {
+        self.check(table.fingerprint).ok()?;
+        self.view().label(table.position | LABEL_OF_TABLE)
+    }
+
+    #[inline(always)]
+    pub(crate) fn check(&self, fingerprint: u64) -> Result<(), Error> {
+        if fingerprint == self.layout.fingerprint { Ok(()) } else { Err(Error::OtherRules) }
+    }
+}
