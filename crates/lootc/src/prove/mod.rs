@@ -1,6 +1,7 @@
 //! Proves that no table can fail while rolling, and warns of what can never happen.
 
 pub mod codes;
+pub mod search;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::{ItemId, Model};
