@@ -1,23 +1,53 @@
 //! Bytes to a syntax tree, one file at a time.
+//!
+//! `scan` finds the tokens, `brackets` pairs them up and `layout` cuts them into entries. Each entry is
+//! parsed by `grammar.pest` and built into the tree; one that fails is explained by `mistakes`.
 
 pub mod ast;
 pub mod codes;
+pub mod limits;
+
+mod assertions;
+mod bands;
+mod brackets;
+mod declarations;
+mod decode;
+mod expressions;
+mod layout;
+mod lines;
+mod literals;
+mod mistakes;
+mod node;
+mod operators;
+mod patches;
+mod quote;
+mod reader;
+mod report;
+mod scan;
+
+pub use decode::{Encoding, decode};
+pub use quote::{KEYWORDS, is_name, quote_label, quote_name, quote_table_name, quote_tag};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::FileId;
-
-/// The text of a file, whatever its encoding. If it cannot be read, this is as much text as the
-/// diagnostic needs, and is not to be parsed.
-pub fn decode(_id: FileId, bytes: &[u8]) -> (String, Option<Diagnostic>) {
-    (String::from_utf8_lossy(bytes).into_owned(), None)
-}
+use reader::Reader;
+use report::Report;
 
 /// Always gives a tree: what cannot be read is reported, and becomes an `Invalid` node.
-pub fn parse(_id: FileId, _text: &str, _diagnostics: &mut Vec<Diagnostic>) -> ast::SourceFile {
-    todo!()
+pub fn parse(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> ast::SourceFile {
+    let mut report = Report::new(id);
+    let scanned = scan::scan(text, &mut report);
+    let declarations = Reader::new(&scanned, &mut report).declarations();
+    report.finish(diagnostics);
+    ast::SourceFile { id, declarations, comments: scanned.comments }
 }
 
 /// One expression, as typed on a command line.
-pub fn parse_expression(_id: FileId, _text: &str, _diagnostics: &mut Vec<Diagnostic>) -> Option<ast::Expr> {
-    todo!()
+pub fn parse_expression(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<ast::Expr> {
+    let mut report = Report::new(id);
+    let scanned = scan::scan(text, &mut report);
+    let expression = Reader::new(&scanned, &mut report).lone_expression();
+    let sound = report.count() == 0;
+    report.finish(diagnostics);
+    expression.filter(|_| sound)
 }

@@ -1,0 +1,49 @@
+//! One file's mistakes, up to the limit.
+
+use std::ops::Range;
+
+use super::{codes, limits};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{FileId, Span};
+
+pub struct Report {
+    file: FileId,
+    found: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub fn new(file: FileId) -> Self {
+        Self { file, found: Vec::new() }
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span::new(self.file, range)
+    }
+
+    pub fn error(&self, code: Code, range: Range<usize>, title: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(code, self.span(range), title)
+    }
+
+    pub fn add(&mut self, mistake: Diagnostic) {
+        if self.found.len() < limits::MISTAKES {
+            self.found.push(mistake);
+        } else if !self.is_full() {
+            let title = format!("this file has more than {} mistakes, so the rest was not read", limits::MISTAKES);
+            let last = Diagnostic::new(codes::TOO_MANY_MISTAKES, mistake.primary.span, title);
+            self.found.push(last.help("mend the ones above, or check that this really is a `.loot` file"));
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.found.len() > limits::MISTAKES
+    }
+
+    pub fn finish(mut self, diagnostics: &mut Vec<Diagnostic>) {
+        self.found.sort_by_key(|mistake| mistake.primary.span);
+        diagnostics.append(&mut self.found);
+    }
+}
