@@ -2,7 +2,7 @@
 
 use crate::config::Config;
 use crate::diagnostic::{Colours, Diagnostic, render_all, tidy};
-use crate::model::Model;
+use crate::model::{Expr, Model};
 use crate::prove::Proofs;
 use crate::source::{File, Files, Sources};
 use crate::syntax::ast::SourceFile;
@@ -23,6 +23,7 @@ pub struct Analysis {
     pub files: Files,
     pub trees: Vec<SourceFile>,
     pub model: Model,
+    pub index: resolve::Index,
     pub proofs: Proofs,
     /// In order of file and place.
     pub diagnostics: Vec<Diagnostic>,
@@ -35,7 +36,7 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         let mut diagnostics = Vec::new();
         let (files, trees) = parse_all(sources, &mut diagnostics);
         let patched = patch::apply(&files, &trees.iter().collect::<Vec<_>>(), &mut diagnostics);
-        let model = resolve::resolve(&files, &patched, &mut diagnostics);
+        let (model, index) = resolve::resolve(&files, &patched, &mut diagnostics);
         let proofs = prove::prove(&files, &model, &mut diagnostics);
         if goal == Goal::Everything {
             odds::check_assertions(&files, &model, &proofs, &mut diagnostics);
@@ -43,7 +44,7 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         config.lints.apply(&mut diagnostics);
         let bytes = None;
         tidy(&mut diagnostics);
-        Analysis { files, trees, model, proofs, diagnostics, bytes }
+        Analysis { files, trees, model, index, proofs, diagnostics, bytes }
     })
 }
 
@@ -73,6 +74,22 @@ pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 impl Analysis {
+    /// Resolves an expression typed outside the rules, which must have no errors. Its text joins
+    /// `files` under the name `origin`, so that messages can show it.
+    pub fn expression(&mut self, origin: &str, text: &str, purpose: resolve::Purpose) -> Result<Expr, Vec<Diagnostic>> {
+        with_deep_stack(|| {
+            let mut mistakes = Vec::new();
+            let id = self.files.push(File { path: origin.into(), text: text.into(), layer: 0 });
+            let Some(written) = syntax::parse_expression(id, text, &mut mistakes).filter(|_| mistakes.is_empty())
+            else {
+                return Err(mistakes);
+            };
+            let rules = patch::apply(&self.files, &self.trees.iter().collect::<Vec<_>>(), &mut mistakes);
+            let rules = patch::Patched { damaged: false, ..rules };
+            resolve::resolve_expression(&self.files, &rules, &mut self.model, &written, purpose)
+        })
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }

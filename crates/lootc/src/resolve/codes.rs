@@ -1,3 +1,26 @@
 //! The mistakes that this stage reports.
 
-crate::diagnostic::codes! {}
+crate::diagnostic::codes! {
+    UNKNOWN_NAME = Error "unknown-name",
+    DUPLICATE = Error "duplicate",
+    HIDDEN_NAME = Error "hidden-name",
+    AMBIGUOUS_VARIANT = Error "ambiguous-variant",
+    ID_CLASH = Error "id-clash",
+    CYCLE = Error "cycle",
+    WRONG_TYPE = Error "wrong-type",
+    WRONG_ARGUMENTS = Error "wrong-arguments",
+    MIXED_NUMBERS = Error "mixed-numbers",
+    NOT_A_CHANCE = Error "not-a-chance",
+    MIXED_ODDS = Error "mixed-odds",
+    NO_REST_ROW = Error "no-rest-row",
+    DISTINCT_SHARES = Error "distinct-shares",
+    IF_WITHOUT_ELSE = Error "if-without-else",
+    MISPLACED = Error "misplaced",
+    MISPLACED_DRAW = Error "misplaced-draw",
+    MISPLACED_SET = Error "misplaced-set",
+    NOT_CONSTANT = Error "not-constant",
+    BAD_CONSTANT = Error "bad-constant",
+    PRIVATE_TABLE = Error "private-table",
+    EXPANSION_LIMIT = Error "expansion-limit",
+    UNUSED = Warning "unused",
+}

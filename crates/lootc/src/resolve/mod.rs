@@ -1,13 +1,172 @@
 //! Resolves names, checks types and expands templates: syntax in, [`Model`] out.
+//!
+//! Formulas, bands and tables with parameters have no types of their own, so their text is resolved
+//! anew at each use. Each is also put on trial once, with its parameters unknown, which finds the
+//! mistakes that no use could mend, even if it has none.
+//!
+//! A method gives None for what has a mistake, after reporting it, and callers pass that on in
+//! silence. They resolve every part before they look at any, so one run finds every mistake.
 
+mod assertions;
+mod budget;
+mod calls;
 pub mod codes;
+mod collect;
+mod constants;
+mod declarations;
+mod expr;
+mod extent;
+mod fold;
+mod functions;
+mod index;
+mod items;
+mod lines;
+mod lookup;
+mod matching;
+mod names;
+mod order;
+mod pick_from;
+mod picks;
+mod query;
+mod report;
+mod scope;
+mod tables;
+mod types;
+mod unknown;
+mod unused;
+mod value;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use functions::FUNCTIONS;
+pub use index::{Index, Mention, Symbol, SymbolId, SymbolKind};
+pub use query::{Purpose, resolve_expression};
 
 use crate::diagnostic::Diagnostic;
-use crate::model::Model;
-use crate::patch::Patched;
-use crate::source::Files;
+use crate::model::{ItemId, Model};
+use crate::patch::{Patched, Scales};
+use crate::source::{Files, Span};
+use crate::syntax::ast::DeclarationKind;
+use order::Template;
+use scope::{Frame, ItemInHand};
 
 /// Always gives a model: a line with a mistake is reported, and becomes `Action::Invalid`.
-pub fn resolve(_files: &Files, _rules: &Patched, _diagnostics: &mut Vec<Diagnostic>) -> Model {
-    todo!()
+pub fn resolve(files: &Files, rules: &Patched, diagnostics: &mut Vec<Diagnostic>) -> (Model, Index) {
+    with_declarations(files, rules, |mut resolver| {
+        resolver.resolve_requires(rules);
+        resolver.try_templates();
+        resolver.declare_tables();
+        resolver.resolve_tables();
+        resolver.resolve_assertions(rules);
+        resolver.note_text_set_aside(rules);
+        // A use may be in the text that could not be read, or that a limit cut short.
+        let cut_short = resolver.reporter.diagnostics.iter().any(|found| found.code == codes::EXPANSION_LIMIT);
+        if !(resolver.saw_invalid || cut_short) {
+            resolver.warn_of_unused();
+        }
+        diagnostics.append(&mut resolver.reporter.diagnostics);
+        (resolver.model, resolver.index.finish())
+    })
+}
+
+/// Runs `work` with a resolver that knows the types, variables and items.
+fn with_declarations<T>(files: &Files, rules: &Patched, work: impl FnOnce(Resolver) -> T) -> T {
+    let (mut index, mut reporter) = (Index::default(), report::Reporter::default());
+    let names = collect::collect(rules, &mut index, &mut reporter);
+    let order = order::order(&names, &index, &mut reporter);
+    let unreadable =
+        rules.damaged || rules.declarations.iter().any(|it| matches!(it.kind, DeclarationKind::Invalid { .. }));
+    let mut resolver = Resolver {
+        files,
+        names: &names,
+        order: &order,
+        scales: &rules.scales,
+        model: Model { damaged: unreadable || rules.incomplete || !names.rejected.is_empty(), ..Model::default() },
+        index,
+        reporter,
+        saw_invalid: unreadable || rules.incomplete,
+        guesses_left: unknown::GUESSES,
+        item_ids: Vec::new(),
+        item_lists: Default::default(),
+        tables: Vec::new(),
+        tier_weights: None,
+        formula_values: Default::default(),
+        local_symbols: Default::default(),
+        broken: Default::default(),
+        guessed: Vec::new(),
+        frame: Frame::default(),
+        budget: Default::default(),
+        in_table: false,
+        item_reads: 0,
+    };
+    resolver.declare_types();
+    resolver.complete_types();
+    resolver.declare_items();
+    // Until now a formula could not name an item.
+    resolver.formula_values.clear();
+    work(resolver)
+}
+
+struct Resolver<'a> {
+    // What was written.
+    files: &'a Files,
+    names: &'a names::Names<'a>,
+    order: &'a order::Order,
+    scales: &'a Scales<'a>,
+
+    // What comes out.
+    model: Model,
+    index: Index,
+    reporter: report::Reporter,
+
+    // What is known so far, by position among the names.
+    /// Empty until every item is declared.
+    item_ids: Vec<ItemId>,
+    item_lists: items::ItemLists,
+    tables: Vec<tables::TableFacts>,
+    tier_weights: Option<declarations::TierWeights>,
+    /// The formulas that are the same at every use.
+    formula_values: FxHashMap<usize, Option<value::Value>>,
+    /// Parameters and `let`s, by where they are declared.
+    local_symbols: FxHashMap<Span, SymbolId>,
+
+    // What keeps one mistake from raising others.
+    /// Declarations with a mistake.
+    broken: FxHashSet<SymbolId>,
+    /// What text with a mistake probably meant.
+    guessed: Vec<SymbolId>,
+    guesses_left: usize,
+    saw_invalid: bool,
+
+    // Where the resolver is.
+    frame: Frame,
+    budget: budget::Budget,
+    in_table: bool,
+    /// How often `item` has been read, which tells whether a formula depends on it.
+    item_reads: usize,
+}
+
+impl Resolver<'_> {
+    fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+        self.reporter.report(diagnostic)
+    }
+
+    /// Begins a declaration.
+    fn start(&mut self, frame: Frame) {
+        self.frame = frame;
+        self.budget.start_declaration();
+    }
+
+    fn try_templates(&mut self) {
+        self.formula_values.clear();
+        for template in &self.order.templates {
+            self.start(Frame::on_trial(ItemInHand::Unknown));
+            match *template {
+                Template::Band(position) => self.try_band(self.names.bands.entries[position].syntax.band),
+                Template::Formula(position) => {
+                    self.formula_body(Some(position), self.names.formulas.entries[position].syntax, Vec::new());
+                }
+            }
+        }
+    }
 }

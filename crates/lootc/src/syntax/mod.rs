@@ -6,6 +6,7 @@
 pub mod ast;
 pub mod codes;
 pub mod limits;
+pub mod walk;
 
 mod assertions;
 mod bands;

@@ -1,0 +1,98 @@
+//! Items, with their tags and properties.
+
+use std::rc::Rc;
+
+use super::declarations::Identity;
+use super::names::Entry;
+use super::scope::Frame;
+use super::{Resolver, codes};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Item, ItemId, PropertyId, TagId};
+use crate::syntax::ast::{self, Name};
+
+/// Items in order of id.
+#[derive(Default)]
+pub struct ItemLists {
+    pub all: Rc<[ItemId]>,
+    pub by_tag: Vec<Rc<[ItemId]>>,
+}
+
+impl Resolver<'_> {
+    pub(super) fn declare_items(&mut self) {
+        let entries = &self.names.items.entries;
+        // What a mistake leaves an item without. Reading those would only raise false alarms.
+        let guessed = self.guessed.len();
+        let (items, identities): (Vec<_>, Vec<_>) = entries.iter().map(|entry| self.item(entry)).unzip();
+        for symbol in self.guessed[guessed..].to_vec() {
+            if matches!(self.index[symbol].kind, super::SymbolKind::Tag | super::SymbolKind::Property) {
+                self.give_up_on(symbol);
+            }
+        }
+        self.check_distinct(identities);
+        let mut order: Vec<_> = (0..items.len()).collect();
+        order.sort_unstable_by_key(|&position| (items[position].id, position));
+        self.item_ids = vec![ItemId(0); items.len()];
+        let mut items: Vec<_> = items.into_iter().map(Some).collect();
+        let mut by_tag = vec![Vec::new(); self.model.tags.len()];
+        for (id, position) in (0..).map(ItemId).zip(order) {
+            self.item_ids[position] = id;
+            self.model.items.extend(items[position].take());
+            self.model[id].tags.iter().for_each(|tag| by_tag[tag.index()].push(id));
+        }
+        let all = self.model.items().map(|(id, _)| id).collect();
+        self.item_lists = ItemLists { all, by_tag: by_tag.into_iter().map(Rc::from).collect() };
+    }
+
+    fn item(&mut self, entry: &Entry<&ast::Item>) -> (Item, Identity) {
+        let item = entry.syntax;
+        let written_id = item.properties.iter().find(|(name, _)| &*name.text == "id").map(|(_, value)| value);
+        let identity = self.identity(entry.symbol, written_id);
+        let mut given: Vec<_> =
+            item.properties.iter().filter_map(|(name, value)| self.item_value(item, name, value)).collect();
+        given.sort_by_key(|(property, ..)| *property);
+        for pair in given.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            let (first, second) = (pair[0].2, pair[1].2);
+            let title = format!("`{}` is given `{}` twice", item.name.text, second.text);
+            let diagnostic =
+                Diagnostic::new(codes::DUPLICATE, second.span, title).related(first.span, "first given here");
+            self.report::<()>(diagnostic.help("remove one"));
+        }
+        given.dedup_by_key(|(property, ..)| *property);
+        let active = !given.iter().any(|(property, value, _)| *property == PropertyId::ACTIVE && *value == 0);
+        let declared = given.into_iter().filter(|(property, ..)| *property > PropertyId::ACTIVE);
+        let properties = declared.map(|(property, value, _)| (property, value)).collect();
+        let about = self.index[entry.symbol].about.clone();
+        (Item { about, id: identity.id, active, tags: self.tags(&item.tags), properties }, identity)
+    }
+
+    fn item_value<'n>(
+        &mut self,
+        item: &ast::Item,
+        name: &'n Name,
+        value: &ast::Expr,
+    ) -> Option<(PropertyId, i64, &'n Name)> {
+        self.start(Frame::default());
+        let Some(property) = self.property(name) else {
+            self.model.damaged = true;
+            return self.value_of(value, None).and(None);
+        };
+        if property == PropertyId::ID {
+            return Some((property, 0, name));
+        }
+        let place = || format!("the `{}` of `{}`", name.text, item.name.text);
+        let value = self.member(value, self.model[property].domain, &place);
+        if value.is_none() {
+            self.guessed.push(self.names.properties.entries[property.index()].symbol);
+        }
+        Some((property, value?, name))
+    }
+
+    /// Sorted, and each once.
+    pub(super) fn tags(&mut self, names: &[Name]) -> Vec<TagId> {
+        let mut tags: Vec<_> = names.iter().filter_map(|name| self.tag(name)).collect();
+        self.model.damaged |= tags.len() < names.len();
+        tags.sort_unstable();
+        tags.dedup();
+        tags
+    }
+}

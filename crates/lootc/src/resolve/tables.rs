@@ -1,0 +1,220 @@
+//! Tables, and the lines that roll them.
+
+use super::extent::Extent;
+use super::index::SymbolKind;
+use super::lines::{Place, bare, let_lines, opening};
+use super::names::Entry;
+use super::scope::{Frame, ItemInHand, never_changes};
+use super::{Resolver, codes};
+use crate::diagnostic::Diagnostic;
+use crate::limits::EXPANDED_DEPTH;
+use crate::model::{Action, Lines, Reads, Table, TableId, TagId};
+use crate::source::Span;
+use crate::syntax::ast::{self, Action as Written, Name};
+use crate::syntax::walk;
+
+/// What is known of a table, by its position among the names.
+#[derive(Clone, Copy, Default)]
+pub struct TableFacts {
+    /// None if it is put in place wherever it is rolled.
+    pub id: Option<TableId>,
+    leaves: Leaves,
+}
+
+/// What a table's lines end in, outside any `with` and through the tables that it rolls.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Leaves {
+    #[default]
+    Neither,
+    Drops,
+    Properties,
+}
+
+pub fn is_public(table: &ast::Table) -> bool {
+    !table.private && table.parameters.is_empty()
+}
+
+impl<'a> Resolver<'a> {
+    /// Gives the model its tables, still without lines.
+    pub(super) fn declare_tables(&mut self) {
+        let entries = &self.names.tables.entries;
+        self.tables = vec![TableFacts::default(); entries.len()];
+        for &position in &self.order.tables {
+            self.tables[position].leaves = self.leaves(entries[position].syntax);
+        }
+        for (position, entry) in entries.iter().enumerate() {
+            let (table, public) = (entry.syntax, is_public(entry.syntax));
+            let tags = self.table_tags(table);
+            if public || (table.parameters.is_empty() && self.tables[position].leaves != Leaves::Properties) {
+                self.tables[position].id = Some(TableId(self.model.tables.len() as u32));
+                let about = self.index[entry.symbol].about.clone();
+                self.model.tables.push(Table {
+                    about,
+                    public,
+                    tags,
+                    body: [].into(),
+                    reads: Reads::default(),
+                    damaged: false,
+                });
+            }
+        }
+    }
+
+    /// The first leaf decides. Any of the other sort is then reported where it stands.
+    fn leaves(&self, table: &ast::Table) -> Leaves {
+        let mut leaves = Leaves::Neither;
+        walk::each_line(&table.body.lines, &mut |line, in_with| {
+            if in_with || leaves != Leaves::Neither {
+                return;
+            }
+            leaves = match &line.action {
+                Written::Drop { .. } | Written::PickFrom(_) => Leaves::Drops,
+                Written::SetProperty { .. } => Leaves::Properties,
+                Written::Roll { table, .. } => self
+                    .names
+                    .tables
+                    .find(&table.text)
+                    .map_or(Leaves::Neither, |(position, _)| self.tables[position].leaves),
+                _ => Leaves::Neither,
+            };
+        });
+        // A public table that sets properties has its own error, so its rolls need none.
+        if is_public(table) && leaves == Leaves::Properties { Leaves::Neither } else { leaves }
+    }
+
+    fn table_tags(&mut self, table: &ast::Table) -> Vec<TagId> {
+        let tags = self.tags(&table.tags);
+        let Some(tag) = table.tags.first().filter(|_| !is_public(table)) else { return tags };
+        let title = format!("`{}` is private, so it cannot have tags", table.name.text);
+        let help = "tag the public tables that roll it; a table with parameters is always private";
+        self.report::<()>(Diagnostic::new(codes::PRIVATE_TABLE, tag.span, title).help(help));
+        Vec::new()
+    }
+
+    /// Resolves every table, each after those that it rolls.
+    pub(super) fn resolve_tables(&mut self) {
+        let mut extents = vec![Extent::default(); self.model.tables.len()];
+        self.in_table = true;
+        for &position in &self.order.tables {
+            let (entry, facts) = (&self.names.tables.entries[position], self.tables[position]);
+            let Some(id) = facts.id else {
+                self.try_table(entry.syntax);
+                continue;
+            };
+            self.start(Frame::default());
+            let mut body = self.block(&entry.syntax.body, Place::default());
+            let mut extent = Extent::of(&body, &|table| extents[table.index()]);
+            if extent.depth > EXPANDED_DEPTH {
+                if !extent.damaged {
+                    self.too_deep::<()>(entry.syntax.name.span);
+                }
+                body = [bare(Action::Invalid, entry.syntax.body.span)].into();
+                extent = Extent { depth: 1, damaged: true };
+            }
+            extents[id.index()] = extent;
+            let reads = Reads::of_lines(&self.model, &body);
+            let table = &mut self.model.tables[id.index()];
+            (table.body, table.reads, table.damaged) = (body, reads, extent.damaged);
+        }
+        self.in_table = false;
+    }
+
+    /// Checks a table on its own, as far as that can be done without a use.
+    pub(super) fn try_table(&mut self, table: &ast::Table) {
+        let (item, with) = match self.leaves(table) {
+            Leaves::Properties => (ItemInHand::Drop, Some(opening(&table.body))),
+            Leaves::Drops => (ItemInHand::Nothing, None),
+            Leaves::Neither => (ItemInHand::Unknown, None),
+        };
+        self.start(Frame::on_trial(item));
+        self.bind_parameters(&table.parameters, Vec::new(), table.body.span);
+        self.block(&table.body, Place { with, limit: None });
+    }
+
+    pub(super) fn roll(
+        &mut self,
+        name: &Name,
+        arguments: &[ast::Expr],
+        with: &Option<ast::Block>,
+        span: Span,
+        place: Place,
+    ) -> Option<Action> {
+        let found = self.look_up(&self.names.tables, SymbolKind::Table, name);
+        let with_lines = self.with(with, place);
+        let Some((position, entry)) = found else {
+            self.check_only(arguments);
+            return None;
+        };
+        let call = with.as_ref().map_or(span, |_| span.to(name.span));
+        let mut lets = Vec::new();
+        let values = self.arguments(entry.symbol, &entry.syntax.parameters, arguments, call, never_changes, &mut lets);
+        if let Some(with) = with {
+            self.outside_with(opening(with), "this `with` needs drops of its own", place)?;
+        }
+        self.check_leaves(entry, self.tables[position].leaves, name.span, place)?;
+        let values = values.filter(|_| !self.order.cuts.contains(&name.span))?;
+        let action = match self.tables[position].id.filter(|_| place.with.is_none()) {
+            Some(table) => {
+                if !self.model[table].reads.sets_state.is_empty() {
+                    self.check_may_set(call, &format!("`{}` sets state, and is rolled", name.text), place)?;
+                }
+                Action::Roll { table, with: with_lines.clone() }
+            }
+            None if self.frame.on_trial => return None,
+            None => {
+                let body = self.inside(entry.symbol, call, |this| {
+                    this.bind_parameters(&entry.syntax.parameters, values, entry.syntax.body.span);
+                    this.block(&entry.syntax.body, place)
+                });
+                let body: Lines = let_lines(lets, call).chain(body.iter().cloned()).collect();
+                Action::Expanded { table: entry.name.clone(), body, with: with_lines.clone() }
+            }
+        };
+        if let Some((lines, with)) = with_lines.zip(with.as_ref()) {
+            self.check_state_is_apart(&action, &lines, name, opening(with))?;
+        }
+        Some(action)
+    }
+
+    fn check_leaves(&mut self, entry: &Entry<&ast::Table>, leaves: Leaves, span: Span, place: Place) -> Option<()> {
+        let (name, declared) = (&entry.name, entry.syntax.name.span);
+        match (leaves, place.with) {
+            (Leaves::Drops, Some(_)) => self.outside_with(span, &format!("`{name}` drops items"), place),
+            (Leaves::Properties, None) => self.report(
+                Diagnostic::new(
+                    codes::MISPLACED,
+                    span,
+                    format!("`{name}` sets properties, but there is no drop here to set them on"),
+                )
+                .help(format!("roll it for an item: `sword with {{ roll {name} }}`")),
+            ),
+            (_, Some(_)) if is_public(entry.syntax) => {
+                let already_reported = self.is_damaged(name);
+                let title = format!("`with` can only roll private tables, and `{name}` is public");
+                let start = Span { end: declared.start, ..self.index[entry.symbol].extent? };
+                let diagnostic =
+                    Diagnostic::new(codes::PRIVATE_TABLE, span, title).fix("make it private", start, "private table ");
+                if already_reported { None } else { self.report(diagnostic) }
+            }
+            _ => Some(()),
+        }
+    }
+
+    fn is_damaged(&self, name: &str) -> bool {
+        self.model.table_named(name).is_some_and(|table| self.model[table].damaged)
+    }
+
+    /// `with` runs as each drop is made, so it must not matter which of the table's `set`s have run by then.
+    fn check_state_is_apart(&mut self, roll: &Action, with: &Lines, table: &Name, span: Span) -> Option<()> {
+        let read = Reads::of_lines(&self.model, with).states();
+        if read.is_empty() {
+            return Some(());
+        }
+        let set = Reads::of_action(&self.model, roll).sets_state;
+        let Some(state) = read.intersection(&set).next() else { return Some(()) };
+        let (state, table) = (&self.model[*state].about.name, &table.text);
+        let title = format!("this `with` reads `{state}`, which `{table}` sets as it rolls");
+        let help = format!("copy it on the line above, with `let before = {state}`, and read that");
+        self.report(Diagnostic::new(codes::MISPLACED_SET, span, title).help(help))
+    }
+}
