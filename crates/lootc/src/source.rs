@@ -1,7 +1,7 @@
 //! The text that the compiler reads, and places in it.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A file's position in [`Files`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,7 +42,31 @@ pub struct File {
 
 /// Every file of a rule set and its patch layers.
 #[derive(Clone, Debug, Default)]
-pub struct Files(Vec<File>);
+pub struct Files(Vec<(File, OnceLock<Vec<Position>>)>);
+
+/// A line and a column, counted from 1 in characters.
+type Position = (usize, usize);
+
+/// A file's index holds the position of every so many bytes, so that placing thousands of
+/// messages does not read a long file, or one long line, thousands of times.
+const INDEX_STEP: usize = 512;
+
+fn advance(from: Position, bytes: &[u8]) -> Position {
+    bytes.iter().fold(from, |(line, column), byte| match byte {
+        b'\n' => (line + 1, 1),
+        // These continue a character.
+        0x80..=0xbf => (line, column),
+        _ => (line, column + 1),
+    })
+}
+
+fn index(text: &[u8]) -> Vec<Position> {
+    let mut index = vec![(1, 1)];
+    for step in text.chunks_exact(INDEX_STEP) {
+        index.push(advance(index[index.len() - 1], step));
+    }
+    index
+}
 
 impl Files {
     pub fn next_id(&self) -> FileId {
@@ -51,16 +75,16 @@ impl Files {
 
     pub fn push(&mut self, file: File) -> FileId {
         let id = self.next_id();
-        self.0.push(file);
+        self.0.push((file, OnceLock::new()));
         id
     }
 
     pub fn get(&self, id: FileId) -> &File {
-        &self.0[id.0 as usize]
+        &self.0[id.0 as usize].0
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &File)> {
-        (0..).map(FileId).zip(&self.0)
+        (0..).map(FileId).zip(self.0.iter().map(|(file, _)| file))
     }
 
     pub fn text(&self, span: Span) -> &str {
@@ -68,10 +92,12 @@ impl Files {
     }
 
     /// The line and column where `span` starts, counted from 1 in characters.
-    pub fn position(&self, span: Span) -> (usize, usize) {
-        let before = self.get(span.file).text.get(..span.start as usize).unwrap_or_default();
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    pub fn position(&self, span: Span) -> Position {
+        let (file, positions) = &self.0[span.file.0 as usize];
+        let text = file.text.as_bytes();
+        let start = text.len().min(span.start as usize);
+        let step = start / INDEX_STEP;
+        advance(positions.get_or_init(|| index(text))[step], &text[step * INDEX_STEP..start])
     }
 
     /// `path:line`.
@@ -116,5 +142,19 @@ impl Sources {
     pub fn start_layer(&mut self) -> &mut Self {
         self.layer += 1;
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_characters_across_the_index() {
+        let text = format!("a\n{}\n\né", "ç宝".repeat(700));
+        let mut files = Files::default();
+        let file = files.push(File { path: String::new(), text: text.as_str().into(), layer: 0 });
+        let at = |offset| files.position(Span::new(file, offset..offset));
+        assert_eq!([at(0), at(2), at(2 + 5 * 699), at(text.len())], [(1, 1), (2, 1), (2, 1399), (4, 2)]);
     }
 }

@@ -1,5 +1,6 @@
 //! Errors and warnings as data. Each stage words its own, and lists their codes in its `codes.rs`.
 
+mod excerpt;
 mod render;
 
 pub use render::{Colours, render, render_all};

@@ -1,10 +1,13 @@
 //! Diagnostics as a person reads them in a terminal.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use std::borrow::Cow;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer};
+
+use super::excerpt::Excerpt;
 use super::{Diagnostic, Severity};
 use crate::limits::SHOWN_MESSAGES;
-use crate::source::{Files, Span};
+use crate::source::Files;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colours {
@@ -32,29 +35,23 @@ pub fn render(diagnostic: &Diagnostic, files: &Files, colours: Colours) -> Strin
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
-    let labels: Vec<_> = std::iter::once((AnnotationKind::Primary, &diagnostic.primary))
+    let mut main = Group::with_title(level.primary_title(clipped(&diagnostic.title)).id(diagnostic.code.name));
+    let mut labels: Vec<_> = std::iter::once((AnnotationKind::Primary, &diagnostic.primary))
         .chain(diagnostic.related.iter().map(|label| (AnnotationKind::Context, label)))
         .collect();
-    let mut main = Group::with_title(level.primary_title(&diagnostic.title).id(diagnostic.code.name));
-    let mut shown = Vec::new();
-    for (_, first) in &labels {
-        let id = first.span.file;
-        if shown.contains(&id) {
-            continue;
-        }
-        shown.push(id);
-        let annotations = labels.iter().filter(|(_, label)| label.span.file == id).map(|(kind, label)| {
-            kind.span(within(files, label.span)).label((!label.text.is_empty()).then_some(&label.text))
+    while let Some((_, first)) = labels.first() {
+        let excerpt = Excerpt::around(first.span, files);
+        let annotations = labels.extract_if(.., |(_, label)| excerpt.holds(label.span)).map(|(kind, label)| {
+            kind.span(excerpt.range_of(label.span)).label((!label.text.is_empty()).then(|| clipped(&label.text)))
         });
-        let file = files.get(id);
-        main = main.element(Snippet::source(&*file.text).path(&file.path).annotations(annotations));
+        main = main.elements(excerpt.origin()).element(excerpt.snippet().annotations(annotations));
     }
-    main = main.elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(note)));
-    main = main.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
+    main = main.elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(clipped(note))));
+    main = main.elements(diagnostic.help.iter().map(|help| Level::HELP.message(clipped(help))));
     let fixes = diagnostic.fixes.iter().map(|fix| {
-        let file = files.get(fix.span.file);
-        let patch = Patch::new(within(files, fix.span), &fix.replacement);
-        Level::HELP.secondary_title(&fix.title).element(Snippet::source(&*file.text).path(&file.path).patch(patch))
+        let excerpt = Excerpt::around(fix.span, files);
+        let patch = Patch::new(excerpt.range_of(fix.span), clipped(&fix.replacement));
+        Level::HELP.secondary_title(clipped(&fix.title)).element(excerpt.snippet().patch(patch))
     });
     let groups: Vec<_> = std::iter::once(main).chain(fixes).collect();
     match colours {
@@ -64,9 +61,12 @@ pub fn render(diagnostic: &Diagnostic, files: &Files, colours: Colours) -> Strin
     .render(&groups)
 }
 
-/// The renderer panics on a range outside the text or inside a character.
-fn within(files: &Files, span: Span) -> std::ops::Range<usize> {
-    let text = &files.get(span.file).text;
-    let start = text.floor_char_boundary(span.start as usize);
-    start..text.ceil_char_boundary(span.end as usize).max(start)
+/// A message may quote the rules, where one name can be megabytes long.
+fn clipped(text: &str) -> Cow<'_, str> {
+    const LONGEST: usize = 2_000;
+    if text.len() <= LONGEST {
+        return text.into();
+    }
+    let (head, tail) = (text.floor_char_boundary(LONGEST / 4), text.ceil_char_boundary(text.len() - LONGEST / 4));
+    format!("{}...{}", &text[..head], &text[tail..]).into()
 }
