@@ -5,6 +5,7 @@ use lootc::pipeline::Goal;
 use crate::console::Console;
 use crate::failure::Outcome;
 use crate::rules::RulesArgs;
+use crate::watch::WatchArgs;
 use crate::words::count;
 
 /// Find every mistake in the rules, and test their assertions
@@ -13,16 +14,23 @@ use crate::words::count;
 pub struct Args {
     #[command(flatten)]
     rules: RulesArgs,
+    #[command(flatten)]
+    watch: WatchArgs,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   lootc check loot
+  lootc check loot --watch
   lootc check loot --patch halloween.loot
   lootc check loot --deny-warnings --message-format github";
 
 pub fn run(args: &Args, console: &mut Console) -> Outcome {
-    let model = args.rules.analyse(Goal::Everything, console)?.model;
+    args.watch.run(&args.rules, console, |console| check(&args.rules, console))
+}
+
+fn check(rules: &RulesArgs, console: &mut Console) -> Outcome {
+    let model = rules.analyse(Goal::Everything, console)?.model;
     console.status(format_args!(
         "checked {}, {} and {}",
         count(model.public_tables().count(), "table"),

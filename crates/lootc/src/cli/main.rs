@@ -1,6 +1,9 @@
 //! The `lootc` command. Each subcommand is a module with its `Args` and its `run`.
 
 mod check;
+mod completions;
+mod init;
+mod watch;
 mod console;
 mod failure;
 mod grid;
@@ -43,12 +46,16 @@ Exit status: 0 fine, 1 the rules or a check failed, 2 wrong usage or a file coul
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
     Check(check::Args),
+    Completions(completions::Args),
 }
 
 fn run(command: &Command, console: &mut Console) -> Outcome {
     match command {
+        Command::Init(args) => init::run(args, console),
         Command::Check(args) => check::run(args, console),
+        Command::Completions(args) => completions::run(args, console),
     }
 }
 
