@@ -4,6 +4,8 @@
 pub const FILE_BYTES: usize = 16 << 20;
 /// Bytes in all the files of a rule set and its patches.
 pub const SOURCE_BYTES: usize = 64 << 20;
+/// Bytes in a compiled table that the command will read.
+pub const TABLE_BYTES: usize = 1 << 30;
 /// Bytes in a `loot.toml`.
 pub const CONFIG_BYTES: usize = 1 << 20;
 /// Errors and warnings that one run shows in full. The rest are counted.

@@ -28,7 +28,6 @@ impl Console {
     }
 
     /// A result as one line of JSON.
-    #[allow(dead_code)]
     pub fn json(&mut self, value: &impl serde::Serialize) -> Outcome {
         serde_json::to_writer(&mut self.stdout, value).map_err(io::Error::from)?;
         Ok(writeln!(self.stdout)?)

@@ -1,5 +1,4 @@
 //! Rows of text in aligned columns.
-#![allow(dead_code)]
 
 use std::fmt;
 

@@ -1,15 +1,19 @@
 //! The `lootc` command. Each subcommand is a module with its `Args` and its `run`.
 
+mod build;
 mod check;
+mod compiled;
 mod completions;
-mod init;
-mod watch;
 mod console;
+mod dump;
 mod failure;
 mod grid;
+mod init;
 mod messages;
+mod roll;
 mod rules;
 mod values;
+mod watch;
 mod words;
 
 use std::process::ExitCode;
@@ -48,6 +52,9 @@ Exit status: 0 fine, 1 the rules or a check failed, 2 wrong usage or a file coul
 enum Command {
     Init(init::Args),
     Check(check::Args),
+    Build(build::Args),
+    Roll(roll::Args),
+    Dump(dump::Args),
     Completions(completions::Args),
 }
 
@@ -55,6 +62,9 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
     match command {
         Command::Init(args) => init::run(args, console),
         Command::Check(args) => check::run(args, console),
+        Command::Build(args) => build::run(args, console),
+        Command::Roll(args) => roll::run(args, console),
+        Command::Dump(args) => dump::run(args, console),
         Command::Completions(args) => completions::run(args, console),
     }
 }

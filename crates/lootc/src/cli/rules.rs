@@ -63,8 +63,12 @@ pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Outcome<Anal
     if errors == 0 { Ok(analysis) } else { Err(Failure::reported()) }
 }
 
+/// The compiled table of an analysis that found no error.
+pub fn table_bytes(analysis: &Analysis) -> Outcome<&[u8]> {
+    analysis.bytes.as_deref().ok_or_else(|| Failure::failed("the rules gave no table"))
+}
+
 /// The public table that the command line names.
-#[allow(dead_code)]
 pub fn table(model: &Model, typed: &str) -> Outcome<TableId> {
     let name = name(typed);
     match model.table_named(&name) {
@@ -76,7 +80,6 @@ pub fn table(model: &Model, typed: &str) -> Outcome<TableId> {
 }
 
 /// The item that the command line names.
-#[allow(dead_code)]
 pub fn item(model: &Model, typed: &str) -> Outcome<ItemId> {
     let name = name(typed);
     let known = model.items.iter().map(|item| &*item.about.name);

@@ -1,6 +1,6 @@
 //! Inputs and state on the command line, as `name=value`.
-#![allow(dead_code)]
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use lootc::model::{Env, Model, Reads, Slot, Type, Variable};
@@ -19,14 +19,16 @@ pub enum Choices<'a> {
     Bool,
     Numbers(RangeInclusive<i64>),
     /// Each variant's name, and the number that stands for it.
-    Variants(Vec<(&'a str, i64)>),
+    Variants(Vec<(Cow<'a, str>, i64)>),
 }
 
 impl<'a> Choices<'a> {
     fn of(model: &'a Model, slot: &Slot) -> Self {
         match slot.domain.ty {
             Type::Bool => Self::Bool,
-            Type::Enum(id) => Self::Variants(model[id].variants.iter().map(|v| &*v.about.name).zip(0..).collect()),
+            Type::Enum(id) => {
+                Self::Variants(model[id].variants.iter().map(|v| Cow::from(&*v.about.name)).zip(0..).collect())
+            }
             Type::Number(_) | Type::Item => Self::Numbers(slot.domain.least..=slot.domain.most),
         }
     }
@@ -41,7 +43,7 @@ impl<'a> Choices<'a> {
             Self::Numbers(range) => (text.parse().ok().filter(|value| range.contains(value)), None),
             Self::Variants(variants) => {
                 let named = |text: &str| variants.iter().find(|(name, _)| *name == text).map(|(_, value)| *value);
-                let nearest = spelling::nearest(text, variants.iter().map(|(name, _)| *name));
+                let nearest = spelling::nearest(text, variants.iter().map(|(name, _)| &**name));
                 // `Source.raid`, as the rules may write it.
                 let value = named(text).or_else(|| named(text.split_once('.')?.1));
                 (value, nearest.map(|name| format!("did you mean `{variable}={name}`?")))
@@ -53,12 +55,12 @@ impl<'a> Choices<'a> {
         })
     }
 
-    fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         match self {
             Self::Bool => "true or false".to_owned(),
             Self::Numbers(range) => format!("a whole number from {} to {}", range.start(), range.end()),
             Self::Variants(variants) => {
-                format!("one of {}", variants.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", "))
+                format!("one of {}", variants.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "))
             }
         }
     }
@@ -67,7 +69,7 @@ impl<'a> Choices<'a> {
         match self {
             Self::Bool => "false".to_owned(),
             Self::Numbers(range) => range.start().to_string(),
-            Self::Variants(variants) => variants.first().map_or("", |(name, _)| name).to_owned(),
+            Self::Variants(variants) => variants.first().map(|(name, _)| name.to_string()).unwrap_or_default(),
         }
     }
 }
@@ -75,7 +77,7 @@ impl<'a> Choices<'a> {
 /// An input or a state variable, from source or from a compiled table.
 pub struct Declared<'a, Handle> {
     pub handle: Handle,
-    pub name: &'a str,
+    pub name: Cow<'a, str>,
     pub choices: Choices<'a>,
 }
 
@@ -89,7 +91,7 @@ pub fn assignments<H: Copy + PartialEq>(arguments: &[String], declared: &[Declar
         };
         let name = name(typed.trim());
         let Some(variable) = declared.iter().find(|variable| variable.name == name) else {
-            return Err(Failure::unknown("input or state", &name, declared.iter().map(|variable| variable.name)));
+            return Err(Failure::unknown("input or state", &name, declared.iter().map(|variable| &*variable.name)));
         };
         if values.iter().any(|(handle, _)| *handle == variable.handle) {
             return Err(Failure::usage(format!("`{name}` is given twice")));
@@ -117,7 +119,11 @@ pub fn forbidden(requirement: &str) -> Failure {
 }
 
 fn declare(model: &Model, handle: Variable) -> Option<Declared<'_, Variable>> {
-    model.slot(handle).map(|slot| Declared { handle, name: &slot.about.name, choices: Choices::of(model, slot) })
+    model.slot(handle).map(|slot| Declared {
+        handle,
+        name: Cow::from(&*slot.about.name),
+        choices: Choices::of(model, slot),
+    })
 }
 
 /// The values that the command line gives, and no others. Any that together break a `require` are refused.

@@ -31,6 +31,7 @@ pub struct Config {
     pub strip_names: bool,
     pub strip_labels: bool,
     pub capacities: Capacities,
+    #[doc(hidden)]
     pub lints: Lints,
 }
 

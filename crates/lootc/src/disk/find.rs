@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Error, has_extension};
+use super::{Error, is_source};
 
 /// What a search turned up, in order of path.
 #[derive(Default)]
@@ -28,9 +28,7 @@ pub(super) fn search(root: &Path, except: &[PathBuf]) -> Result<Found, Error> {
     let mut waiting = vec![root.to_owned()];
     while let Some(path) = waiting.pop() {
         let is_folder = path.is_dir();
-        if !(is_folder || has_extension(&path, "loot"))
-            || !visited.insert(path.canonicalize().map_err(Error::reading(&path))?)
-        {
+        if !(is_folder || is_source(&path)) || !visited.insert(path.canonicalize().map_err(Error::reading(&path))?) {
             continue;
         }
         if is_folder {

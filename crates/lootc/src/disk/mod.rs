@@ -8,6 +8,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use lootrt::format::layout::MAGIC;
+
 pub use find::loot_files;
 pub use rule_set::RuleSet;
 pub use write::{Written, write, write_all};
@@ -62,9 +64,18 @@ fn size(path: &Path, limit: usize) -> Result<usize, Error> {
     size.ok_or_else(|| Error::FileTooLarge { path: path.to_owned(), limit })
 }
 
-/// Whether the path names a compiled table, by its extension.
+/// Whether the path names a compiled table, by its extension or else by its first bytes.
 pub fn is_compiled(path: &Path) -> bool {
-    has_extension(path, "lootb")
+    let starts_as_one = || {
+        let mut start = MAGIC.map(|_| 0);
+        File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MAGIC
+    };
+    !path.is_dir() && (has_extension(path, "lootb") || (!is_source(path) && path.is_file() && starts_as_one()))
+}
+
+/// Whether a search of its folder would take the file for rules.
+pub fn is_source(path: &Path) -> bool {
+    has_extension(path, "loot")
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

@@ -1,0 +1,100 @@
+//! From the command line to what the runtime takes.
+
+use lootrt::{Error, Kind, Rng, RollOptions, SwitchesIn, Table, Variable};
+
+use super::Args;
+use crate::compiled::{self, Inputs, Loaded, Rules, State};
+use crate::failure::{Failure, Outcome};
+use crate::rules;
+use crate::values::{self, Declared, name};
+
+pub struct Setup {
+    pub table: Table,
+    pub inputs: Inputs,
+    pub state: State,
+    pub switches: SwitchesIn<Vec<u32>>,
+}
+
+/// A position among the inputs, or among the state variables.
+#[derive(Clone, Copy, PartialEq)]
+enum Slot {
+    Input(usize),
+    State(usize),
+}
+
+impl Setup {
+    pub fn new(loaded: &Loaded, args: &Args) -> Outcome<Self> {
+        // The source knows more than its table: which tables are private, and every `require`.
+        if let Some(model) = loaded.source.as_ref().map(|source| &source.model) {
+            let table = &model[rules::table(model, &args.table)?];
+            values::complete(model, values::given(model, &args.values)?, &table.about.name, &table.reads)?;
+        }
+        let rules = &loaded.rules;
+        let table_name = name(&args.table);
+        let known = rules.tables().filter_map(|table| rules.table_name(table));
+        let table = rules.table(&table_name).map_err(|_| Failure::unknown("table", &table_name, known))?;
+        let (inputs, state) = compiled::defaults(rules)?;
+        let mut setup = Self { table, inputs, state, switches: switches(rules, &args.off)? };
+
+        let typed: Vec<_> = args.values.iter().flat_map(|argument| argument.rsplitn(2, '=')).map(name).collect();
+        let inputs = rules.inputs().enumerate().map(|(position, input)| (Slot::Input(position), input));
+        let state = rules.state_variables().enumerate().map(|(position, state)| (Slot::State(position), state));
+        let declared: Vec<_> = inputs.chain(state).map(|(slot, it)| compiled::declare(slot, it, &typed)).collect();
+        for (slot, value) in values::assignments(&args.values, &declared)? {
+            match slot {
+                Slot::Input(position) => set_input(rules, &mut setup.inputs, position, value)?,
+                Slot::State(position) => {
+                    let name = rules.state_variables().nth(position).and_then(Variable::name);
+                    setup.state.set(rules, name.ok_or(Error::UnknownState)?, value)?;
+                }
+            }
+        }
+        setup.check_inputs(rules, &table_name, &declared)?;
+        Ok(setup)
+    }
+
+    /// Only a roll finds out which inputs a compiled table needs, and it names one at a time.
+    fn check_inputs(&self, rules: &Rules, table_name: &str, declared: &[Declared<Slot>]) -> Outcome {
+        let (mut inputs, mut state, mut drops) =
+            (self.inputs.clone(), self.state.clone(), compiled::buffer(self.table));
+        let mut missing = Vec::new();
+        loop {
+            let options = RollOptions::new().state(&mut state);
+            match rules.roll_with(self.table, &inputs, &mut Rng::new(0), &mut drops, options) {
+                Err(Error::InputNotSet { input }) if !missing.contains(&usize::from(input)) => {
+                    let variable = rules.inputs().nth(input.into()).ok_or(Error::Fault)?;
+                    set_input(rules, &mut inputs, input.into(), first_value(variable))?;
+                    missing.push(input.into());
+                }
+                _ if !missing.is_empty() => {
+                    return Err(values::missing(table_name, missing.iter().map(|position| &declared[*position])));
+                }
+                Err(error @ Error::Forbidden { .. }) => return Err(Failure::usage(rules.describe(error).to_string())),
+                rolled => return Ok(rolled?),
+            }
+        }
+    }
+}
+
+fn set_input(rules: &Rules, inputs: &mut Inputs, position: usize, value: i64) -> Result<(), Error> {
+    inputs.set(rules.input_at(position).ok_or(Error::UnknownInput)?, value)
+}
+
+fn first_value(variable: Variable) -> i64 {
+    match variable.kind() {
+        Kind::Number { least, .. } => least,
+        _ => variable.variants().next().map_or(0, |variant| variant.id().into()),
+    }
+}
+
+/// An item goes by its name or, since a stripped table has none, by its id.
+fn switches(rules: &Rules, off: &[String]) -> Outcome<SwitchesIn<Vec<u32>>> {
+    let mut switches = SwitchesIn::with_storage(vec![0; off.len()]);
+    for typed in off.iter().map(|typed| name(typed)) {
+        let by_id = || rules.items().find(|id| typed.parse() == Ok(*id) || *id == lootrt::name_id(&typed));
+        let known = rules.items().filter_map(|id| rules.item_name(id));
+        let item = rules.item(&typed).ok().or_else(by_id).ok_or_else(|| Failure::unknown("item", &typed, known))?;
+        switches.switch_off(item)?;
+    }
+    Ok(switches)
+}
