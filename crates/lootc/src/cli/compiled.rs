@@ -25,7 +25,14 @@ pub struct Loaded {
     pub source: Option<Analysis>,
 }
 
-pub const RULES_OR_TABLE: &str = "A .loot file, a folder of them, or a compiled .lootb";
+/// Says in a command's help that its `RULES` may be compiled.
+pub fn accept_tables(argument: clap::Arg) -> clap::Arg {
+    if argument.get_id() == "path" {
+        argument.help("A .loot file, a folder of them, or a compiled .lootb")
+    } else {
+        argument
+    }
+}
 
 /// Source is compiled without testing its assertions, under its settings as `adjust` leaves them.
 pub fn load(args: &RulesArgs, adjust: impl FnOnce(&mut Config), console: &mut Console) -> Outcome<Loaded> {

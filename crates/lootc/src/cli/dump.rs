@@ -16,7 +16,7 @@ use crate::words::count;
 
 /// Show what a compiled table holds: its inputs, items, tables and code
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("path", |path| path.help(compiled::RULES_OR_TABLE)))]
+#[command(after_help = EXAMPLES, mut_args(compiled::accept_tables))]
 pub struct Args {
     #[command(flatten)]
     rules: RulesArgs,

@@ -1,5 +1,7 @@
 //! Reads a `loot.toml`. Each setting is deserialised by itself, so that one run finds every mistake.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -27,6 +29,19 @@ enum Strip {
     Labels,
 }
 
+/// Not empty, and free of control characters: TOML reads the `\n` of `"build\new"` as a line end.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+struct PlainPath(PathBuf);
+
+impl TryFrom<String> for PlainPath {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if text.is_empty() || text.contains(char::is_control) { Err(text) } else { Ok(Self(text.into())) }
+    }
+}
+
 /// A setting with a mistake keeps its default.
 pub fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Manifest {
     match DeTable::parse(text) {
@@ -51,9 +66,12 @@ impl Reader<'_> {
         let config = &mut manifest.config;
         for entry @ (key, _) in table {
             match &**key.get_ref() {
-                "output" => manifest.output = self.value(entry, r#"a path in quotes, such as "loot.lootb""#),
-                "patches" => manifest.patches = self.list(entry, r#"paths, such as ["live.loot"]"#),
-                "exclude" => manifest.exclude = self.list(entry, r#"paths, such as ["events"]"#),
+                "output" => {
+                    let path = self.value::<PlainPath>(entry, r#"a path in quotes, such as "build/loot.lootb""#);
+                    manifest.output = path.map(|path| path.0);
+                }
+                "patches" => manifest.patches = self.paths(entry),
+                "exclude" => manifest.exclude = self.paths(entry),
                 "optimise" | "optimize" => {
                     config.optimise = self.value(entry, r#""speed" or "size""#).unwrap_or_default();
                 }
@@ -136,6 +154,10 @@ impl Reader<'_> {
             self.wrong(entry, &format!("a section: write `[{key}]`, and its settings on the lines below"));
         }
         table.into_iter().flatten().collect()
+    }
+
+    fn paths(&mut self, entry: Entry) -> Vec<PathBuf> {
+        self.list(entry, r#"paths, such as ["events/winter.loot"]"#).into_iter().map(|PlainPath(path)| path).collect()
     }
 
     fn list<T: DeserializeOwned>(&mut self, entry: Entry, of: &str) -> Vec<T> {

@@ -17,7 +17,7 @@ use crate::rules::RulesArgs;
 
 /// Roll a table, exactly as the game would
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("path", |path| path.help(compiled::RULES_OR_TABLE)))]
+#[command(after_help = EXAMPLES, mut_args(compiled::accept_tables))]
 pub struct Args {
     #[command(flatten)]
     rules: RulesArgs,
