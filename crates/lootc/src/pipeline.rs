@@ -62,6 +62,10 @@ fn parse_all(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> (Files, Ve
         }
         files.push(File { path: raw.path.clone(), text: text.into(), layer: raw.layer });
     }
+    // What a file that was not read declares is unknown, and every use of it would be reported.
+    if trees.len() < sources.files.len() || trees.iter().any(|tree| tree.cut_short) {
+        trees.clear();
+    }
     (files, trees)
 }
 

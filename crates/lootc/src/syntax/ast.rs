@@ -11,6 +11,8 @@ pub struct SourceFile {
     pub declarations: Vec<Declaration>,
     /// Every `//` and `///` comment, in order.
     pub comments: Vec<Span>,
+    /// It had too many mistakes to be read to its end.
+    pub cut_short: bool,
 }
 
 /// For a tag, `text` leaves out the `#` and `span` covers it.

@@ -27,7 +27,7 @@ impl Reader<'_> {
     pub fn rows(&mut self, brace: usize) -> Rows {
         let mut band = Rows { damaged: self.is_unclosed(brace), ..Rows::default() };
         self.each_inside(brace, Level::Block, |reader, entry| match band.heading_row {
-            _ if reader.is_markdown_rule(entry) => {}
+            _ if reader.is_markdown_rule(entry) => reader.record_markdown_rule(entry),
             None => reader.headings(entry, &mut band),
             Some(heading_row) => {
                 let row = reader.read(entry, Rule::row_entry, Self::row);

@@ -11,5 +11,4 @@ crate::diagnostic::codes! {
     BAD_CHARACTER = Error "bad-character",
     BAND_SHAPE = Error "band-shape",
     TEXT_LIMIT = Error "text-limit",
-    TOO_MANY_MISTAKES = Error "too-many-mistakes",
 }

@@ -12,18 +12,20 @@ use crate::diagnostic::Diagnostic;
 impl Reader<'_> {
     pub fn declarations(&mut self) -> Vec<Declaration> {
         let mut declarations = Vec::new();
-        let mut after_refusal = false;
+        let mut refused: Option<Entry> = None;
         for entry in self.scanned.entries(0..self.scanned.tokens.len(), Level::File) {
             if self.report.is_full() {
                 break;
             }
-            if after_refusal && self.is_leftover(&entry) {
+            if refused.as_ref().is_some_and(|above| self.is_leftover(&entry, above)) {
                 continue;
             }
-            self.shaken &= self.scanned.kind(entry.tokens.start) == Some(Kind::StrayBrace);
+            if self.scanned.kind(entry.tokens.start) != Some(Kind::StrayBrace) {
+                self.refusals = 0;
+            }
             let kind =
                 self.read(&entry, Rule::declaration_entry, |reader, mut parts| reader.declaration(&parts.take_one()));
-            after_refusal = kind.is_none();
+            refused = kind.is_none().then(|| entry.clone());
             let kind = kind.unwrap_or_else(|| self.refused_declaration(&entry));
             declarations.push(Declaration { doc: self.doc(&entry), kind, span: self.entry_span(&entry) });
         }
@@ -31,12 +33,14 @@ impl Reader<'_> {
     }
 
     /// Whether this is most likely the rest of a refused declaration, such as a table with no `{`.
-    fn is_leftover(&self, entry: &Entry) -> bool {
+    fn is_leftover(&self, entry: &Entry, refused: &Entry) -> bool {
         let first = entry.tokens.start;
         let word = self.scanned.word(first);
+        let takes_a_body =
+            matches!(self.scanned.word(refused.tokens.start), "table" | "private" | "band" | "enum" | "rarity");
         let at_margin = self.scanned.tokens[first].starts_line && self.scanned.indent(first) == 0;
-        let could_be_misspelt = at_margin && self.scanned.kind(first) == Some(Kind::Word);
-        !(could_be_misspelt || word == "private" || DECLARATION_WORDS.contains(&word))
+        let belongs = !at_margin || word == "}" || takes_a_body && self.scanned.word(refused.tokens.end - 1) != "}";
+        belongs && word != "private" && !DECLARATION_WORDS.contains(&word)
     }
 
     fn declaration(&mut self, node: &Node) -> DeclarationKind {

@@ -46,7 +46,13 @@ impl Reader<'_> {
         parts.part(clause).map(|clause| self.expression_of(&clause))
     }
 
-    pub fn arguments(&mut self, node: &Node) -> Vec<Expr> {
+    /// Nothing if one has a mistake such as `0,3%`, after which not even their number is known.
+    pub fn arguments(&mut self, node: &Node) -> Option<Vec<Expr>> {
+        let mistakes = self.report.count();
+        Some(self.parenthesised(node)).filter(|_| self.report.count() == mistakes)
+    }
+
+    fn parenthesised(&mut self, node: &Node) -> Vec<Expr> {
         let outer = std::mem::replace(&mut self.in_parentheses, true);
         let arguments = node.parts().only(Rule::expr).map(|argument| self.expression(&argument)).collect();
         self.in_parentheses = outer;
@@ -76,7 +82,7 @@ impl Reader<'_> {
         let kind = match node.rule() {
             Rule::number => self.number(node),
             Rule::reference => self.reference(node.parts()),
-            Rule::group => ExprKind::Parenthesised(self.arguments(node).remove(0)),
+            Rule::group => ExprKind::Parenthesised(self.parenthesised(node).remove(0)),
             Rule::kw_item => ExprKind::Item,
             Rule::value_match => ExprKind::Match { value: self.expression_of(node), arms: self.value_arms(node) },
             rule => ExprKind::Bool(rule == Rule::kw_true),
@@ -89,9 +95,11 @@ impl Reader<'_> {
         match parts.next() {
             None => ExprKind::Name(name),
             Some(key) if key.rule() == Rule::index => {
-                ExprKind::Index { band: name, key: self.arguments(&key).remove(0) }
+                ExprKind::Index { band: name, key: self.parenthesised(&key).remove(0) }
             }
-            Some(arguments) => ExprKind::Call { name, arguments: self.arguments(&arguments) },
+            Some(list) => {
+                self.arguments(&list).map_or(ExprKind::Invalid, |arguments| ExprKind::Call { name, arguments })
+            }
         }
     }
 

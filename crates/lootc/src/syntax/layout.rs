@@ -38,6 +38,7 @@ pub struct Entries<'s> {
 struct Shape {
     has_colon: bool,
     is_row: bool,
+    has_unclosed_bracket: bool,
     /// It cannot end before a `{`.
     needs_braces: bool,
 }
@@ -59,6 +60,13 @@ impl<'t> Scanned<'t> {
             token if token.partner != 0 && token.kind != Kind::Open => Some(token.partner as usize + 1),
             _ => Some(index + 1),
         };
+        std::iter::successors(Some(entry.tokens.start), after).take_while(move |&index| index < end)
+    }
+
+    /// An entry's tokens that are outside all brackets, and the opening brackets.
+    pub fn outer_tokens(&self, entry: &Entry) -> impl Iterator<Item = usize> {
+        let end = entry.tokens.end;
+        let after = |&index: &usize| Some(index.max(self.tokens.get(index)?.partner as usize) + 1);
         std::iter::successors(Some(entry.tokens.start), after).take_while(move |&index| index < end)
     }
 
@@ -109,7 +117,7 @@ impl Entries<'_> {
     fn separates(&self, index: usize, shape: &Shape) -> bool {
         match self.scanned.tokens[index].kind {
             Kind::Semicolon => true,
-            Kind::Comma if self.level == Level::File => false,
+            Kind::Comma if self.level == Level::File || shape.has_unclosed_bracket => false,
             Kind::Comma if shape.is_row => self.scanned.kind(index - 1) == Some(Kind::Pipe),
             Kind::Comma => !self.scanned.is_between_digits(index),
             _ => false,
@@ -119,6 +127,7 @@ impl Entries<'_> {
     fn note(&self, index: usize, is_first: bool, shape: &mut Shape) {
         match (self.scanned.tokens[index].kind, self.scanned.word(index)) {
             (Kind::Colon, _) => shape.has_colon = true,
+            (Kind::Open, _) => shape.has_unclosed_bracket |= self.scanned.tokens[index].partner == 0,
             (Kind::Pipe, _) => shape.is_row = true,
             (Kind::OpenBrace, _) | (Kind::Keyword, "then") | (Kind::Word, "from") => shape.needs_braces = false,
             (Kind::Keyword, "pick" | "first" | "repeat" | "limit" | "match") => shape.needs_braces = true,

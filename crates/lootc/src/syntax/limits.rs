@@ -11,4 +11,4 @@ pub const CHAIN: usize = 1_000;
 /// Words and signs in one entry, leaving out what its braces hold.
 pub const ENTRY_TOKENS: usize = 500_000;
 /// Mistakes reported in one file, before the parser gives up on it.
-pub const MISTAKES: usize = 200;
+pub const MISTAKES: usize = 500;

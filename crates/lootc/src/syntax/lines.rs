@@ -71,11 +71,7 @@ impl Reader<'_> {
             }
             Rule::binding | Rule::set | Rule::assignment => self.assignment(node),
             Rule::braces => Action::Block(self.block(node.brace())),
-            Rule::roll => Action::Roll {
-                table: self.name(&node.need(Rule::table_name)),
-                arguments: node.part(Rule::arguments).map(|list| self.arguments(&list)).unwrap_or_default(),
-                with: self.with(&node.parts()),
-            },
+            Rule::roll => self.roll(node),
             Rule::first => Action::First(self.body(node)),
             Rule::repeat => Action::Repeat { times: self.amount(&node.need(Rule::expr)), body: self.body(node) },
             Rule::limit => Action::Limit { most: self.amount(&node.need(Rule::expr)), body: self.body(node) },
@@ -87,6 +83,12 @@ impl Reader<'_> {
             },
             _ => Action::Nothing,
         }
+    }
+
+    fn roll(&mut self, node: &Node) -> Action {
+        let (table, with) = (self.name(&node.need(Rule::table_name)), self.with(&node.parts()));
+        let arguments = node.part(Rule::arguments).map_or(Some(Vec::new()), |list| self.arguments(&list));
+        arguments.map_or(Action::Invalid { binds: None }, |arguments| Action::Roll { table, arguments, with })
     }
 
     fn assignment(&mut self, node: &Node) -> Action {

@@ -6,6 +6,7 @@
 pub mod ast;
 pub mod codes;
 pub mod limits;
+pub mod outline;
 pub mod walk;
 
 mod assertions;
@@ -25,9 +26,12 @@ mod quote;
 mod reader;
 mod report;
 mod scan;
+#[cfg(test)]
+mod tests;
 
 pub use decode::{Encoding, decode};
 pub use quote::{KEYWORDS, is_name, quote_label, quote_name, quote_table_name, quote_tag};
+pub use scan::{continues_word, is_line_end};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::FileId;
@@ -39,8 +43,9 @@ pub fn parse(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> ast::
     let mut report = Report::new(id);
     let scanned = scan::scan(text, &mut report);
     let declarations = Reader::new(&scanned, &mut report).declarations();
+    let cut_short = report.is_full();
     report.finish(diagnostics);
-    ast::SourceFile { id, declarations, comments: scanned.comments }
+    ast::SourceFile { id, declarations, comments: scanned.comments, cut_short }
 }
 
 /// One expression, as typed on a command line.

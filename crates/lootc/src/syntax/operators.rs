@@ -140,7 +140,12 @@ impl Reader<'_> {
     /// `least` was read already; the rest of the range follows.
     fn within(&mut self, value: Expr, least: Expr, parts: &mut Nodes) -> Expr {
         if !parts.clone().next().is_some_and(|sign| matches!(infix(sign.text()).0, Infix::Dots)) {
-            let mistake = Diagnostic::new(codes::SYNTAX, value.span.to(least.span), "`in` needs a range after it");
+            let span = value.span.to(least.span);
+            let mistake = Diagnostic::new(codes::SYNTAX, span, "`in` needs a range after it");
+            if let (ExprKind::Number { .. }, ExprKind::Number { .. }) = (&*value.kind, &*least.kind) {
+                let fraction = format!("{}/{}", self.source(value.span), self.source(least.span));
+                return self.refuse(mistake.fix("for a chance, write a fraction", span, fraction));
+            }
             return self.refuse(mistake.help("write both ends with no parentheses around them: `level in 10..19`"));
         }
         parts.next();

@@ -2,6 +2,7 @@
 
 use super::layout::{Entry, Level};
 use super::node::{Nodes, Rule, Skeleton};
+use super::outline::Phrase;
 use super::report::Report;
 use super::scan::{Kind, Scanned};
 use super::{codes, limits, mistakes};
@@ -17,13 +18,15 @@ pub struct Reader<'a> {
     pub chain: usize,
     /// Between `(` and `)`, where a comma separates arguments.
     pub in_parentheses: bool,
-    /// An entry of this declaration was refused, which may be why a later `}` closes nothing.
-    pub shaken: bool,
+    /// Entries of this declaration that were refused. One may be why a later `}` closes nothing.
+    pub refusals: usize,
+    /// Kept only for an outline.
+    pub phrases: Option<Vec<Phrase>>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(scanned: &'a Scanned<'a>, report: &'a mut Report) -> Self {
-        Self { scanned, report, chain: 0, in_parentheses: false, shaken: false }
+        Self { scanned, report, chain: 0, in_parentheses: false, refusals: 0, phrases: None }
     }
 
     pub fn source(&self, span: Span) -> &'a str {
@@ -41,13 +44,32 @@ impl<'a> Reader<'a> {
     /// Calls `visit` with each entry between a `{` and its `}`.
     pub fn each_inside(&mut self, brace: usize, level: Level, mut visit: impl FnMut(&mut Self, &Entry)) {
         let outer = std::mem::take(&mut self.in_parentheses);
+        let mut refused: Option<Entry> = None;
         for entry in self.scanned.entries(self.scanned.inside(brace), level) {
             if self.report.is_full() {
                 break;
             }
+            if refused.as_ref().is_some_and(|above| self.hangs_from(&entry, above)) {
+                continue;
+            }
+            let before = self.refusals;
             visit(self, &entry);
+            refused = (self.refusals > before && self.braces_of(&entry).is_empty()).then_some(entry);
         }
         self.in_parentheses = outer;
+    }
+
+    /// Whether an entry is indented under another, like the rows of a `pick` that lacks its `{`.
+    fn hangs_from(&self, entry: &Entry, above: &Entry) -> bool {
+        let [entry, above] = [entry, above].map(|entry| entry.tokens.start);
+        let starts_line = |index: usize| self.scanned.tokens[index].starts_line;
+        starts_line(entry) && starts_line(above) && self.scanned.indent(entry) > self.scanned.indent(above)
+    }
+
+    /// Whether the grammar would take this as a line of a table.
+    pub fn fits_as_line(&self, entry: &Entry) -> bool {
+        let skeleton = Skeleton::new(self.scanned, entry, self.entry_span(entry).file);
+        [Rule::odds_line_entry, Rule::line_entry].into_iter().any(|rule| skeleton.parse(rule).is_ok())
     }
 
     /// Whether the end of these braces is only a guess.
@@ -65,14 +87,17 @@ impl<'a> Reader<'a> {
         let mistake = match self.vet(entry) {
             Err(mistake) => mistake.map(|mistake| *mistake),
             Ok(()) => match Skeleton::new(self.scanned, entry, self.entry_span(entry).file).parse(rule) {
-                Ok(parts) => return Some(build(self, parts)),
+                Ok(parts) => {
+                    self.record(rule, &parts);
+                    return Some(build(self, parts));
+                }
                 Err(failure) => Some(mistakes::explain(self, entry, rule, &failure)),
             },
         };
         if let Some(mistake) = mistake {
             self.report.add(mistake);
         }
-        self.shaken = true;
+        self.refusals += 1;
         None
     }
 
@@ -89,7 +114,7 @@ impl<'a> Reader<'a> {
                 Err(Some(Box::new(self.report.error(code, token.range(), title).help(help))))
             };
             match (token.kind, scanned.word(index)) {
-                (Kind::StrayBrace, _) if self.shaken => return Err(None),
+                (Kind::StrayBrace, _) if self.refusals > 0 => return Err(None),
                 (Kind::StrayBrace, _) => {
                     return refuse(
                         codes::UNCLOSED,

@@ -29,7 +29,7 @@ impl Report {
             self.found.push(mistake);
         } else if !self.is_full() {
             let title = format!("this file has more than {} mistakes, so the rest was not read", limits::MISTAKES);
-            let last = Diagnostic::new(codes::TOO_MANY_MISTAKES, mistake.primary.span, title);
+            let last = Diagnostic::new(codes::TEXT_LIMIT, mistake.primary.span, title);
             self.found.push(last.help("mend the ones above, or check that this really is a `.loot` file"));
         }
     }

@@ -1,0 +1,141 @@
+//! What could have stood where the grammar gave up, and how such an entry is written.
+
+use super::{Stuck, short};
+use crate::diagnostic::Diagnostic;
+use crate::spelling::nearest;
+use crate::syntax::node::Rule;
+
+const ACTION: &str = "an item, or a word such as `pick` or `roll`";
+const VALUE: &str = "a value";
+const END: &str = "the end of the line";
+
+pub fn explain(stuck: &Stuck) -> Diagnostic {
+    let wanted = wanted(stuck);
+    let list = match wanted.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} or {last}", others.join(", ")),
+        None => END.to_owned(),
+    };
+    let mistake = match stuck.found() {
+        "" => {
+            let last = stuck.span(stuck.before());
+            let after = if stuck.word(stuck.before()) == "{" { "}" } else { stuck.source(last) };
+            stuck.error(stuck.at, format!("the line ends too soon, after `{}`", short(after)))
+        }
+        found => stuck.error(stuck.at, format!("`{}` does not belong here", short(found))),
+    };
+    let mut mistake = mistake.label(format!("expected {list}"));
+    mistake.help = form(stuck).map(|form| format!("write it like this: {form}"));
+    let words = wanted.iter().filter_map(|word| word.strip_prefix('`')?.strip_suffix('`'));
+    match nearest(stuck.found(), words.filter(|word| word.starts_with(char::is_alphabetic))) {
+        Some(word) => mistake.fix(format!("write `{word}`"), stuck.span(stuck.at), word),
+        None => mistake,
+    }
+}
+
+fn wanted(stuck: &Stuck) -> Vec<String> {
+    if stuck.is_line() && stuck.wants(Rule::kw_nothing) {
+        return vec![ACTION.to_owned()];
+    }
+    let wants_value = stuck.wants(Rule::number);
+    let mut wanted: Vec<String> = Vec::new();
+    for &rule in stuck.expected.iter().rev() {
+        let starts_value =
+            matches!(rule, Rule::name | Rule::open | Rule::kw_item | Rule::kw_match | Rule::kw_true | Rule::kw_false);
+        let words = if wants_value && starts_value { vec![VALUE.to_owned()] } else { describe(rule) };
+        wanted.extend(words.into_iter().filter(|word| !wanted.contains(word)).collect::<Vec<_>>());
+    }
+    wanted.sort_by_key(|word| (word == END, word.starts_with('`')));
+    wanted
+}
+
+fn describe(rule: Rule) -> Vec<String> {
+    let words: &[&str] = match rule {
+        // These could carry on any value, and would bury what is really missing.
+        Rule::operator | Rule::arithmetic | Rule::dot | Rule::kw_has | Rule::open_square | Rule::and_up => &[],
+        Rule::open | Rule::weight_as_keyword => &[],
+        Rule::EOI => &[END],
+        Rule::expr | Rule::sum | Rule::number | Rule::prefix => &[VALUE],
+        Rule::name | Rule::field_name | Rule::item => &["a name"],
+        Rule::table_name => &["a table's name"],
+        Rule::bounds => &["a range such as `1..10`"],
+        Rule::odds => &["a chance or a weight"],
+        Rule::pattern | Rule::choice => &["a value, a range or `else`"],
+        Rule::items => &["an item", "a `#tag`", "`items`"],
+        Rule::target => &["an item", "`roll`"],
+        Rule::tag => &["a `#tag`"],
+        Rule::text => &["a \"label\""],
+        Rule::comparison => &["a comparison such as `==`"],
+        Rule::measure | Rule::measured => &["`chance`", "`mean`", "`min`", "`max`", "`long_run`"],
+        Rule::times => &["`x`"],
+        Rule::braces => &["`{`"],
+        Rule::close => &["`)`"],
+        Rule::close_square => &["`]`"],
+        Rule::colon => &["`:`"],
+        Rule::comma => &["`,`"],
+        Rule::dots => &["`..`"],
+        Rule::equals => &["`=`"],
+        Rule::pipe => &["`|`"],
+        Rule::table => &["`table`"],
+        _ => return format!("{rule:?}").strip_prefix("kw_").map(|word| format!("`{word}`")).into_iter().collect(),
+    };
+    words.iter().map(|&word| word.to_owned()).collect()
+}
+
+/// An example of what the entry seems meant to be.
+fn form(stuck: &Stuck) -> Option<&'static str> {
+    let patched = usize::from(stuck.word(0) == "patch");
+    Some(match stuck.rule {
+        _ if stuck.wants(Rule::kw_then) && !stuck.wants(Rule::braces)
+            || stuck.wants(Rule::kw_else) && !stuck.wants(Rule::EOI) =>
+        {
+            "`if level > 5 then 2 else 1`"
+        }
+        Rule::declaration_entry => declaration_form(stuck.word(patched))?,
+        Rule::line_arm_entry if stuck.at <= stuck.action() || stuck.action() == 0 => "`1..9: gem`, or `else: nothing`",
+        Rule::line_entry | Rule::odds_line_entry | Rule::line_arm_entry => line_form(stuck.word(stuck.action())),
+        Rule::value_arm_entry => "`1..9: 25%`, or `else: 0`",
+        Rule::variant_entry => "`red`, or `red = 7`",
+        Rule::tier_entry => "`common`, or `common weight 100`",
+        Rule::property_entry => "`price = 25`",
+        Rule::heading_entry => "`| level | colour | chance |`: the first row names the columns",
+        Rule::row_entry => "`| 1..19 | grey | 15% |`",
+        Rule::edit_entry => {
+            "`scale gem by 2`, `remove gem`, `replace gem { … }`, `add { … }` or `add beside gem { … }`"
+        }
+        _ => return None,
+    })
+}
+
+fn declaration_form(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "table" | "private" => "`table wolf \"Grey wolf\" #mob { … }`, where the label and tags may be left out",
+        "item" => "`item gem \"Gem\" #rare { price = 25 }`, or `item gem, ore, bone`",
+        "tag" => "`tag #mob, #rare`",
+        "enum" => "`enum Colour { red, green }`",
+        "rarity" => "`rarity { common, rare }`",
+        "property" => "`property price: 0..999 = 0`, with a range, `bool` or an enum",
+        "input" => "`input level: 1..60`, with a range, `bool` or an enum",
+        "state" => "`state misses: 0..89 = 0`, with a range, `bool` or an enum",
+        "require" => "`require level >= 10 or not raid`",
+        "formula" => "`formula bonus(base) = base * 2`",
+        "band" => "`band keys { … }`, with a row on each line",
+        "assert" => "`assert never gem from wolf`, or `assert chance of gem from wolf == 25%`",
+        _ => return None,
+    })
+}
+
+fn line_form(word: &str) -> &'static str {
+    match word {
+        "pick" => "`pick { 3: gem; 1: ore }`, or `pick 2 from #tag where … weight … x …`",
+        "first" => "`first { … }`",
+        "repeat" => "`repeat 3 { … }`",
+        "limit" => "`limit 3 { … }`",
+        "match" => "`match level { 1..9: gem; else: ore }`",
+        "if" => "`if level > 5 { … } else { … }`",
+        "roll" => "`roll chest`, or `roll chest(25%, rare)`",
+        "let" => "`let coins = 1..6`",
+        "set" => "`set misses = misses + 1`",
+        _ => "`25%: gem x 1..3 if level > 5`, where all but the item may be left out",
+    }
+}
