@@ -1,4 +1,5 @@
 //! End-to-end tests, in one binary so that they link once. A file for each feature.
 
 mod diagnostics;
+mod fmt;
 mod support;

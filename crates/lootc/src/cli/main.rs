@@ -7,6 +7,7 @@ mod completions;
 mod console;
 mod dump;
 mod failure;
+mod fmt;
 mod grid;
 mod init;
 mod messages;
@@ -55,6 +56,7 @@ enum Command {
     Build(build::Args),
     Roll(roll::Args),
     Dump(dump::Args),
+    Fmt(fmt::Args),
     Completions(completions::Args),
 }
 
@@ -65,6 +67,7 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
         Command::Build(args) => build::run(args, console),
         Command::Roll(args) => roll::run(args, console),
         Command::Dump(args) => dump::run(args, console),
+        Command::Fmt(args) => fmt::run(args, console),
         Command::Completions(args) => completions::run(args, console),
     }
 }
