@@ -62,10 +62,7 @@ impl Resolver<'_> {
             Written::Not(operand) => self.unary(Unary::Not, operand, Type::Bool, span)?,
             Written::Binary { operator, left, right } => self.binary(*operator, left, right, span)?,
             Written::In { value, least, most } => self.within(value, least, most, span)?,
-            Written::Range { least, most } => {
-                let (least, most) = (self.range_end(least), self.range_end(most));
-                Expr::new(ExprKind::Range { least: least?, most: most? }, PLAIN, span)
-            }
+            Written::Range { least, most } => self.range(least, most, span)?,
             Written::Invalid => {
                 self.saw_invalid = true;
                 return None;
@@ -84,19 +81,15 @@ impl Resolver<'_> {
         Some(self.node(ExprKind::Unary(operator, operand), ty, span))
     }
 
-    /// `5%..10%` looks like a random chance, but a range draws whole numbers.
-    fn range_end(&mut self, end: &ast::Expr) -> Option<Expr> {
-        match &*end.kind {
-            Written::Number { value, percent: true } if !value.is_int() => self.report(
-                Diagnostic::new(
-                    codes::WRONG_TYPE,
-                    end.span,
-                    "a range draws a whole number, so it cannot end at a percentage",
-                )
-                .help("for a random percentage, write `(5..10) * 1%`"),
-            ),
-            _ => self.number(end),
+    fn range(&mut self, least: &ast::Expr, most: &ast::Expr, span: Span) -> Option<Expr> {
+        // `5%..10%` looks like a random chance.
+        let is_part = |end: &ast::Expr| matches!(&*end.kind, Written::Number { value, percent: true } if !value.is_int());
+        if is_part(least) || is_part(most) {
+            let diagnostic = Diagnostic::new(codes::WRONG_TYPE, span, "a range draws a whole number, not a percentage");
+            return self.report(diagnostic.help("for a random percentage, write `(5..10) * 1%`"));
         }
+        let (least, most) = (self.number(least), self.number(most));
+        Some(Expr::new(ExprKind::Range { least: least?, most: most? }, PLAIN, span))
     }
 
     fn binary(&mut self, operator: Operator, left: &ast::Expr, right: &ast::Expr, span: Span) -> Option<Expr> {
