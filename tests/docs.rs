@@ -88,7 +88,9 @@ fn check_rules(block: &Block, only_parse: bool) -> Result<(), String> {
 fn fits(shown: &[&str], printed: &[&str]) -> bool {
     match shown.split_first() {
         None => printed.is_empty(),
-        Some((line, rest)) if line.trim() == "..." => (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..])),
+        Some((line, rest)) if line.trim() == "..." => {
+            (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..]))
+        }
         Some((line, rest)) => {
             printed.first().is_some_and(|first| first.trim_end() == line.trim_end()) && fits(rest, &printed[1..])
         }
@@ -147,7 +149,8 @@ impl Terminal {
             }
             let Some(printed) = self.run(command) else { continue };
             let (line, lines) = (block.start + prompt, printed.trim_end().lines().collect::<Vec<_>>());
-            let may_fail = shown.iter().any(|line| line.contains("error")) || block.lines.get(next) == Some(&"$ echo $?");
+            let may_fail =
+                shown.iter().any(|line| line.contains("error")) || block.lines.get(next) == Some(&"$ echo $?");
             if !fits(shown, &lines) {
                 let whole = shown.iter().all(|line| line.trim() != "...");
                 let mend = whole.then(|| (shown.len(), printed.trim_end().to_string()));

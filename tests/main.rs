@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary so that they link once. A file for each feature.
 
 mod diagnostics;
+mod docs;
 mod fmt;
 mod support;

@@ -83,7 +83,8 @@ impl Resolver<'_> {
 
     fn range(&mut self, least: &ast::Expr, most: &ast::Expr, span: Span) -> Option<Expr> {
         // `5%..10%` looks like a random chance.
-        let is_part = |end: &ast::Expr| matches!(&*end.kind, Written::Number { value, percent: true } if !value.is_int());
+        let is_part =
+            |end: &ast::Expr| matches!(&*end.kind, Written::Number { value, percent: true } if !value.is_int());
         if is_part(least) || is_part(most) {
             let diagnostic = Diagnostic::new(codes::WRONG_TYPE, span, "a range draws a whole number, not a percentage");
             return self.report(diagnostic.help("for a random percentage, write `(5..10) * 1%`"));
