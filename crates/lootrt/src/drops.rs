@@ -103,6 +103,18 @@ impl<D, P> DropsIn<D, P> {
         Self { stacks, properties, filled: Filled { stacks: 0, properties: 0 } }
     }
 
+    /// For `lootrt-ffi`, whose callers keep the two lengths themselves.
+    #[doc(hidden)]
+    pub fn holding(self, stacks: usize, properties: usize) -> Self {
+        Self { filled: Filled { stacks, properties }, ..self }
+    }
+
+    /// How many properties it holds, over all its drops.
+    #[doc(hidden)]
+    pub fn properties_len(&self) -> usize {
+        self.filled.properties
+    }
+
     /// How many drops it holds.
     #[inline]
     pub fn len(&self) -> usize {

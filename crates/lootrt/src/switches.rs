@@ -52,6 +52,11 @@ impl<S: AsRef<[u32]> + AsMut<[u32]> + ?Sized> SwitchesIn<S> {
         Ok(())
     }
 
+    /// Switches every item on again.
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
     /// Undoes [`SwitchesIn::switch_off`]. An item that the rules make inactive stays so.
     pub fn switch_on(&mut self, item: u32) {
         if let Ok(position) = self.off().binary_search(&item) {

@@ -1,0 +1,51 @@
+//! The C ABI over [`lootrt`], which the C# and JavaScript wrappers also call.
+//!
+//! `include/lootrt.h` is generated from this crate, so its comments speak to C programmers.
+//!
+//! # Safety
+//!
+//! Every function asks the same of its caller. A pointer is null or points to as much memory as
+//! its type or length says; text ends in a NUL; arguments that are written do not overlap others;
+//! opaque contents are left as this library wrote them; and a table's bytes outlive its rules.
+
+#![no_std]
+#![allow(non_camel_case_types, reason = "the names are those of the header")]
+#![allow(clippy::missing_safety_doc, reason = "one contract, above, covers every function")]
+
+#[cfg(not(any(target_os = "none", all(target_family = "wasm", target_os = "unknown"))))]
+extern crate std;
+
+mod block;
+mod handle;
+mod inputs;
+mod items;
+mod pointer;
+mod rng;
+mod roll;
+mod rules;
+mod state;
+mod status;
+mod switches;
+mod tables;
+mod variables;
+
+/// Goes up only when a function or a layout changes, not when one is added.
+pub const LOOTRT_ABI_VERSION: u32 = 1;
+
+/// The `LOOTRT_ABI_VERSION` that the library was built with.
+#[unsafe(no_mangle)]
+pub extern "C" fn lootrt_abi_version() -> u32 {
+    LOOTRT_ABI_VERSION
+}
+
+/// Nothing in the runtime is meant to panic, but a library without `std` must name a handler.
+#[cfg(any(target_os = "none", all(target_family = "wasm", target_os = "unknown")))]
+#[panic_handler]
+fn halt(_: &core::panic::PanicInfo) -> ! {
+    #[cfg(target_family = "wasm")]
+    core::arch::wasm32::unreachable();
+    #[cfg(not(target_family = "wasm"))]
+    loop {
+        core::hint::spin_loop();
+    }
+}

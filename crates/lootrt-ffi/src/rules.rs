@@ -1,0 +1,89 @@
+//! Loading a compiled table.
+
+use core::ffi::{c_char, c_void};
+
+use crate::handle::Handle;
+use crate::pointer::{Checked, array, out, text};
+use crate::status::{Refusal, guard, lootrt_error, lootrt_status};
+
+pub(crate) type Rules = lootrt::Rules<&'static [u8]>;
+
+/// Loaded rules. They point at the table's bytes.
+#[repr(C)]
+pub struct lootrt_rules {
+    opaque: [u64; 24],
+}
+
+impl Handle for lootrt_rules {
+    type Value = Rules;
+    const TAG: [u8; 8] = *b"lootRULE";
+    const NAME: &str = "rules";
+}
+
+/// What `find` gives for a name, or a refusal that quotes the name.
+pub(crate) unsafe fn look_up<T>(
+    rules: *const lootrt_rules,
+    name: *const c_char,
+    find: impl FnOnce(&Rules, &str) -> Result<T, lootrt::Error>,
+) -> Checked<T> {
+    let (rules, name) = unsafe { (lootrt_rules::get(rules)?, text(name, "name")?) };
+    find(rules, name).map_err(|error| Refusal::About(error, name))
+}
+
+/// What some rules hold, and the room that they need.
+#[repr(C)]
+pub struct lootrt_rules_info {
+    /// Equal bytes have equal fingerprints, and share tables, inputs and state.
+    pub fingerprint: u64,
+    pub tables: u32,
+    pub items: u32,
+    pub inputs: u32,
+    pub state_variables: u32,
+    /// How many the rules declare.
+    pub properties: u32,
+    /// The most that one roll of any table gives.
+    pub most_drops: u32,
+    pub most_properties: u32,
+    pub saved_state_bytes: u32,
+    pub reserved: [u32; 6],
+}
+
+/// Validates a compiled table, at any alignment. `bytes` is not copied: keep it, unchanged, for
+/// as long as you use `rules`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lootrt_rules_load(
+    rules: *mut lootrt_rules,
+    bytes: *const c_void,
+    length: usize,
+    error: *mut lootrt_error,
+) -> lootrt_status {
+    unsafe { guard(error, || lootrt_rules::put(rules, Rules::from_bytes(array(bytes.cast(), length, "bytes")?)?)) }
+}
+
+/// This reads through the rules' lists, so keep the answer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lootrt_rules_describe(
+    rules: *const lootrt_rules,
+    info: *mut lootrt_rules_info,
+    error: *mut lootrt_error,
+) -> lootrt_status {
+    unsafe {
+        guard(error, || {
+            let rules = lootrt_rules::get(rules)?;
+            let room = rules.capacities();
+            out(info, "info")?.write(lootrt_rules_info {
+                fingerprint: rules.fingerprint(),
+                tables: rules.tables().count() as u32,
+                items: rules.items().count() as u32,
+                inputs: room.inputs as u32,
+                state_variables: room.state as u32,
+                properties: rules.properties().count() as u32,
+                most_drops: room.drops as u32,
+                most_properties: room.properties as u32,
+                saved_state_bytes: rules.saved_state_bytes().try_into().unwrap_or(u32::MAX),
+                reserved: [0; _],
+            });
+            Ok(())
+        })
+    }
+}
