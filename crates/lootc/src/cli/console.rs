@@ -54,10 +54,15 @@ impl Console {
     pub fn finish(&mut self, outcome: Outcome) -> u8 {
         let flushed = self.stdout.flush().map_err(Failure::from);
         let Err(failure) = outcome.and(flushed) else { return 0 };
+        self.error(&failure);
+        failure.status
+    }
+
+    /// One of several errors that have no place in the rules.
+    pub fn error(&mut self, failure: &Failure) {
         if let Some(message) = &failure.message {
             self.tell(&self.format.failure(message, failure.help.as_deref(), self.colours));
         }
-        failure.status
     }
 
     fn tell(&mut self, text: &str) {

@@ -9,6 +9,7 @@ mod dump;
 mod failure;
 mod fmt;
 mod grid;
+mod import;
 mod init;
 mod messages;
 mod roll;
@@ -57,6 +58,7 @@ enum Command {
     Roll(roll::Args),
     Dump(dump::Args),
     Fmt(fmt::Args),
+    Import(import::Args),
     Completions(completions::Args),
 }
 
@@ -68,6 +70,7 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
         Command::Roll(args) => roll::run(args, console),
         Command::Dump(args) => dump::run(args, console),
         Command::Fmt(args) => fmt::run(args, console),
+        Command::Import(args) => import::run(args, console),
         Command::Completions(args) => completions::run(args, console),
     }
 }

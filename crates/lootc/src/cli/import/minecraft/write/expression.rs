@@ -1,0 +1,182 @@
+//! Conditions and numbers as text, with no more parentheses than they need.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use lootc::number::{self, Number};
+use lootc::syntax::quote_name;
+
+use super::Writer;
+use super::declarations::type_name;
+use crate::import::minecraft::rules::{Condition, Domain, Input, Name, Operator, Quantity, Shape, Test};
+
+/// How tightly an expression holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grip {
+    If,
+    Range,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Signed,
+}
+
+fn fitted((text, grip): (String, Grip), needed: Grip) -> String {
+    if grip < needed { format!("({text})") } else { text }
+}
+
+fn literal(value: &Number, text: String) -> (String, Grip) {
+    let grip = if !value.is_int() && text.contains('/') { Grip::Product } else { Grip::Signed };
+    (text, grip)
+}
+
+/// As a percentage, unless the fraction is the shorter to read.
+fn chance(value: &Number) -> String {
+    let (percent, fraction) = (number::show_chance(value), value.to_string());
+    if value.is_int() || percent.len() <= fraction.len().max(5) { percent } else { fraction }
+}
+
+impl Writer<'_> {
+    pub(super) fn quantity(&mut self, quantity: &Quantity, needed: Grip) -> String {
+        let written = match &*quantity.shape {
+            Shape::Plain(value) => literal(value, value.to_string()),
+            Shape::Percent(value) => literal(value, chance(value)),
+            Shape::Input(input) => (self.mentions.input(input, None), Grip::Signed),
+            Shape::Local(name) => (name.to_string(), Grip::Signed),
+            Shape::Binary(operator, operands) => self.binary(*operator, operands),
+            Shape::BuiltIn(name, arguments) => (self.call(name, arguments), Grip::Signed),
+            Shape::Formula(formula, arguments) => {
+                self.define(&formula.name, &formula.doc, &formula.parameters, |writer| {
+                    writer.quantity(&formula.body, Grip::If)
+                });
+                (self.call(&formula.name, arguments), Grip::Signed)
+            }
+            Shape::If(..) if let Some(text) = self.as_match(quantity) => (text, Grip::If),
+            Shape::If(condition, [then, otherwise]) => {
+                let (condition, then) = (self.condition(condition, Grip::Or), self.quantity(then, Grip::Range));
+                (format!("if {condition} then {then} else {}", self.quantity(otherwise, Grip::If)), Grip::If)
+            }
+            Shape::ByLevel(level, arms) => (self.by_level(level, arms), Grip::If),
+        };
+        fitted(written, needed)
+    }
+
+    fn binary(&mut self, operator: Operator, [left, right]: &[Quantity; 2]) -> (String, Grip) {
+        let (sign, grip, needs) = match operator {
+            Operator::Add => (" + ", Grip::Sum, [Grip::Sum, Grip::Sum]),
+            Operator::Subtract => (" - ", Grip::Sum, [Grip::Sum, Grip::Product]),
+            Operator::Multiply => (" * ", Grip::Product, [Grip::Product, Grip::Product]),
+            Operator::Divide => (" / ", Grip::Product, [Grip::Product, Grip::Signed]),
+            Operator::Range => ("..", Grip::Range, [Grip::Signed, Grip::Signed]),
+        };
+        (format!("{}{sign}{}", self.quantity(left, needs[0]), self.quantity(right, needs[1])), grip)
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Quantity]) -> String {
+        let arguments: Vec<_> = arguments.iter().map(|argument| self.quantity(argument, Grip::If)).collect();
+        if arguments.is_empty() { name.to_owned() } else { format!("{name}({})", arguments.join(", ")) }
+    }
+
+    /// A run of `if`s that each ask for one value of a numbered state, as a `match`.
+    fn as_match(&mut self, mut rest: &Quantity) -> Option<String> {
+        let mut subject = None;
+        let mut arms = BTreeMap::new();
+        while let Shape::If(Condition::Input(input, test @ Test::Within(value, most)), [then, otherwise]) = &*rest.shape
+            && value == most
+            && input.domain == Domain::Counter
+            && *subject.get_or_insert(input) == input
+        {
+            arms.entry(value).or_insert((test, then));
+            rest = otherwise;
+        }
+        let subject = subject.filter(|_| arms.len() > 1)?;
+        let mut text = format!("match {} {{ ", subject.name);
+        for (value, (test, then)) in arms {
+            self.mentions.input(subject, Some(test));
+            text += &format!("{value}: {}, ", self.quantity(then, Grip::Range));
+        }
+        Some(format!("{text}else: {} }}", self.quantity(rest, Grip::Range)))
+    }
+
+    fn by_level(&mut self, level: &Quantity, arms: &[Quantity]) -> String {
+        let mut text = format!("match {} {{\n", self.quantity(level, Grip::Or));
+        for (index, arm) in arms.iter().enumerate() {
+            let and_up = if index + 1 == arms.len() { ".." } else { "" };
+            text += &format!("  {index}{and_up}: {}\n", self.quantity(arm, Grip::Range));
+        }
+        text + "}"
+    }
+
+    pub(super) fn condition(&mut self, condition: &Condition, needed: Grip) -> String {
+        let mut joined = |parts: &[Condition], word: &str| {
+            parts.iter().map(|part| self.condition(part, Grip::Not)).collect::<Vec<_>>().join(word)
+        };
+        let written = match condition {
+            Condition::All(parts) => (joined(parts, " and "), Grip::And),
+            Condition::Any(parts) => (joined(parts, " or "), Grip::Or),
+            Condition::Always => ("true".to_owned(), Grip::Signed),
+            Condition::Never => ("false".to_owned(), Grip::Signed),
+            Condition::Input(input, test) => self.test(input, test, true),
+            Condition::Local(name) => (name.to_string(), Grip::Signed),
+            Condition::Chance(chance) => (format!("chance({})", self.quantity(chance, Grip::If)), Grip::Signed),
+            Condition::AtLeast(value, least) => (
+                format!("{} >= {}", self.quantity(value, Grip::Sum), self.quantity(least, Grip::Sum)),
+                Grip::Comparison,
+            ),
+            Condition::Not(inner) => match &**inner {
+                Condition::Input(input, test) => self.test(input, test, false),
+                _ => (format!("not {}", self.condition(inner, Grip::Signed)), Grip::Not),
+            },
+            Condition::Named(name, doc, inner) => {
+                self.define(name, doc, &[], |writer| writer.wrapped(inner));
+                (name.to_string(), Grip::Signed)
+            }
+        };
+        fitted(written, needed)
+    }
+
+    /// A tag's many members, a few to a line. Long runs of `or` are bracketed so as not to nest deeply.
+    fn wrapped(&mut self, condition: &Condition) -> String {
+        const RUN: usize = 64;
+        let mut parts: Vec<_> = condition.children().iter().map(|part| self.condition(part, Grip::Not)).collect();
+        let run = |parts: &[String]| parts.chunks(3).map(|line| line.join(" or ")).collect::<Vec<_>>().join(" or\n  ");
+        while parts.len() > RUN {
+            parts = parts.chunks(RUN).map(|parts| format!("({})", run(parts))).collect();
+        }
+        run(&parts)
+    }
+
+    fn test(&mut self, input: &Rc<Input>, test: &Test, holds: bool) -> (String, Grip) {
+        let name = self.mentions.input(input, Some(test));
+        let (lowest, highest) = input.domain.ends();
+        let (signs, value) = match *test {
+            Test::Set if holds => return (name, Grip::Signed),
+            Test::Set => return (format!("not {name}"), Grip::Not),
+            Test::Is(ref variant) => (["!=", "=="], self.variant(&input.name, variant)),
+            Test::Within(least, most) if least == most => (["!=", "=="], least.to_string()),
+            Test::Within(1, most) if (lowest, most) == (0, highest) => (["==", ">"], "0".to_owned()),
+            Test::Within(least, most) if most == highest => (["<", ">="], least.to_string()),
+            Test::Within(least, most) if least == lowest => ([">", "<="], most.to_string()),
+            Test::Within(least, most) if holds => return (format!("{name} in {least}..{most}"), Grip::Comparison),
+            Test::Within(least, most) => return (format!("not ({name} in {least}..{most})"), Grip::Not),
+        };
+        (format!("{name} {} {value}", signs[usize::from(holds)]), Grip::Comparison)
+    }
+
+    /// With its enum's name if the bare word could mean something else.
+    pub(super) fn variant(&self, of: &str, variant: &str) -> String {
+        let is_ambiguous = self.items.contains(variant) || self.names.is_taken(variant);
+        if is_ambiguous { format!("{}.{}", type_name(of), quote_name(variant)) } else { quote_name(variant).into() }
+    }
+
+    fn define(&mut self, name: &Name, doc: &str, parameters: &[Name], body: impl FnOnce(&mut Self) -> String) {
+        if !self.mentions.formulas.contains_key(name) {
+            let parameters = if parameters.is_empty() { String::new() } else { format!("({})", parameters.join(", ")) };
+            let text = format!("/// {doc}\nformula {name}{parameters} = {}", body(self));
+            self.mentions.formulas.insert(name.clone(), text);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Lines as text.
+
+use lootc::syntax::quote_table_name;
+
+use super::expression::Grip;
+use super::shapes::Body;
+use super::{Writer, braced};
+use crate::import::minecraft::rules::{Action, Condition, Line, Quantity, Setting, Table, Value};
+
+/// The most chances that are multiplied into one line's odds, which keeps the fraction small.
+const FACTORS: usize = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Block,
+    First,
+    Pick { shows_weights: bool },
+}
+
+fn tall(lines: &str) -> String {
+    format!("{{\n  {}\n}}", lines.replace('\n', "\n  "))
+}
+
+impl Writer<'_> {
+    pub(super) fn body(&mut self, table: &Table) -> Body {
+        let template = self.lines(&table.lines, Within::Block);
+        Body { template, items: self.slots.take() }
+    }
+
+    fn lines(&mut self, lines: &[Line], within: Within) -> String {
+        lines.iter().map(|line| self.line(line, within)).collect::<Vec<_>>().join("\n")
+    }
+
+    fn line(&mut self, line: &Line, within: Within) -> String {
+        let (odds, condition) = match (within, &line.weight) {
+            (Within::Pick { shows_weights: true }, Some(weight)) => {
+                let word = if weight.constant().is_some() { "" } else { "weight " };
+                (format!("{word}{}: ", self.quantity(weight, Grip::Or)), line.when.clone())
+            }
+            (Within::Pick { .. }, _) => (String::new(), line.when.clone()),
+            _ => self.odds(&line.when),
+        };
+        let action = self.action(&line.action);
+        if condition == Condition::Always {
+            return odds + &action;
+        }
+        let condition = self.condition(&condition, Grip::Or);
+        match line.action {
+            // A condition is easy to miss at the end of a long block.
+            _ if within != Within::Block || !action.contains('\n') => format!("{odds}{action} if {condition}"),
+            Action::Block(_) if odds.is_empty() => format!("if {condition} {action}"),
+            _ => format!("if {condition} {}", tall(&(odds + &action))),
+        }
+    }
+
+    /// Splits a condition into the odds before a line and what is left for after it.
+    fn odds(&mut self, when: &Condition) -> (String, Condition) {
+        let (mut chances, mut rest) = (Vec::new(), Vec::new());
+        for part in when.conjuncts() {
+            match part {
+                Condition::Chance(chance) if chances.len() < FACTORS => chances.push(chance.clone()),
+                _ => rest.push(part.clone()),
+            }
+        }
+        let odds = chances.into_iter().reduce(|product, chance| product * chance);
+        (odds.map(|odds| self.quantity(&odds, Grip::Or) + ": ").unwrap_or_default(), Condition::all(rest))
+    }
+
+    fn action(&mut self, action: &Action) -> String {
+        match action {
+            Action::Let(name, value) => format!("let {name} = {}", self.value(value, "")),
+            Action::Drop { item, count, with } => {
+                let count =
+                    if count.is(1) { String::new() } else { format!(" x {}", self.quantity(count, Grip::Range)) };
+                format!("{}{count}{}", self.slots.mark(item), self.with(with))
+            }
+            Action::Nothing => "nothing".to_owned(),
+            Action::Roll(table) => format!("roll {}", quote_table_name(table.as_str())),
+            Action::Block(lines) => tall(&self.lines(lines, Within::Block)),
+            Action::First(lines) => format!("first {}", tall(&self.lines(lines, Within::First))),
+            Action::Repeat(times, lines) => {
+                format!("repeat {} {}", self.quantity(times, Grip::Range), braced(&self.lines(lines, Within::Block)))
+            }
+            Action::Pick(times, rows) => self.pick(times, rows),
+        }
+    }
+
+    fn pick(&mut self, times: &Quantity, rows: &[Line]) -> String {
+        let times = if times.is(1) { String::new() } else { self.quantity(times, Grip::Range) + " " };
+        let shows_weights = rows.iter().any(|row| row.weight.as_ref().is_some_and(|weight| !weight.is(1)));
+        format!("pick {times}{}", tall(&self.lines(rows, Within::Pick { shows_weights })))
+    }
+
+    fn with(&mut self, settings: &[Setting]) -> String {
+        let mut lines = Vec::new();
+        for setting in settings {
+            self.mentions.setting(setting);
+            let (name, _) = setting.property.name_and_doc();
+            let mut line = format!("{name} = {}", self.value(&setting.value, name));
+            if setting.when != Condition::Always {
+                line += &format!(" if {}", self.condition(&setting.when, Grip::Or));
+            }
+            lines.push(line);
+        }
+        if lines.is_empty() { String::new() } else { format!(" with {{ {} }}", lines.join(", ")) }
+    }
+
+    fn value(&mut self, value: &Value, property: &str) -> String {
+        match value {
+            Value::Number(number) => self.quantity(number, if property.is_empty() { Grip::If } else { Grip::Range }),
+            Value::Truth(condition) => self.condition(condition, Grip::If),
+            Value::Variant(variant) => self.variant(property, variant),
+        }
+    }
+}

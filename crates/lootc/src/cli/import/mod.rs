@@ -1,0 +1,34 @@
+//! `lootc import`: writes `.loot` text from loot that is kept elsewhere.
+
+mod archive;
+mod minecraft;
+mod output;
+mod problem;
+mod text;
+
+use crate::console::Console;
+use crate::failure::Outcome;
+
+/// Write rules from Minecraft data packs or from spreadsheets
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    source: Source,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  lootc import minecraft client.jar mymod.jar -o loot
+  lootc import sheet drops.xlsx -o loot";
+
+#[derive(clap::Subcommand)]
+enum Source {
+    Minecraft(minecraft::Args),
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Outcome {
+    match &args.source {
+        Source::Minecraft(args) => minecraft::run(args, console),
+    }
+}

@@ -1,0 +1,76 @@
+//! Writes an import's files: all of them, or none.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use lootc::{disk, limits};
+
+use super::text::some_of;
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Destination {
+    /// The folder to write the rules to
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Overwrite files of the same names
+    #[arg(long)]
+    force: bool,
+}
+
+/// A file to write, by its path within the destination.
+pub struct Draft {
+    pub path: String,
+    pub text: String,
+}
+
+/// Past this a file is continued in another, well within the compiler's limit.
+const PART_BYTES: usize = limits::FILE_BYTES / 4;
+
+/// `stem.loot` holding the declarations under a heading, and `stem.2.loot` and so on if they are
+/// very many. A declaration of several lines has an empty line on each side.
+pub fn drafts(stem: &str, heading: &str, declarations: impl IntoIterator<Item = String>) -> Vec<Draft> {
+    let mut drafts: Vec<Draft> = Vec::new();
+    let mut wants_gap = false;
+    for declaration in declarations {
+        if drafts.last().is_none_or(|draft| draft.text.len() > PART_BYTES) {
+            let part = if drafts.is_empty() { String::new() } else { format!(".{}", drafts.len() + 1) };
+            drafts.push(Draft { path: format!("{stem}{part}.loot"), text: format!("// {heading}\n") });
+            wants_gap = true;
+        }
+        let is_tall = declaration.contains('\n');
+        if let Some(Draft { text, .. }) = drafts.last_mut() {
+            text.extend([if wants_gap || is_tall { "\n" } else { "" }, &declaration, "\n"]);
+        }
+        wants_gap = is_tall;
+    }
+    drafts
+}
+
+impl Destination {
+    pub fn write(&self, drafts: Vec<Draft>, console: &mut Console) -> Outcome {
+        if drafts.iter().map(|draft| draft.text.len()).sum::<usize>() > limits::SOURCE_BYTES {
+            let limit = limits::SOURCE_BYTES >> 20;
+            return Err(Failure::failed(format!("the rules would be too large: the compiler's limit is {limit} MiB")));
+        }
+        let files: Vec<_> = drafts.into_iter().map(|draft| (self.output.join(draft.path), draft.text)).collect();
+        let present: Vec<_> =
+            files.iter().map(|(path, _)| path).filter(|path| path.symlink_metadata().is_ok()).collect();
+        if !self.force && !present.is_empty() {
+            let names = some_of(present.iter().map(|path| disk::shown(path)), 3);
+            return Err(Failure::usage(format!("nothing was written, as that would overwrite {names}"))
+                .help("choose another folder, or add --force"));
+        }
+        disk::write_all(&files)?;
+
+        let written: HashSet<_> = files.iter().map(|(path, _)| path).collect();
+        let mut others = disk::loot_files(&self.output).unwrap_or_default();
+        others.retain(|path| !written.contains(path));
+        if !others.is_empty() {
+            let names = some_of(others.iter().map(|path| disk::shown(path)), 3);
+            console.status(format!("note: the folder also holds {names}, which will be built with the imported rules"));
+        }
+        Ok(())
+    }
+}

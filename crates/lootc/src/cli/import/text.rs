@@ -1,0 +1,38 @@
+//! Text as other programs save it.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Text in Unicode, or else in Windows-1252. None if the bytes are not text.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
+    (!text.contains('\0')).then_some(text)
+}
+
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// As much of a text as a message has room for.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 120;
+    text.char_indices().nth(LONGEST).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// `a`, `a and b`, `a, b, c and 7 more`.
+pub fn some_of(all: impl IntoIterator<Item = impl ToString>, most: usize) -> String {
+    let mut all = all.into_iter();
+    let mut shown: Vec<_> = all.by_ref().take(most).map(|one| one.to_string()).collect();
+    shown.extend(Some(all.count()).filter(|more| *more > 0).map(|more| format!("{more} more")));
+    match shown.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => shown.concat(),
+    }
+}
