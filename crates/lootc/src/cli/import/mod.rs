@@ -4,6 +4,7 @@ mod archive;
 mod minecraft;
 mod output;
 mod problem;
+mod sheet;
 mod text;
 
 use crate::console::Console;
@@ -25,10 +26,12 @@ Examples:
 #[derive(clap::Subcommand)]
 enum Source {
     Minecraft(minecraft::Args),
+    Sheet(sheet::Args),
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Outcome {
     match &args.source {
         Source::Minecraft(args) => minecraft::run(args, console),
+        Source::Sheet(args) => sheet::run(args, console),
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use lootc::source::FileId;
 use lootc::{disk, limits};
 
-use super::text::some_of;
+use super::text::{excerpt, some_of};
 use crate::console::Console;
 use crate::failure::{Failure, Outcome};
+use crate::words::printable;
 
 #[derive(clap::Args)]
 pub struct Destination {
@@ -48,13 +50,29 @@ pub fn drafts(stem: &str, heading: &str, declarations: impl IntoIterator<Item = 
     drafts
 }
 
+impl Draft {
+    /// In the formatter's layout. That also finds text which is past one of the syntax's limits.
+    fn laid_out(self) -> Outcome<String> {
+        if !self.path.ends_with(".loot") {
+            return Ok(self.text);
+        }
+        lootc::format::format(FileId(0), &self.text).map_err(|mistakes| {
+            let (start, title) = mistakes.first().map_or((0, ""), |first| (first.primary.span.start, &first.title));
+            let line_start = self.text[..start as usize].rfind('\n').map_or(0, |end| end + 1);
+            let line = printable(&excerpt(self.text[line_start..].lines().next().unwrap_or_default().trim()));
+            Failure::failed(format!("nothing was written, as {} would not compile: {title}, in `{line}`", self.path))
+        })
+    }
+}
+
 impl Destination {
     pub fn write(&self, drafts: Vec<Draft>, console: &mut Console) -> Outcome {
         if drafts.iter().map(|draft| draft.text.len()).sum::<usize>() > limits::SOURCE_BYTES {
             let limit = limits::SOURCE_BYTES >> 20;
             return Err(Failure::failed(format!("the rules would be too large: the compiler's limit is {limit} MiB")));
         }
-        let files: Vec<_> = drafts.into_iter().map(|draft| (self.output.join(draft.path), draft.text)).collect();
+        let placed = |draft: Draft| Ok((self.output.join(&draft.path), draft.laid_out()?));
+        let files = drafts.into_iter().map(placed).collect::<Outcome<Vec<_>>>()?;
         let present: Vec<_> =
             files.iter().map(|(path, _)| path).filter(|path| path.symlink_metadata().is_ok()).collect();
         if !self.force && !present.is_empty() {

@@ -1,8 +1,9 @@
-//! Text as other programs save it.
+//! Text as other programs save it, and the pieces of `.loot` text that both importers write.
 
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use lootc::syntax::quote_name;
 
 /// Text in Unicode, or else in Windows-1252. None if the bytes are not text.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
@@ -35,4 +36,28 @@ pub fn some_of(all: impl IntoIterator<Item = impl ToString>, most: usize) -> Str
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => shown.concat(),
     }
+}
+
+/// Lines, indented between braces.
+pub fn braces(lines: &str) -> String {
+    format!("{{\n  {}\n}}", lines.replace('\n', "\n  "))
+}
+
+/// `head` is `enum Name` or `rarity`.
+pub fn enumeration<'a>(head: &str, variants: impl IntoIterator<Item = &'a str>) -> String {
+    const SHORT: usize = 80;
+    let variants: Vec<_> = variants.into_iter().map(quote_name).collect();
+    match variants.join(", ") {
+        short if short.len() <= SHORT => format!("{head} {{ {short} }}"),
+        _ => format!("{head} {}", braces(&variants.join("\n"))),
+    }
+}
+
+/// `SheepColor` for `sheep_color`. Different names give different types.
+pub fn type_name(of: &str) -> String {
+    let word = |word: &str| match word.chars().next() {
+        Some(initial) if initial.is_lowercase() => initial.to_uppercase().chain(word.chars().skip(1)).collect(),
+        _ => format!("_{word}"),
+    };
+    quote_name(&of.split('_').map(word).collect::<String>()).into()
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use lootc::number::Number;
-use lootc::syntax::quote_name;
 
 use super::Writer;
 use crate::import::minecraft::rules::{Domain, Input, Name, Property, Setting, Test, Value};
+use crate::import::text::{self, type_name};
 
 /// Most numbered block states end here or sooner, so the engine can pass one on as it is.
 const USUAL_TOP_STATE: i64 = 15;
@@ -109,19 +109,5 @@ fn comment(text: &str) -> String {
 }
 
 fn enumeration<'a>(of: &str, variants: impl Iterator<Item = &'a str>) -> String {
-    const SHORT: usize = 80;
-    let variants: Vec<_> = variants.map(quote_name).collect();
-    match variants.join(", ") {
-        short if short.len() <= SHORT => format!("enum {} {{ {short} }}\n", type_name(of)),
-        _ => format!("enum {} {{\n  {}\n}}\n", type_name(of), variants.join("\n  ")),
-    }
-}
-
-/// `SheepColor` for `sheep_color`. Different names give different types.
-pub fn type_name(of: &str) -> String {
-    let word = |word: &str| match word.split_at(1) {
-        (initial, rest) if initial.chars().all(char::is_alphabetic) => initial.to_uppercase() + rest,
-        _ => format!("_{word}"),
-    };
-    of.split('_').map(word).collect()
+    text::enumeration(&format!("enum {}", type_name(of)), variants) + "\n"
 }

@@ -7,8 +7,8 @@ use lootc::number::{self, Number};
 use lootc::syntax::quote_name;
 
 use super::Writer;
-use super::declarations::type_name;
 use crate::import::minecraft::rules::{Condition, Domain, Input, Name, Operator, Quantity, Shape, Test};
+use crate::import::text::type_name;
 
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,8 +4,9 @@ use lootc::syntax::quote_table_name;
 
 use super::expression::Grip;
 use super::shapes::Body;
-use super::{Writer, braced};
+use super::{Writer, beside_or_below};
 use crate::import::minecraft::rules::{Action, Condition, Line, Quantity, Setting, Table, Value};
+use crate::import::text::braces;
 
 /// The most chances that are multiplied into one line's odds, which keeps the fraction small.
 const FACTORS: usize = 2;
@@ -15,10 +16,6 @@ enum Within {
     Block,
     First,
     Pick { shows_weights: bool },
-}
-
-fn tall(lines: &str) -> String {
-    format!("{{\n  {}\n}}", lines.replace('\n', "\n  "))
 }
 
 impl Writer<'_> {
@@ -49,7 +46,7 @@ impl Writer<'_> {
             // A condition is easy to miss at the end of a long block.
             _ if within != Within::Block || !action.contains('\n') => format!("{odds}{action} if {condition}"),
             Action::Block(_) if odds.is_empty() => format!("if {condition} {action}"),
-            _ => format!("if {condition} {}", tall(&(odds + &action))),
+            _ => format!("if {condition} {}", braces(&(odds + &action))),
         }
     }
 
@@ -76,10 +73,14 @@ impl Writer<'_> {
             }
             Action::Nothing => "nothing".to_owned(),
             Action::Roll(table) => format!("roll {}", quote_table_name(table.as_str())),
-            Action::Block(lines) => tall(&self.lines(lines, Within::Block)),
-            Action::First(lines) => format!("first {}", tall(&self.lines(lines, Within::First))),
+            Action::Block(lines) => braces(&self.lines(lines, Within::Block)),
+            Action::First(lines) => format!("first {}", braces(&self.lines(lines, Within::First))),
             Action::Repeat(times, lines) => {
-                format!("repeat {} {}", self.quantity(times, Grip::Range), braced(&self.lines(lines, Within::Block)))
+                format!(
+                    "repeat {} {}",
+                    self.quantity(times, Grip::Range),
+                    beside_or_below(&self.lines(lines, Within::Block))
+                )
             }
             Action::Pick(times, rows) => self.pick(times, rows),
         }
@@ -88,7 +89,7 @@ impl Writer<'_> {
     fn pick(&mut self, times: &Quantity, rows: &[Line]) -> String {
         let times = if times.is(1) { String::new() } else { self.quantity(times, Grip::Range) + " " };
         let shows_weights = rows.iter().any(|row| row.weight.as_ref().is_some_and(|weight| !weight.is(1)));
-        format!("pick {times}{}", tall(&self.lines(rows, Within::Pick { shows_weights })))
+        format!("pick {times}{}", braces(&self.lines(rows, Within::Pick { shows_weights })))
     }
 
     fn with(&mut self, settings: &[Setting]) -> String {

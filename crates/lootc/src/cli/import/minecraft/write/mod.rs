@@ -83,8 +83,8 @@ impl Writer<'_> {
         let lines = body.filled(|item| self.item(body.items[item].as_str()));
         let name = quote_table_name(table.id.as_str());
         let declaration = match &table.copy {
-            Some(doc) => format!("/// {doc}\nprivate table {name} {}", braced(&lines)),
-            None => format!("table {name} {}", braced(&lines)),
+            Some(doc) => format!("/// {doc}\nprivate table {name} {}", beside_or_below(&lines)),
+            None => format!("table {name} {}", beside_or_below(&lines)),
         };
         let left_out = text::some_of(&table.left_out, usize::MAX);
         match declaration.contains('\n') {
@@ -96,11 +96,11 @@ impl Writer<'_> {
 }
 
 /// Lines between braces: beside them if there is one short line, or else indented.
-fn braced(lines: &str) -> String {
+fn beside_or_below(lines: &str) -> String {
     const SHORT: usize = 72;
     match lines {
         "" => "{}".to_owned(),
         _ if lines.len() <= SHORT && !lines.contains(['\n', '{']) => format!("{{ {lines} }}"),
-        _ => format!("{{\n  {}\n}}", lines.replace('\n', "\n  ")),
+        _ => text::braces(lines),
     }
 }
