@@ -30,6 +30,8 @@ pub mod diagnostic;
 #[doc(hidden)]
 pub mod disk;
 #[doc(hidden)]
+pub mod encode;
+#[doc(hidden)]
 pub mod format;
 #[doc(hidden)]
 pub mod limits;

@@ -6,7 +6,7 @@ use crate::model::{Expr, Model};
 use crate::prove::Proofs;
 use crate::source::{File, Files, Sources};
 use crate::syntax::ast::SourceFile;
-use crate::{limits, odds, patch, prove, resolve, syntax};
+use crate::{encode, limits, odds, patch, plan, prove, resolve, syntax};
 
 /// How far to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,8 +41,10 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         if goal == Goal::Everything {
             odds::check_assertions(&files, &model, &proofs, &mut diagnostics);
         }
+        let plan = (goal >= Goal::Table).then(|| plan::plan(&model, &proofs, config, &mut diagnostics));
         config.lints.apply(&mut diagnostics);
-        let bytes = None;
+        let plan = plan.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+        let bytes = plan.map(|plan| encode::encode(&model, &proofs, &plan, config));
         tidy(&mut diagnostics);
         Analysis { files, trees, model, index, proofs, diagnostics, bytes }
     })

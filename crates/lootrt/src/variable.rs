@@ -65,11 +65,10 @@ impl<'a> Variable<'a> {
     }
 
     pub(crate) fn find(view: View<'a>, section: Section, name: &str) -> Option<Self> {
-        let (position, record) = view.variables(section).search(|record| match section {
-            Section::States => view.text(record.name).cmp(&Some(name)),
-            _ => view.compare_name(record.name, name),
-        })?;
-        Some(Self { view, section, position, record })
+        Self::all(view, section).find(|variable| match section {
+            Section::States => variable.name() == Some(name),
+            _ => view.compare_name(variable.record.name, name).is_eq(),
+        })
     }
 
     /// Its name, unless names are stripped. State keeps its names.
@@ -154,8 +153,11 @@ impl<B: AsRef<[u8]>> Rules<B> {
     /// The id of a variant: `rules.variant("Source", "raid")`.
     pub fn variant(&self, of_enum: &str, name: &str) -> Result<u32, Error> {
         let view = self.view();
-        let found = view.list::<EnumRecord>(Section::Enums).search(|record| view.compare_name(record.name, of_enum));
-        let variants = found.and_then(|(_, record)| view.variants_of(record)).ok_or(Error::UnknownVariant)?;
+        let found = view
+            .list::<EnumRecord>(Section::Enums)
+            .iter()
+            .find(|record| view.compare_name(record.name, of_enum).is_eq());
+        let variants = found.and_then(|record| view.variants_of(record)).ok_or(Error::UnknownVariant)?;
         let variant = variants.iter().find(|variant| view.compare_name(variant.name, name).is_eq());
         variant.map(|variant| variant.id).ok_or(Error::UnknownVariant)
     }

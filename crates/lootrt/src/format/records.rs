@@ -13,7 +13,7 @@ pub const KIND_BOOL: u32 = u32::MAX - 1;
 pub const LABEL_OF_TABLE: u32 = 1 << 31;
 
 records! {
-    /// Sorted by name.
+    /// Sorted by name or, if names are stripped, by id.
     TableRecord {
         name: u32,
         /// An offset in the facts section.

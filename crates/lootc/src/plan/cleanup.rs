@@ -1,0 +1,125 @@
+//! Removes instructions that change nothing. It never touches one that draws.
+
+use super::code::{I, Label, Op, Use};
+
+pub fn clean(ops: &mut Vec<Op>, registers: usize, labels: usize) {
+    shorten_jumps(ops, labels);
+    remove_unreachable(ops, labels);
+    remove_unread(ops, registers);
+    shorten_jumps(ops, labels);
+    remove_repeated_needs(ops);
+}
+
+/// A jump to the next instruction goes, and a jump to the end becomes the end.
+fn shorten_jumps(ops: &mut Vec<Op>, labels: usize) {
+    // Walking backwards: for each label, how many instructions follow it, and the first of them if it ends the routine.
+    let mut after: Vec<Option<(usize, Option<Op>)>> = vec![None; labels];
+    let (mut following, mut ending) = (0, None);
+    let mut kept = Vec::with_capacity(ops.len());
+    for mut op in ops.drain(..).rev() {
+        if let Op::Do(I::Jump { target }) = op
+            && let Some((count, end)) = &after[target.index()]
+        {
+            if *count == following {
+                continue;
+            }
+            op = end.clone().unwrap_or(op);
+        }
+        if let Op::Label(label) = op {
+            after[label.index()] = Some((following, ending.clone()));
+        } else {
+            following += 1;
+            ending = matches!(op, Op::Return | Op::Do(I::End {})).then(|| op.clone());
+        }
+        kept.push(op);
+    }
+    kept.reverse();
+    *ops = kept;
+}
+
+/// A loop is entered from above, so one pass from the top finds all that can be reached.
+fn remove_unreachable(ops: &mut Vec<Op>, labels: usize) {
+    let mut wanted = vec![false; labels];
+    let mut reachable = true;
+    ops.retain(|op| {
+        if let Op::Label(Label(label)) = op {
+            reachable |= wanted[*label as usize];
+        }
+        let keep = reachable;
+        if keep {
+            op.each_use(|used| {
+                if let Use::Label(label) = used {
+                    wanted[label.index()] = true;
+                }
+            });
+            reachable = !matches!(
+                op,
+                Op::Switch { .. } | Op::Return | Op::Do(I::Jump { .. } | I::End {} | I::Fault {} | I::Refuse { .. })
+            );
+        }
+        keep
+    });
+}
+
+/// Whether all it does is to write a register. An enum input's id is checked as it is read.
+fn only_computes(op: &Op) -> bool {
+    use lootrt::format::instruction::Instruction::*;
+    matches!(
+        op,
+        Op::Do(
+            Constant { .. }
+                | LongConstant { .. }
+                | Input { .. }
+                | ScaledInput { .. }
+                | State { .. }
+                | Scale { .. }
+                | Add { .. }
+                | Subtract { .. }
+                | Multiply { .. }
+                | Divide { .. }
+                | Modulo { .. }
+                | Min { .. }
+                | Max { .. }
+                | Less { .. }
+                | Equal { .. }
+                | MultiplyDivide { .. }
+                | CompareProducts { .. }
+                | Lookup { .. }
+        )
+    )
+}
+
+fn remove_unread(ops: &mut Vec<Op>, registers: usize) {
+    let mut reads = vec![0i32; registers];
+    let count = |op: &Op, reads: &mut [i32], change| {
+        op.each_use(|used| {
+            if let Use::Read(register) = used {
+                reads[register.index()] += change;
+            }
+        });
+    };
+    ops.iter().for_each(|op| count(op, &mut reads, 1));
+    ops.reverse();
+    ops.retain(|op| {
+        let mut needed = !only_computes(op);
+        op.each_use(|used| needed |= matches!(used, Use::Write(register) if reads[register.index()] > 0));
+        if !needed {
+            count(op, &mut reads, -1);
+        }
+        needed
+    });
+    ops.reverse();
+}
+
+/// Reading an input refuses the roll just as `Need` does, so long as nothing has happened yet.
+fn remove_repeated_needs(ops: &mut Vec<Op>) {
+    let opening =
+        ops.iter().take_while(|op| only_computes(op) || matches!(op, Op::Do(I::Need { .. } | I::VariantInput { .. })));
+    let read: rustc_hash::FxHashSet<u16> = opening
+        .filter_map(|op| match op {
+            Op::Do(I::Input { input, .. } | I::ScaledInput { input, .. }) => Some(*input),
+            _ => None,
+        })
+        .collect();
+    ops.retain(|op| !matches!(op, Op::Do(I::Need { input }) if read.contains(input)));
+}

@@ -1,0 +1,113 @@
+//! Alias tables in whole numbers, so that no probability is rounded.
+
+use dashu_base::Gcd;
+use lootrt::format::data::{AliasHeader, Packed, Slot, WIDE};
+use lootrt::format::wire::Field;
+
+use super::Outcomes;
+use super::outcomes::lcm;
+use crate::plan::notes::Answers;
+
+/// Past this, more than one word in 64 takes the slow test for rejection.
+const MOST_PRODUCT: u64 = 1 << 58;
+
+/// Columns of one height, each shared between its own outcome and one other.
+pub struct Columns {
+    height: u64,
+    columns: Vec<Packed>,
+}
+
+impl Columns {
+    /// Vose's method, on weights that are above 0.
+    pub fn new(weights: &[u64]) -> Option<Self> {
+        let count = weights.len() as u64;
+        let total = weights.iter().try_fold(0u64, |total, &weight| total.checked_add(weight))?;
+        let factor = total.gcd(count);
+        let height = total / factor;
+        if height > Packed::MOST_HEIGHT || weights.len() > Packed::MOST_INDEX || height * count > MOST_PRODUCT {
+            return None;
+        }
+        let mut left: Vec<u64> = weights.iter().map(|weight| weight * (count / factor)).collect();
+        let mut columns: Vec<Packed> = (0..weights.len()).map(|own| Packed::new(height, own)).collect();
+        let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..weights.len()).partition(|&own| left[own] < height);
+        while let (Some(own), Some(&donor)) = (short.pop(), tall.last()) {
+            columns[own] = Packed::new(left[own], donor);
+            left[donor] -= height - left[own];
+            if left[donor] < height {
+                short.extend(tall.pop());
+            }
+        }
+        Some(Self { height, columns })
+    }
+
+    fn header(&self, counts: u64) -> Option<AliasHeader> {
+        let product =
+            (self.height * self.columns.len() as u64).checked_mul(counts).filter(|&product| product <= MOST_PRODUCT)?;
+        Some(AliasHeader { product, shape: Packed::new(self.height, self.columns.len()) })
+    }
+
+    /// The table with no slots, for an instruction that gives the outcome's position.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.header(1)?.write(&mut bytes);
+        self.columns.iter().for_each(|column| column.write(&mut bytes));
+        Some(bytes)
+    }
+}
+
+/// Outcomes, ready for the runtime to sample.
+pub struct AliasTable {
+    pub bytes: Vec<u8>,
+    pub wide: bool,
+    pub most_drops: usize,
+    /// For each column, the other outcome in it and the answers of its own. Empty without notes.
+    pub notes: Vec<(usize, Answers)>,
+}
+
+impl AliasTable {
+    pub fn new(outcomes: &Outcomes, wide: bool, with_notes: bool) -> Option<Self> {
+        let weights: Vec<u64> = outcomes.list.iter().map(|outcome| outcome.weight).collect();
+        let columns = Columns::new(&weights)?;
+        // The dice after the pick depend on the outcome, so the batch needs a multiple of them all.
+        let counts = outcomes.list.iter().try_fold(1, |counts, outcome| {
+            lcm(counts, outcome.slots().iter().map(|slot| u64::from(slot.span)).product())
+        })?;
+        let mut bytes = Vec::new();
+        columns.header(counts)?.write(&mut bytes);
+        let blank = Slot { item: 0, least: 0, span: 1 };
+        for (column, outcome) in columns.columns.iter().zip(&outcomes.list) {
+            column.write(&mut bytes);
+            let slots = outcome.slots().iter().chain(std::iter::repeat(&blank));
+            slots.take(Self::slots(wide)).for_each(|slot| slot.write(&mut bytes));
+        }
+        let noted = columns.columns.iter().zip(&outcomes.list).filter(|_| with_notes);
+        let notes = noted.map(|(column, outcome)| (column.index(), outcome.answers.clone())).collect();
+        Some(Self { bytes, wide, most_drops: outcomes.width(), notes })
+    }
+
+    pub fn slots(wide: bool) -> usize {
+        if wide { WIDE } else { 1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_outcome_gets_exactly_its_share_of_the_columns() {
+        let cases: [&[u64]; 5] = [&[1], &[3, 1], &[1, 1, 1], &[1, 999_999_999_999], &[5, 90, 1, 1, 30, 7, 7, 64]];
+        for weights in cases {
+            let Columns { height, columns } = Columns::new(weights).unwrap();
+            let mut area = vec![0; weights.len()];
+            for (own, column) in columns.iter().enumerate() {
+                area[own] += column.height();
+                area[column.index()] += height - column.height();
+            }
+            let (total, whole) = (u128::from(weights.iter().sum::<u64>()), u128::from(height) * weights.len() as u128);
+            assert!(
+                area.iter().zip(weights).all(|(&area, &weight)| u128::from(area) * total == u128::from(weight) * whole)
+            );
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A distribution over short lists of drops, in whole weights.
+
+use dashu_base::Gcd;
+use lootrt::format::data::{Packed, Slot, WIDE};
+
+use crate::number::Number;
+use crate::plan::notes::{Answer, Answers, Question};
+
+/// One way through the lines. Two ways with the same drops stay apart, so that the dice of a roll
+/// say which was taken.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub weight: u64,
+    slots: [Slot; WIDE],
+    width: usize,
+    pub answers: Answers,
+}
+
+impl Outcome {
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots[..self.width]
+    }
+
+    fn then(&self, next: &Self) -> Option<Self> {
+        let mut both =
+            Self { weight: self.weight.checked_mul(next.weight)?, width: self.width + next.width, ..self.clone() };
+        both.slots.get_mut(self.width..both.width)?.copy_from_slice(next.slots());
+        both.answers.extend(next.answers.iter().map(|(question, answer)| match *answer {
+            Answer::Die { slot, least } => (*question, Answer::Die { slot: self.width + slot, least }),
+            _ => (*question, answer.clone()),
+        }));
+        Some(both)
+    }
+}
+
+/// The weights are above 0, have no common factor, and add up to `total`.
+#[derive(Clone, Debug)]
+pub struct Outcomes {
+    pub list: Vec<Outcome>,
+    pub total: u64,
+}
+
+pub fn lcm(a: u64, b: u64) -> Option<u64> {
+    if a.is_multiple_of(b) { Some(a) } else { (a / a.gcd(b)).checked_mul(b) }
+}
+
+/// Whole numbers in the proportions of `weights`, which are above 0.
+pub fn whole_weights<'a>(weights: impl Iterator<Item = &'a Number>) -> Option<Vec<u64>> {
+    let pairs = weights
+        .map(|weight| Some((u64::try_from(weight.numerator()).ok()?, u64::try_from(weight.denominator()).ok()?)));
+    let pairs: Vec<(u64, u64)> = pairs.collect::<Option<_>>()?;
+    let common = pairs.iter().try_fold(1, |common, &(_, denominator)| lcm(common, denominator))?;
+    let mut whole: Vec<u64> = pairs
+        .iter()
+        .map(|(numerator, denominator)| numerator.checked_mul(common / denominator))
+        .collect::<Option<_>>()?;
+    let factor = common_factor(whole.iter().copied());
+    whole.iter_mut().for_each(|weight| *weight /= factor);
+    Some(whole)
+}
+
+fn common_factor(weights: impl Iterator<Item = u64>) -> u64 {
+    weights.reduce(|factor, weight| if factor == 1 { 1 } else { factor.gcd(weight) }).unwrap_or(1)
+}
+
+impl Outcomes {
+    pub fn nothing() -> Self {
+        Self { list: vec![Outcome { weight: 1, ..Outcome::default() }], total: 1 }
+    }
+
+    pub fn drop(slot: Slot) -> Self {
+        let mut outcomes = Self::nothing();
+        outcomes.list[0].slots[0] = slot;
+        outcomes.list[0].width = 1;
+        outcomes
+    }
+
+    /// The most drops in one outcome.
+    pub fn width(&self) -> usize {
+        self.list.iter().map(|outcome| outcome.width).max().unwrap_or(0)
+    }
+
+    /// Whether a roll of it needs no dice.
+    pub fn is_certain(&self) -> bool {
+        matches!(&self.list[..], [only] if only.slots().iter().all(|slot| slot.span == 1))
+    }
+
+    /// The same, after a question got this answer.
+    pub fn after(mut self, question: Question, answer: &Answer) -> Self {
+        self.list.iter_mut().for_each(|outcome| outcome.answers.insert(0, (question, answer.clone())));
+        self
+    }
+
+    /// These, then `next`, independently.
+    pub fn then(&self, next: &Self) -> Option<Self> {
+        let total = self.total.checked_mul(next.total).filter(|&total| total <= Packed::MOST_HEIGHT)?;
+        let list = self.list.iter().flat_map(|first| next.list.iter().map(|second| first.then(second)));
+        Some(Self { list: list.collect::<Option<_>>()?, total })
+    }
+
+    /// One of `parts`, by weights that are above 0.
+    pub fn mix(mut parts: Vec<(Number, Self)>) -> Option<Self> {
+        if parts.len() <= 1 {
+            return Some(parts.pop().map_or_else(Self::nothing, |(_, only)| only));
+        }
+        let weights = whole_weights(parts.iter().map(|(weight, _)| weight))?;
+        let common = parts.iter().try_fold(1, |common, (_, part)| lcm(common, part.total))?;
+        let mut list = Vec::with_capacity(parts.len());
+        for (weight, (_, part)) in weights.into_iter().zip(parts) {
+            let scale = weight.checked_mul(common / part.total)?;
+            for outcome in part.list {
+                list.push(Outcome { weight: outcome.weight.checked_mul(scale)?, ..outcome });
+            }
+        }
+        let factor = common_factor(list.iter().map(|outcome| outcome.weight));
+        list.iter_mut().for_each(|outcome| outcome.weight /= factor);
+        let total = list.iter().try_fold(0u64, |total, outcome| total.checked_add(outcome.weight))?;
+        (total <= Packed::MOST_HEIGHT).then_some(Self { list, total })
+    }
+}

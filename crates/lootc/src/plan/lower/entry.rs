@@ -1,0 +1,141 @@
+//! A public table: its shortcut, its refusals, then its lines.
+
+use lootrt::format::data::Selector;
+use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
+
+use super::sample::Times;
+use super::{Builder, Lowered};
+use crate::config::Optimise;
+use crate::model::{Env, InputId, Needs, Scope, Table, TableId, Type, Variable};
+use crate::number::Number;
+use crate::plan::Planner;
+use crate::plan::code::{Cost, I, Op, RoutineId};
+use crate::plan::flat::{AliasTable, Outcomes};
+use crate::plan::refusal::Reason;
+
+/// The most combinations of inputs that a shortcut lists.
+const MOST_CASES: u64 = 32;
+/// The most bytes of alias tables for all of them.
+const MOST_BYTES: usize = 1_024;
+
+/// The inputs of one case, and its outcomes unless a `require` forbids it.
+type Case = (Env, Option<Outcomes>);
+
+pub fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
+    let table = &planner.model[id];
+    let needs = planner.model.needs(table.reads.inputs());
+    let mut builder = Builder::new(planner);
+    let is_whole = builder.shortcut(table, &needs).is_some();
+    builder.guard(&needs)?;
+    if !is_whole {
+        builder.block(&table.body)?;
+    }
+    let Cost { drops, properties, steps, .. } = builder.cost;
+    match () {
+        () if drops > MOST_DROPS.into() => Err(Reason::Drops.into()),
+        () if properties > MOST_PROPERTIES.into() => Err(Reason::Properties.into()),
+        () if steps >= 1 << MOST_STEPS_LOG2 => Err(Reason::Steps.into()),
+        () => builder.finish(Op::Do(if is_whole { I::Fault {} } else { I::End {} })),
+    }
+}
+
+impl Builder<'_, '_> {
+    /// Refuses inputs that are unset, not variants or forbidden, before anything changes.
+    fn guard(&mut self, needs: &Needs) -> Lowered {
+        for &id in &needs.inputs {
+            let (input, variable) = (&self.model[id], Variable::Input(id));
+            if let Type::Enum(_) = input.domain.ty {
+                let variant = self.read(variable)?;
+                self.add_cost(Cost::steps(input.domain.size()));
+                self.bindings.bind(variable, variant);
+            } else if input.default.is_none() {
+                self.emit(I::Need { input: id.0 as u16 });
+            }
+        }
+        for &position in &needs.requires {
+            let condition = &self.model.requires[position].condition;
+            let (broken, kept) = (self.label(), self.label());
+            self.retrying(|| crate::model::Reads::of_expr(condition), &mut |this| this.jump_unless(condition, broken))?;
+            self.emit(I::Jump { target: kept });
+            self.place(broken);
+            self.emit(I::Refuse { require: position as u16 });
+            self.place(kept);
+            self.assume(condition, true);
+        }
+        Ok(())
+    }
+
+    /// Makes the whole roll one pick from an alias table, chosen by at most two small inputs.
+    fn shortcut(&mut self, table: &Table, needs: &Needs) -> Option<()> {
+        if self.planner.aim != Optimise::Speed || !table.reads.states().is_empty() || needs.inputs.len() > 2 {
+            return None;
+        }
+        let mut by = [Selector { input: 0, least: 0, cases: 1 }; 2];
+        for (selector, &id) in by.iter_mut().zip(&needs.inputs) {
+            let domain = self.model[id].domain;
+            if matches!(domain.ty, Type::Enum(_)) || !(2..=MOST_CASES).contains(&domain.size()) {
+                return None;
+            }
+            *selector =
+                Selector { input: id.0 as u16, least: domain.least.try_into().ok()?, cases: domain.size() as u16 };
+        }
+        let cases = self.cases(table, needs, by)?;
+        let listed = || cases.iter().filter_map(|(_, outcomes)| outcomes.as_ref());
+        if listed().all(Outcomes::is_certain) {
+            return None;
+        }
+        let wide = listed().any(|outcomes| outcomes.width() > 1);
+        let mut tables = Vec::new();
+        for (inputs, outcomes) in &cases {
+            tables.push((
+                inputs,
+                match outcomes {
+                    Some(outcomes) => Some(AliasTable::new(outcomes, wide, self.with_notes())?),
+                    None => None,
+                },
+            ));
+        }
+        let distinct: rustc_hash::FxHashSet<&[u8]> =
+            tables.iter().filter_map(|(_, table)| Some(&table.as_ref()?.bytes[..])).collect();
+        if cases.len() > 1 && distinct.iter().map(|bytes| bytes.len()).sum::<usize>() > MOST_BYTES {
+            return None;
+        }
+        if let Some(given) = self.planner.story {
+            let is_given =
+                |inputs: &Env| inputs.values.iter().all(|(input, value)| given.value(*input).as_ref() == Some(value));
+            if let Some(table) = tables.into_iter().find(|(inputs, _)| is_given(inputs)).and_then(|(_, table)| table) {
+                self.sample(table, Times::ONCE);
+                self.emit(I::End {});
+            }
+            return Some(());
+        }
+        let cases = tables.iter().map(|(_, table)| Some(self.planner.plan.data.add(&table.as_ref()?.bytes))).collect();
+        self.push(Op::Shortcut { by, wide, cases });
+        self.add_cost(Cost::drops(listed().map(Outcomes::width).max().unwrap_or(0) as u64));
+        Some(())
+    }
+
+    fn cases(&mut self, table: &Table, needs: &Needs, by: [Selector; 2]) -> Option<Vec<Case>> {
+        let count = by[0].cases * by[1].cases;
+        if u64::from(count) > MOST_CASES {
+            return None;
+        }
+        let cases = (0..count).map(|case| {
+            let mut inputs = Env::default();
+            for (selector, step) in by.iter().zip([case / by[1].cases, case % by[1].cases]).take(needs.inputs.len()) {
+                let value = Number::from(i64::from(selector.least) + i64::from(step));
+                inputs.set(Variable::Input(InputId(selector.input.into())), value);
+            }
+            let holds = |&position: &usize| {
+                self.model.eval(&self.model.requires[position].condition, &inputs).is_ok_and(|holds| !holds.is_zero())
+            };
+            let outcomes = if needs.requires.iter().all(holds) {
+                Some(self.flatten(false, |flattener, _| flattener.block(&table.body, &inputs))?)
+            } else {
+                None
+            };
+            Some((inputs, outcomes))
+        });
+        cases.collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! Lines and their actions.
+
+use lootrt::format::MOST_STEPS_LOG2;
+
+use super::chance::uncapped;
+use super::int::Int;
+use super::{Builder, Fragment, Lowered};
+use crate::model::{Action, Expr, Line, Lines, Reads};
+use crate::number::truth;
+use crate::plan::code::{Cost, I, Label, Op};
+use crate::plan::notes::{Note, Question};
+use crate::plan::refusal::{Reason, Refusal};
+
+impl Builder<'_, '_> {
+    pub fn block(&mut self, mut lines: &[Line]) -> Lowered {
+        self.scoped(|this| {
+            while let Some(line) = lines.first() {
+                let sampled = this.sample_lines(lines)?;
+                if sampled == 0 {
+                    this.line(line, None)?;
+                }
+                lines = &lines[sampled.max(1)..];
+            }
+            Ok(())
+        })
+    }
+
+    /// If the line passes and `after_passing` is given, the code goes on there.
+    fn line(&mut self, line: &Line, after_passing: Option<Label>) -> Lowered {
+        self.spend(1)?;
+        let model = self.model;
+        let lowered = match &line.action {
+            Action::Let { local, value } => self.bind_local(*local, value, Self::operand),
+            _ => self.retrying(|| Reads::of_lines(model, std::slice::from_ref(line)), &mut |this| {
+                this.tested_line(line, after_passing)
+            }),
+        };
+        let stalls = self.cost.steps > 1 << MOST_STEPS_LOG2;
+        lowered
+            .and(if stalls { Err(Reason::Steps.into()) } else { Ok(()) })
+            .map_err(|refusal: Refusal| refusal.at(line.span))
+    }
+
+    fn tested_line(&mut self, line: &Line, after_passing: Option<Label>) -> Lowered {
+        let skip = self.label();
+        if let Some(condition) = &line.condition {
+            if self.known(condition).is_some_and(|holds| holds.is_zero()) {
+                return Ok(());
+            }
+            self.jump_unless(condition, skip)?;
+            self.assume(condition, true);
+        }
+        let passed = |passed| move || Note::Is(Question::passed(line), truth(passed));
+        match &line.chance {
+            None => self.action(&line.action)?,
+            Some(chance) => {
+                let chance = self.operand(uncapped(chance))?;
+                if after_passing.is_none() && self.drop_by_chance(line, &chance)? {
+                    self.place(skip);
+                    return Ok(());
+                }
+                let failed = self.label();
+                self.jump_unless_chance(&chance, failed)?;
+                self.note(passed(true));
+                if chance.known().is_none_or(|chance| !chance.is_zero()) {
+                    self.action(&line.action)?;
+                }
+                self.emit(I::Jump { target: after_passing.unwrap_or(skip) });
+                self.place(failed);
+                self.note(passed(false));
+                self.emit(I::Jump { target: skip });
+            }
+        }
+        self.emit(I::Jump { target: after_passing.unwrap_or(skip) });
+        self.place(skip);
+        Ok(())
+    }
+
+    pub fn action(&mut self, action: &Action) -> Lowered {
+        self.spend(1)?;
+        match action {
+            Action::Nothing | Action::Let { .. } => Ok(()),
+            Action::Invalid => Ok(self.unreachable()),
+            Action::Drop { item, count, with } => self.under(with, |this| this.drop(item, count)),
+            Action::Block(lines) => self.block(lines),
+            Action::Roll { table, with } => self.under(with, |this| this.roll(*table)),
+            Action::Expanded { body, with, .. } => self.under(with, |this| this.block(body)),
+            Action::First(lines) => self.scoped(|this| this.first(lines)),
+            Action::Repeat { times, body } => {
+                if !self.sample_repeatedly(times, |flattener, scope| flattener.block(body, scope)) {
+                    self.repeat(times, u64::MAX, |this| this.block(body))?;
+                }
+                Ok(())
+            }
+            Action::Pick(pick) => self.pick(pick),
+            Action::If { condition, then, otherwise } => {
+                let lines = |holds| if holds { &then[..] } else { otherwise.as_deref().unwrap_or_default() };
+                if let Some(holds) = self.known(condition) {
+                    return self.block(lines(!holds.is_zero()));
+                }
+                let otherwise = self.label();
+                self.jump_unless(condition, otherwise)?;
+                let arms = self.both_ways(condition, otherwise, |this, holds| this.block(lines(holds)))?;
+                self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));
+                Ok(())
+            }
+            Action::Match(choice) => {
+                let key = self.operand(&choice.value)?;
+                let arms = self.match_arms(choice, &key, |this, line| this.block(std::slice::from_ref(line)))?;
+                self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));
+                Ok(())
+            }
+            Action::Limit { most, body } => self.limit(most, body),
+            Action::Set { state, value } => {
+                let value = self.whole(value)?;
+                let value = self.hold(value);
+                self.emit(I::SetState { state: state.0 as u16, value });
+                self.bindings.forget_state();
+                Ok(())
+            }
+            Action::SetProperty { property, value } => self.set_property(*property, value),
+        }
+    }
+
+    fn under(&mut self, with: &Option<Lines>, lower: impl FnOnce(&mut Self) -> Lowered) -> Lowered {
+        let outer = self.withs.len();
+        self.withs.extend(with.clone());
+        let lowered = lower(self);
+        self.withs.truncate(outer);
+        lowered
+    }
+
+    /// Only one line's drops count, though any number of them may be tested.
+    fn first(&mut self, lines: &[Line]) -> Lowered {
+        let (end, mut worst) = (self.label(), Cost::default());
+        for line in lines {
+            if matches!(line.action, Action::Let { .. }) {
+                self.line(line, None)?;
+                continue;
+            }
+            let (Fragment { mut ops, cost }, ()) = self.fragment(|this| this.line(line, Some(end)))?;
+            self.ops.append(&mut ops);
+            worst = Cost { steps: worst.steps.saturating_add(cost.steps), ..worst.or(cost) };
+            match (&line.condition, &line.chance) {
+                (None, None) => break,
+                (Some(condition), None) if self.known(condition).is_some_and(|holds| !holds.is_zero()) => break,
+                (Some(condition), None) => self.assume(condition, false),
+                _ => {}
+            }
+        }
+        self.place(end);
+        self.add_cost(worst);
+        Ok(())
+    }
+
+    /// At most `most_that_drop` of the rounds drop anything.
+    pub fn repeat(&mut self, times: &Expr, most_that_drop: u64, mut body: impl FnMut(&mut Self) -> Lowered) -> Lowered {
+        let count = self.whole(times)?.at_least(0);
+        match count.known() {
+            Some(0) => return Ok(()),
+            Some(1) => return body(self),
+            _ => {}
+        }
+        let most = self.most_times(times, count);
+        let (left, again, done) = (self.copy(count), self.label(), self.label());
+        self.bindings.forget_state();
+        self.loops += 1;
+        let round = self.fragment(|this| {
+            this.place(again);
+            this.emit(I::CountDown { left, target: done });
+            body(this)?;
+            this.emit(I::Jump { target: again });
+            Ok(())
+        });
+        self.loops -= 1;
+        let (Fragment { mut ops, cost }, ()) = round?;
+        self.ops.append(&mut ops);
+        self.ops.push(Op::Label(done));
+        self.add_cost(Cost { steps: cost.times(most).steps.saturating_add(1), ..cost.times(most.min(most_that_drop)) });
+        Ok(())
+    }
+
+    fn limit(&mut self, most: &Expr, body: &[Line]) -> Lowered {
+        let room = self.whole(most)?.at_least(0);
+        let most = self.most_times(most, room);
+        // No roll takes more steps than this, or so makes more drops.
+        let room = self.min(room, Int::constant(1 << MOST_STEPS_LOG2))?;
+        let before = self.compute([], [0, i64::MAX as i128 / 2], |to, []| I::CountDrops { to })?;
+        let ceiling = self.add(before, room)?;
+        let ceiling = self.hold(ceiling);
+        let (code, ()) = self.fragment(|this| this.block(body))?;
+        self.append(Fragment { cost: code.cost.keeping(most), ..code });
+        self.emit(I::Keep { most: ceiling });
+        Ok(())
+    }
+}

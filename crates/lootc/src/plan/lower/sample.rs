@@ -1,0 +1,106 @@
+//! Where whole outcomes stand in for lines.
+
+use super::{Builder, Lowered};
+use crate::config::Optimise;
+use crate::model::{Action, Expr, Line, Scope};
+use crate::plan::code::{Cost, I};
+use crate::plan::flat::{AliasTable, Flattener, Heat, Outcomes};
+use crate::plan::notes::{Note, Question};
+
+/// `least + die(span)` picks.
+#[derive(Clone, Copy)]
+pub struct Times {
+    least: u8,
+    span: u8,
+    question: Option<Question>,
+}
+
+impl Times {
+    pub const ONCE: Self = Self { least: 1, span: 1, question: None };
+}
+
+/// Whether one instruction with no alias table does as well.
+fn is_plain(line: &Line) -> bool {
+    let plain_count = |count: &Expr| !count.draws() || count.size() <= 3;
+    line.condition.as_ref().is_none_or(|condition| !condition.draws())
+        && match &line.action {
+            Action::Drop { item, count, .. } => !item.draws() && plain_count(count),
+            action => matches!(action, Action::Nothing),
+        }
+}
+
+impl Builder<'_, '_> {
+    pub fn flatten<T>(
+        &mut self,
+        repeated: bool,
+        list: impl FnOnce(&mut Flattener, &dyn Scope) -> Option<T>,
+    ) -> Option<T> {
+        let heat = match self.planner.aim {
+            _ if !self.withs.is_empty() || self.decorating.is_some() => return None,
+            Optimise::None => return None,
+            Optimise::Size => Heat::Cold,
+            Optimise::Speed if repeated || self.loops > 0 => Heat::Repeated,
+            Optimise::Speed => Heat::Once,
+        };
+        let with_notes = self.with_notes();
+        list(&mut Flattener::new(self.model, &mut self.planner.flattened, heat, with_notes), &self.bindings)
+    }
+
+    pub fn alias_table(&self, outcomes: &Outcomes) -> Option<AliasTable> {
+        AliasTable::new(outcomes, outcomes.width() > 1, self.with_notes())
+    }
+
+    pub fn sample(&mut self, table: AliasTable, times: Times) {
+        let Times { least, span, question } = times;
+        let (alias, most) = (self.planner.plan.data.add(&table.bytes), u64::from(least) + u64::from(span) - 1);
+        self.work += table.bytes.len() / 64;
+        self.emit(if table.wide { I::SampleWide { alias, least, span } } else { I::Sample { alias, least, span } });
+        self.add_cost(Cost { steps: 1, ..Cost::drops(table.most_drops as u64) }.times(most));
+        self.note(|| Note::Sampled {
+            times: question,
+            least,
+            span,
+            slots: AliasTable::slots(table.wide),
+            columns: table.notes,
+        });
+    }
+
+    /// Makes one pick of as many of the first lines as it can, and tells how many that is.
+    pub fn sample_lines(&mut self, lines: &[Line]) -> Lowered<usize> {
+        let found = self.flatten(false, |flattener, scope| {
+            let mut outcomes = flattener.line(&lines[0], scope)?;
+            let mut count = 1;
+            while let Some(longer) = lines
+                .get(count)
+                .and_then(|line| flattener.line(line, scope))
+                .and_then(|next| flattener.sequence(&outcomes, &next))
+            {
+                (outcomes, count) = (longer, count + 1);
+            }
+            Some((outcomes, count))
+        });
+        let Some((outcomes, count)) = found else { return Ok(0) };
+        self.spend(count)?;
+        let pointless = outcomes.is_certain() || (count == 1 && is_plain(&lines[0]));
+        let Some(table) = self.alias_table(&outcomes).filter(|_| !pointless) else { return Ok(0) };
+        self.sample(table, Times::ONCE);
+        Ok(count)
+    }
+
+    /// Makes one instruction of a loop, if its rounds are few and one round is flat.
+    pub fn sample_repeatedly(
+        &mut self,
+        times: &Expr,
+        once: impl FnOnce(&mut Flattener, &dyn Scope) -> Option<Outcomes>,
+    ) -> bool {
+        let sampled = self.plain_range(times).and_then(|(least, most)| {
+            let (least, span) =
+                (u8::try_from(least).ok()?, u8::try_from(most.checked_sub(least)?).ok()?.checked_add(1)?);
+            let outcomes = self.flatten(most > 1, once).filter(|outcomes| most > 1 || !outcomes.is_certain())?;
+            let question = times.draws().then(|| Question::value_of(times));
+            self.sample(self.alias_table(&outcomes)?, Times { least, span, question });
+            Some(())
+        });
+        sampled.is_some()
+    }
+}

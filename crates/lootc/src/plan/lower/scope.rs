@@ -1,0 +1,175 @@
+//! What is known about each variable at a point in the code.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use super::int::Int;
+use super::value::Value;
+use super::{Builder, Lowered};
+use crate::model::{Expr, LocalId, Model, Reads, Scope, Type, Variable};
+use crate::number::Number;
+use crate::plan::code::I;
+use crate::plan::refusal::Reason;
+
+/// The most nodes that a deferred `let` may stand for.
+const MOST_DEFERRED: u32 = 10_000;
+
+#[derive(Clone)]
+pub enum Binding {
+    Value(Value),
+    /// A `let` too long for registers, with the size of all that it stands for. It is worked out
+    /// again wherever it is read, which may be a place that knows more.
+    Deferred(Expr, u32),
+    /// State that may have been set since it was known.
+    Stale,
+}
+
+/// A later binding hides an earlier one.
+pub struct Bindings<'a> {
+    model: &'a Model,
+    list: Vec<(Variable, Binding)>,
+}
+
+impl<'a> Bindings<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        Self { model, list: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.list.truncate(len);
+    }
+
+    pub fn bind(&mut self, variable: Variable, value: impl Into<Value>) {
+        self.list.push((variable, Binding::Value(value.into())));
+    }
+
+    fn get(&self, variable: Variable) -> Option<&Binding> {
+        self.list.iter().rfind(|(bound, _)| *bound == variable).map(|(_, binding)| binding)
+    }
+
+    pub fn forget_state(&mut self) {
+        for (_, binding) in self.list.iter_mut().filter(|(variable, _)| matches!(variable, Variable::State(_))) {
+            *binding = Binding::Stale;
+        }
+    }
+
+    /// Those of `variables` that are not known ahead, looking through deferred `let`s.
+    pub fn unknown(&self, variables: BTreeSet<Variable>) -> Vec<Variable> {
+        let (mut waiting, mut seen) = (Vec::from_iter(variables), BTreeSet::new());
+        let mut unknown = Vec::new();
+        while let Some(variable) = waiting.pop() {
+            match self.get(variable) {
+                _ if !seen.insert(variable) => {}
+                Some(Binding::Deferred(expr, _)) => waiting.extend(Reads::of_expr(expr).variables),
+                Some(Binding::Value(value)) if value.known().is_some() => {}
+                _ => unknown.push(variable),
+            }
+        }
+        // Locals are numbered in the order of files, which must not show in the code.
+        unknown.sort_by_key(|&variable| match variable {
+            Variable::Local(_) => (self.list.iter().rposition(|(bound, _)| *bound == variable), None),
+            _ => (None, Some(variable)),
+        });
+        unknown
+    }
+
+    /// The ends of a variable that holds a whole number or a variant.
+    pub fn range(&self, variable: Variable) -> Option<RangeInclusive<i64>> {
+        match self.get(variable) {
+            _ if self.model.variable_type(variable) == Type::Item => None,
+            Some(Binding::Value(value)) => value.int().map(|int| int.least..=int.most),
+            Some(Binding::Deferred(..)) => None,
+            _ => self.model.slot(variable).map(|slot| slot.domain.least..=slot.domain.most),
+        }
+    }
+}
+
+/// How many values a range has.
+pub fn size(range: &RangeInclusive<i64>) -> u64 {
+    range.end().abs_diff(*range.start()).saturating_add(1)
+}
+
+impl Scope for Bindings<'_> {
+    fn value(&self, variable: Variable) -> Option<Number> {
+        match self.get(variable)? {
+            Binding::Value(value) => value.known().cloned(),
+            Binding::Deferred(expr, _) => self.model.eval(expr, self).ok(),
+            Binding::Stale => None,
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    /// The value of an expression, if it is the same on every roll that gets here.
+    pub fn known(&self, expr: &Expr) -> Option<Number> {
+        if expr.draws() { None } else { self.model.eval(expr, &self.bindings).ok() }
+    }
+
+    pub fn read(&mut self, variable: Variable) -> Lowered<Value> {
+        match self.bindings.get(variable).cloned() {
+            Some(Binding::Value(value)) => return Ok(value),
+            Some(Binding::Deferred(expr, _)) => return self.value(&expr),
+            Some(Binding::Stale) | None => {}
+        }
+        let Some(domain) = self.model.slot(variable).map(|slot| slot.domain) else {
+            self.unreachable();
+            return Ok(Number::ZERO.into());
+        };
+        let range = [domain.least.into(), domain.most.into()];
+        Ok(Value::from(match (variable, domain.ty) {
+            (Variable::Input(id), Type::Enum(_)) => {
+                self.compute([], range, |to, []| I::VariantInput { to, input: id.0 as u16 })?
+            }
+            (Variable::Input(id), _) => Int::input(id, domain.least, domain.most),
+            (Variable::State(id), _) => self.compute([], range, |to, []| I::State { to, state: id.0 as u16 })?,
+            (Variable::Local(_), _) => Int::ZERO,
+        }))
+    }
+
+    /// Binds a `let` to what `lower` makes of its expression.
+    pub fn bind_local(
+        &mut self,
+        local: LocalId,
+        expr: &Expr,
+        lower: fn(&mut Self, &Expr) -> Lowered<Value>,
+    ) -> Lowered {
+        let binding = match self.scoped(|this| lower(this, expr)) {
+            Ok(value) => Binding::Value(value),
+            Err(refusal) if refusal.reason == Reason::Number => self.deferred(expr).ok_or(refusal)?,
+            Err(refusal) => return Err(refusal),
+        };
+        self.bindings.list.push((Variable::Local(local), binding));
+        Ok(())
+    }
+
+    fn deferred(&self, expr: &Expr) -> Option<Binding> {
+        let reads = Reads::of_expr(expr);
+        let inner = reads.variables.iter().filter_map(|&variable| match self.bindings.get(variable) {
+            Some(Binding::Deferred(_, size)) => Some(*size),
+            _ => None,
+        });
+        let size = expr.size().saturating_mul(inner.max().unwrap_or(1));
+        // State and properties may change between here and where it is read.
+        let steady = !expr.draws() && !reads.drop && reads.states().is_empty();
+        (steady && size <= MOST_DEFERRED).then(|| Binding::Deferred(expr.clone(), size))
+    }
+
+    /// On this path, a variable lies in `least..=most`.
+    pub fn narrow(&mut self, variable: Variable, least: i64, most: i64) {
+        let narrowed = match (variable, self.bindings.get(variable), self.model.variable_type(variable)) {
+            (Variable::State(_), ..) | (.., Type::Item) | (_, None, Type::Enum(_)) => None,
+            (Variable::Input(id), None, _) => {
+                Some(Int::input(id, self.model[id].domain.least, self.model[id].domain.most))
+            }
+            (_, Some(Binding::Value(value)), _) => value.int(),
+            _ => None,
+        };
+        if let Some(int) = narrowed {
+            self.bindings.bind(variable, int.within(least, most));
+        }
+    }
+}

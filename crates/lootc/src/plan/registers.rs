@@ -1,0 +1,66 @@
+//! Fits a routine's registers into the runtime's, by linear scan.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use lootrt::format::REGISTERS;
+
+use super::code::{Op, Use};
+
+/// For each register, a place from `first` up, and the number of places in use after that.
+pub fn allocate(ops: &[Op], registers: usize, labels: usize, first: usize) -> Option<(Vec<u8>, usize)> {
+    let mut lives: Vec<_> = lifetimes(ops, registers, labels)
+        .into_iter()
+        .enumerate()
+        .filter_map(|(register, life)| Some((life?, register)))
+        .collect();
+    lives.sort_unstable();
+    let mut places = vec![0; registers];
+    let mut in_use = BinaryHeap::<Reverse<(usize, usize)>>::new();
+    let mut free = BinaryHeap::<Reverse<usize>>::new();
+    let mut end = first;
+    for ((born, dies), register) in lives {
+        // An instruction reads before it writes, so it may write where its last operand lay.
+        while let Some(&Reverse((death, place))) = in_use.peek()
+            && death <= born
+        {
+            in_use.pop();
+            free.push(Reverse(place));
+        }
+        let place = free.pop().map_or(end, |Reverse(place)| place);
+        end = end.max(place + 1);
+        places[register] = u8::try_from(place).ok()?;
+        in_use.push(Reverse((dies, place)));
+    }
+    (end <= REGISTERS).then_some((places, end))
+}
+
+/// From each register's first use to its last, or to the end of a loop that it was born outside.
+fn lifetimes(ops: &[Op], registers: usize, labels: usize) -> Vec<Option<(usize, usize)>> {
+    let mut last_jump = vec![0; labels];
+    for (position, op) in ops.iter().enumerate() {
+        op.each_use(|used| {
+            if let Use::Label(label) = used {
+                last_jump[label.index()] = position;
+            }
+        });
+    }
+    let mut lives = vec![None; registers];
+    let mut loops: Vec<(usize, usize)> = Vec::new();
+    for (position, op) in ops.iter().enumerate() {
+        while loops.pop_if(|(_, end)| *end < position).is_some() {}
+        if let Op::Label(label) = op
+            && last_jump[label.index()] > position
+        {
+            loops.push((position, last_jump[label.index()]));
+        }
+        op.each_use(|used| {
+            if let Use::Read(register) | Use::Write(register) = used {
+                let (born, dies) = lives[register.index()].get_or_insert((position, position));
+                let entered_since = loops.iter().rev().take_while(|(start, _)| start > born);
+                *dies = entered_since.fold(position.max(*dies), |dies, (_, end)| dies.max(*end));
+            }
+        });
+    }
+    lives
+}
