@@ -1,6 +1,40 @@
 //! The odds engine, and the assertions that stand on it.
+//!
+//! ```text
+//! table + case ─unroll→ graph of independent draws ─fold→ chance, mean, ends or distribution
+//! ```
+//!
+//! Everything is computed in [`Figure`]s, which are exact until a case leaves a variable open or
+//! a budget runs out, and are guaranteed bounds from then on. So the same code answers for one
+//! combination of inputs and for a million at once.
 
+mod budget;
+mod case;
+mod cases;
 pub mod codes;
+mod counts;
+mod evaluate;
+mod figure;
+mod flow;
+mod fold;
+mod graph;
+mod group;
+mod inquiry;
+mod law;
+mod memory;
+mod roll;
+pub mod show;
+#[cfg(test)]
+mod tests;
+mod unroll;
+
+pub use case::{Case, show_values};
+pub use cases::Space;
+pub use counts::Counts;
+pub use figure::Figure;
+pub use inquiry::{Kind, Selection, Split};
+pub use roll::{Distribution, Mistake, Roll, Summaries, Summary, distribution, distribution_over};
+pub use unroll::{Routes, row_shares};
 
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;

@@ -1,0 +1,218 @@
+//! One question about one table, ready to be asked of any case.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use super::budget::{Budget, OverBudget, STEPS};
+use super::evaluate::{Evaluator, Failure};
+use super::flow::Flow;
+use super::fold::{Counted, Statistic, Tally, fold};
+use super::graph::{Graph, Leaf, NodeId};
+use super::law::any_value;
+use super::memory::{Cell, Memory};
+use super::unroll::{Care, Focus, Routes, Survey, unroll};
+use super::{Case, Figure};
+use crate::model::{Expr, ItemId, ItemSet, Model, PropertyId, Reads, StateId, TableId, Variable};
+use crate::number::whole;
+use crate::source::Span;
+
+/// Entries that measuring may take, for each step that unrolling may.
+const ROOM_PER_STEP: u64 = 3;
+/// The most values that a property known only by bounds is listed under.
+const LISTED_VALUES: i64 = 1_000;
+
+/// Which drops count, and as how much. The default is every drop, by its count.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Sorted. None is every item.
+    pub items: Option<Vec<ItemId>>,
+    /// A `where`: it reads the drop, and the inputs and state that the roll starts with.
+    pub filter: Option<Expr>,
+    /// Multiplies each count, and reads the same.
+    pub weight: Option<Expr>,
+}
+
+impl Selection {
+    pub fn item(item: ItemId) -> Self {
+        Self { items: Some(vec![item]), ..Self::default() }
+    }
+
+    pub fn of_set(set: &ItemSet) -> Self {
+        Self { items: Some(set.items.clone()), filter: set.filter.clone(), weight: None }
+    }
+
+    /// What its filter and its weight read.
+    pub fn reads(&self) -> Reads {
+        let mut reads = Reads::default();
+        self.filter.iter().chain(&self.weight).for_each(|expr| reads.add_expr(expr));
+        reads
+    }
+}
+
+/// How drops are told apart. The default takes them all together.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Split {
+    pub items: bool,
+    pub property: Option<PropertyId>,
+    pub routes: Routes,
+}
+
+impl Split {
+    pub const ITEMS: Self = Self { items: true, property: None, routes: Routes::None };
+}
+
+/// The drops that a [`Split`] takes together.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Kind {
+    pub item: Option<ItemId>,
+    /// The property's value, as rolled or else as declared. None if the drop has none.
+    pub value: Option<i64>,
+    /// The `roll`s that lead to the drop, outermost first, then its own line.
+    pub route: Vec<Span>,
+}
+
+pub struct Inquiry<'m> {
+    survey: Survey<'m>,
+    table: TableId,
+    selection: &'m Selection,
+    split: Split,
+}
+
+pub struct Answer<T> {
+    pub value: T,
+    /// The variables that the case leaves open and that the answer may depend on.
+    pub open: BTreeSet<Variable>,
+    /// The first fault in the selection's own expressions. It is sure only if nothing is open.
+    pub failure: Option<Failure>,
+    pub care: Care,
+    pub steps: u64,
+}
+
+impl<'m> Inquiry<'m> {
+    pub fn new(model: &'m Model, table: TableId, selection: &'m Selection, split: Split) -> Self {
+        let reads = selection.reads();
+        let own = &model[table].reads;
+        let read = |state: &&StateId| own.variables.contains(&Variable::State(**state));
+        let focus = Focus {
+            items: selection.items.clone(),
+            as_one: !reads.drop && !split.items && split.property.is_none(),
+            properties: reads.properties.into_iter().chain(split.property).collect(),
+            states: own.sets_state.iter().filter(read).copied().collect(),
+            routes: split.routes,
+            ..Focus::default()
+        };
+        Self { survey: Survey::new(model, table, focus), table, selection, split }
+    }
+
+    /// For asking about whole distributions.
+    pub fn of_every_count(mut self) -> Self {
+        self.survey.focus.every_count = true;
+        self
+    }
+
+    /// Follows just this state, to the end of the roll. Any other that the table sets must be left open.
+    pub fn following(mut self, states: BTreeSet<StateId>) -> Self {
+        self.survey.focus.states = states;
+        self
+    }
+
+    /// As if the arm with this pattern were always taken.
+    pub fn forcing(mut self, pattern: Span) -> Self {
+        self.survey.focus.forced = Some(pattern);
+        self
+    }
+
+    /// The exact answer if `steps` are enough, and otherwise bounds.
+    pub fn ask<T>(&self, case: &Case, steps: u64, read: impl Fn(&Reading) -> Result<T, OverBudget>) -> Answer<T> {
+        self.attempt(case, steps, Care::Exact, &read).unwrap_or_else(|OverBudget| {
+            let rough = self.attempt(case, STEPS, Care::Rough, &read).expect("a rough reading has no budget to pass");
+            Answer { steps: steps + rough.steps, ..rough }
+        })
+    }
+
+    pub fn attempt<T>(
+        &self,
+        case: &Case,
+        steps: u64,
+        care: Care,
+        read: impl Fn(&Reading) -> Result<T, OverBudget>,
+    ) -> Result<Answer<T>, OverBudget> {
+        let graph = Graph::new(Budget::new(steps));
+        let unrolled = unroll(&self.survey, self.table, case, &graph, care)?;
+        let root = graph.one_of(unrolled.flow.iter().map(|branch| (branch.chance.clone(), branch.node)).collect());
+        let room = if care == Care::Exact { (steps * ROOM_PER_STEP) as usize } else { usize::MAX };
+        let found = RefCell::new((unrolled.open, None));
+        let value =
+            read(&Reading { inquiry: self, case, graph: &graph, flow: &unrolled.flow, root, room, found: &found })?;
+        let (open, failure) = found.into_inner();
+        Ok(Answer { value, open, failure, care, steps: graph.budget.used() })
+    }
+}
+
+/// A table that is unrolled for a case.
+pub struct Reading<'a> {
+    inquiry: &'a Inquiry<'a>,
+    case: &'a Case,
+    graph: &'a Graph,
+    pub flow: &'a Flow<Memory>,
+    root: NodeId,
+    room: usize,
+    found: &'a RefCell<(BTreeSet<Variable>, Option<Failure>)>,
+}
+
+impl Reading<'_> {
+    pub fn tally<S: Statistic>(&self) -> Result<Tally<Kind, S>, OverBudget> {
+        self.tally_of(self.root)
+    }
+
+    /// Of drops that are not told apart.
+    pub fn total<S: Statistic>(&self) -> Result<S, OverBudget> {
+        Ok(self.tally()?.into_values().next().unwrap_or_else(S::zero))
+    }
+
+    pub fn tally_of<S: Statistic>(&self, node: NodeId) -> Result<Tally<Kind, S>, OverBudget> {
+        fold(self.graph, node, self.room, &mut |leaf| self.count(leaf))
+    }
+
+    fn count(&self, leaf: &Leaf) -> Vec<Counted<Kind>> {
+        let Inquiry { selection, split, survey, .. } = self.inquiry;
+        let Some(item) = leaf.drop.item else { return Vec::new() };
+        let matches = self.value(selection.filter.as_ref(), &leaf.drop).as_chance();
+        let weight = if matches.is_zero() { Figure::ZERO } else { self.value(selection.weight.as_ref(), &leaf.drop) };
+        if weight.is_zero() {
+            return Vec::new();
+        }
+        let counted = |value, matches| {
+            let key = Kind { item: split.items.then_some(item), value, route: leaf.route.clone() };
+            Counted { key, matches, weight: weight.clone() }
+        };
+        let Some(property) = split.property else { return vec![counted(None, matches)] };
+        let Some(rolled) = leaf.drop.get(Cell::Property(property)).map(|known| known.law.hull()) else {
+            return vec![counted(survey.model.declared(item, property), matches)];
+        };
+        let [least, most] =
+            [rolled.low().ceil(), rolled.high().floor()].map(|end| whole(&end.into()).unwrap_or_default());
+        let matches = if least == most { matches } else { matches.hull(&Figure::ZERO) };
+        (least..=most.min(least.saturating_add(LISTED_VALUES)))
+            .map(|value| counted(Some(value), matches.clone()))
+            .collect()
+    }
+
+    fn value(&self, expr: Option<&Expr>, drop: &Memory) -> Figure {
+        let Some(expr) = expr else { return Figure::ONE };
+        let mut values = Evaluator::new(self.inquiry.survey.model, self.case, &self.graph.budget);
+        values.unproved = true;
+        let (open, first_failure) = &mut *self.found.borrow_mut();
+        match values.eval(expr, drop) {
+            Ok(known) => {
+                open.extend(known.causes.iter().map(|cause| cause.variable));
+                known.law.hull()
+            }
+            Err(failure) => {
+                open.extend(failure.causes.iter().map(|cause| cause.variable));
+                first_failure.get_or_insert(failure);
+                any_value()
+            }
+        }
+    }
+}
