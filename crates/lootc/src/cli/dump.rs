@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::Write;
 
+use lootc::encode::listing;
 use lootrt::{Kind, Switches, Table, Variable};
 use serde_json::{Value, json};
 
@@ -53,7 +54,7 @@ fn text(rules: &Rules, console: &mut Console) -> Outcome {
     for grid in grids.iter().map(Grid::to_string).filter(|grid| !grid.is_empty()) {
         write!(console, "\n{grid}")?;
     }
-    Ok(())
+    Ok(write!(console, "\n{}", listing(rules))?)
 }
 
 fn variables<'a>(kind: &str, default: &str, variables: impl Iterator<Item = Variable<'a>>) -> Grid {
@@ -128,6 +129,7 @@ fn json(rules: &Rules) -> Value {
         "properties": rules.properties().map(variable_json).collect::<Value>(),
         "items": items.collect::<Value>(),
         "tables": tables.collect::<Value>(),
+        "code": listing(rules).lines().collect::<Value>(),
     })
 }
 

@@ -29,9 +29,10 @@ impl MessageFormat {
     pub fn failure(self, message: &str, help: Option<&str>, colours: Colours) -> String {
         match self {
             Self::Human => {
-                let group = Group::with_title(Level::ERROR.primary_title(message));
+                let error = Level::ERROR.primary_title(message);
+                let titles = [error].into_iter().chain(help.map(|help| Level::HELP.primary_title(help)));
                 let renderer = if colours == Colours::Ansi { Renderer::styled() } else { Renderer::plain() };
-                renderer.render(&[group.elements(help.map(|help| Level::HELP.message(help)))]) + "\n"
+                titles.map(|title| renderer.render(&[Group::with_title(title)]) + "\n").collect()
             }
             Self::Json => format!("{}\n", json!({ "severity": "error", "message": message, "help": help })),
             Self::Github => {

@@ -67,6 +67,7 @@ impl Setup {
                     missing.push(input.into());
                 }
                 _ if !missing.is_empty() => {
+                    missing.sort_unstable();
                     return Err(values::missing(table_name, missing.iter().map(|position| &declared[*position])));
                 }
                 Err(error @ Error::Forbidden { .. }) => return Err(Failure::usage(rules.describe(error).to_string())),
