@@ -1,3 +1,26 @@
 //! The mistakes that this stage reports.
 
-crate::diagnostic::codes! {}
+crate::diagnostic::codes! {
+    CHANCE_RANGE = Error "chance-range",
+    SHARES_TOTAL = Error "shares-total",
+    NEGATIVE = Error "negative-number",
+    FRACTIONAL = Error "fractional-number",
+    DIVISION_BY_ZERO = Error "division-by-zero",
+    BAD_POWER = Error "bad-power",
+    REVERSED_CLAMP = Error "reversed-clamp",
+    EMPTY_RANGE = Error "empty-range",
+    GAP = Error "uncovered-value",
+    OVERLAP = Error "overlapping-patterns",
+    EMPTY_PICK = Error "empty-pick",
+    MISSING_PROPERTY = Error "missing-property",
+    OUTSIDE_TYPE = Error "outside-type",
+    COUNT_TOO_LARGE = Error "count-too-large",
+    OVERSIZED = Error "number-too-long",
+    IMPOSSIBLE_REQUIRE = Error "impossible-require",
+    UNPROVED = Error "cannot-prove",
+    FORBIDDEN_DEFAULTS = Warning "forbidden-defaults",
+    UNREACHABLE = Warning "unreachable",
+    NEVER_DROPS = Warning "never-drops",
+    PICK_MEANT = Warning "adds-up-to-100",
+    DISTINCT_DUPLICATE = Warning "distinct-duplicate",
+}

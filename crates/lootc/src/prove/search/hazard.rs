@@ -52,10 +52,12 @@ pub enum Trouble {
     EmptyPick,
     OutsideState(StateId),
     OutsideProperty(PropertyId),
+    /// The table that is rolled here could not be followed.
+    Unfollowed,
 }
 
 /// What a number is used as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantity {
     Count,
     Weight,
@@ -71,6 +73,7 @@ pub enum Quantity {
 /// What a `match` or a band chooses by.
 #[derive(Clone, Debug)]
 pub struct Key {
+    pub span: Span,
     pub ty: Type,
     pub origin: MatchOrigin,
 }
@@ -92,7 +95,7 @@ impl Trouble {
                 matches!(quantity, Quantity::Tries | Quantity::RangeEnd)
             }
             Self::Chance | Self::CountTooLarge | Self::Shares { .. } | Self::EmptyPick => false,
-            Self::OutsideState(_) | Self::OutsideProperty(_) => false,
+            Self::OutsideState(_) | Self::OutsideProperty(_) | Self::Unfollowed => false,
             _ => true,
         }
     }
@@ -103,6 +106,7 @@ impl Trouble {
 pub struct Visit {
     pub pattern: Span,
     pub key: Key,
+    pub value: Term,
     /// When the choice is made at all, and when it falls on this arm.
     pub asked: Term,
     pub taken: Term,

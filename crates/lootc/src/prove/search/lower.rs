@@ -10,20 +10,25 @@ use crate::source::Span;
 
 impl Symbols<'_> {
     pub fn lower(&mut self, expr: &Expr) -> Term {
-        self.lowered.clear();
+        self.lowered = Default::default();
         self.expr(expr)
     }
 
     /// Lowers an expression that is evaluated only if `test` holds.
     pub fn lower_if(&mut self, test: Term, expr: &Expr) -> Term {
-        self.lowered.clear();
+        self.lowered = Default::default();
         self.expr_if(test, expr)
     }
 
     pub(super) fn expr_if(&mut self, test: Term, expr: &Expr) -> Term {
+        self.given(test, |symbols| symbols.expr(expr))
+    }
+
+    /// The hazards that `work` notes come about only if `test` holds.
+    pub fn given(&mut self, test: Term, work: impl FnOnce(&mut Self) -> Term) -> Term {
         let outer = self.guard;
         self.guard = self.terms.and(outer, test);
-        let term = if self.guard == Term::FALSE { Term::ZERO } else { self.expr(expr) };
+        let term = if self.guard == Term::FALSE { Term::ZERO } else { work(self) };
         self.guard = outer;
         term
     }

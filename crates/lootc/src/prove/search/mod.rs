@@ -23,7 +23,7 @@ mod term;
 mod trial;
 mod values;
 
-pub(super) use hazard::{Hazard, Key, Quantity, Trouble};
+pub(super) use hazard::{Hazard, Key, Quantity, Trouble, Visit};
 pub(super) use point::Point;
 pub(super) use solve::Outcome;
 pub(super) use symbols::{Cell, Origin, Store, Symbols};

@@ -1,0 +1,111 @@
+//! Phrases that errors and warnings share.
+
+use super::findings::Clue;
+use crate::model::{About, ItemId, Model, TagId, Type, Variable};
+use crate::number::Number;
+use crate::source::{Files, Span};
+
+/// Longer text is not quoted, and longer lists are cut short.
+const LONGEST_QUOTE: usize = 48;
+const LONGEST_LIST: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    pub files: &'a Files,
+    pub model: &'a Model,
+}
+
+/// `a, b and c`.
+pub fn listed(parts: &[String], joiner: &str) -> String {
+    match parts {
+        [] => String::new(),
+        [only] => only.clone(),
+        _ if parts.len() > LONGEST_LIST => {
+            format!("{} {joiner} {} more", parts[..LONGEST_LIST - 1].join(", "), parts.len() - LONGEST_LIST + 1)
+        }
+        [others @ .., last] => format!("{} {joiner} {last}", others.join(", ")),
+    }
+}
+
+impl<'a> Words<'a> {
+    /// The text at `span`, or `…` if it is too long to repeat.
+    pub fn text(self, span: Span) -> &'a str {
+        Some(self.files.text(span)).filter(|text| text.len() <= LONGEST_QUOTE && !text.contains('\n')).unwrap_or("…")
+    }
+
+    /// The text at `span` in backticks, or `otherwise` if it is too long to repeat.
+    pub fn quoted(self, span: Span, otherwise: &str) -> String {
+        match self.text(span) {
+            "…" => otherwise.into(),
+            text => format!("`{text}`"),
+        }
+    }
+
+    /// Exactly where that is short.
+    pub fn value(self, value: &Number, ty: Type) -> String {
+        let exact = self.model.show(value, ty);
+        match ty {
+            Type::Enum(_) | Type::Item | Type::Bool => format!("`{exact}`"),
+            Type::Number(_) if exact.len() <= 20 => exact,
+            Type::Number(kind) => {
+                let percent = kind == crate::model::NumberKind::Percentage;
+                let rough = value.to_f64().value() * if percent { 100.0 } else { 1.0 };
+                let digits = if (1e-3..1e9).contains(&rough.abs()) { format!("{rough:.4}") } else { format!("{rough:.3e}") };
+                let unit = if percent { "%" } else { "" };
+                if rough.is_finite() { format!("about {digits}{unit}") } else { "a number of over 300 digits".into() }
+            }
+        }
+    }
+
+    /// `3`, or `3 to 9`.
+    pub fn run(self, (least, most): &(Number, Number), ty: Type) -> String {
+        let first = self.value(least, ty);
+        if least == most { first } else { format!("{first} to {}", self.value(most, ty)) }
+    }
+
+    /// What a key can be, if that says more than its text does.
+    pub fn extent(self, key: Span, ty: Type, extent: &Option<(Number, Number)>) -> Option<String> {
+        let (extent, name) = (extent.as_ref()?, self.quoted(key, "this"));
+        let run = self.run(extent, ty);
+        match ty {
+            _ if run.trim_matches('`') == self.text(key) => None,
+            _ if extent.0 == extent.1 => Some(format!("{name} is always {run}")),
+            Type::Number(_) => Some(format!("{name} can be {run}")),
+            _ => None,
+        }
+    }
+
+    pub fn item(self, item: ItemId) -> String {
+        format!("`{}`", self.model[item].about.name)
+    }
+
+    /// The case that shows a failure, unless every case does.
+    pub fn case(self, clues: &[Clue]) -> Option<String> {
+        let parts: Vec<_> = clues.iter().map(|clue| self.clue(clue)).collect();
+        (!parts.is_empty()).then(|| format!("for example when {}", listed(&parts, "and")))
+    }
+
+    fn clue(self, clue: &Clue) -> String {
+        let line = |span: &Span| self.files.position(*span).0;
+        match clue {
+            Clue::Variable(variable, value) => {
+                let verb = if matches!(variable, Variable::State(_)) { "starts as" } else { "is" };
+                let value = self.value(value, self.model.variable_type(*variable));
+                format!("`{}` {verb} {value}", self.model.variable_name(*variable))
+            }
+            Clue::Draw(span, ty, value) => {
+                let draw = self.quoted(*span, &format!("the draw on line {}", line(span)));
+                format!("{draw} comes up {}", self.value(value, *ty))
+            }
+            Clue::Luck(span, true) => format!("line {} is taken", line(span)),
+            Clue::Luck(span, false) => format!("line {} is passed over", line(span)),
+            Clue::Item(item) => format!("the item is {}", self.item(*item)),
+        }
+    }
+
+    /// The name and tags by which `loot.toml` can silence a warning.
+    pub fn subjects(self, about: &About, tags: &[TagId]) -> Vec<String> {
+        let tags = tags.iter().map(|tag| format!("#{}", self.model[*tag].about.name));
+        std::iter::once(about.name.to_string()).chain(tags).collect()
+    }
+}
