@@ -3,4 +3,5 @@
 mod diagnostics;
 mod docs;
 mod fmt;
+mod proofs;
 mod support;

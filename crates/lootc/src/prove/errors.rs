@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::codes;
-use super::findings::{Clue, Example, Failure, Mistake};
+use super::findings::{Clue, Example, Failure, MOST_USES, Mistake};
 use super::search::{Key, Quantity, Trouble};
-use super::words::{Words, listed};
+use super::words::{Words, covers, listed};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{COUNT, NUMBER_BITS};
 use crate::model::{Domain, ItemId, MatchOrigin, NumberKind, Type};
@@ -14,8 +14,6 @@ use crate::source::Span;
 
 const PLAIN: Type = Type::Number(NumberKind::Plain);
 const PERCENTAGE: Type = Type::Number(NumberKind::Percentage);
-/// How many other rolls that meet one mistake are pointed at.
-const OTHER_ROLLS: usize = 3;
 
 /// One message for each mistake, however many tables meet it.
 pub fn report<'a>(words: Words, failures: impl Iterator<Item = &'a Failure>, diagnostics: &mut Vec<Diagnostic>) {
@@ -34,17 +32,23 @@ pub fn report<'a>(words: Words, failures: impl Iterator<Item = &'a Failure>, dia
             Some(example) => Wording { words, span: first.span, example }.error(&first.trouble),
             None => unproved(words, first),
         };
-        let is_inside = |outer: Span| outer.file == first.span.file && outer.start <= first.span.start && first.span.end <= outer.end;
-        if !is_inside(first.line) && Some(first.line) != first.roll {
-            diagnostic = diagnostic.related(first.line, "used here");
-        }
-        let mut rolls: Vec<_> = failures.iter().filter(|_| first.roll.is_some()).filter_map(|failure| failure.roll).collect();
-        rolls.dedup();
-        for (index, roll) in rolls.into_iter().enumerate().filter(|(_, roll)| !is_inside(*roll)).take(1 + OTHER_ROLLS) {
-            diagnostic = diagnostic.related(roll, if index == 0 { "when rolled from here" } else { "and from here" });
-        }
-        diagnostics.push(diagnostic);
+        let lines = failures.iter().filter(|failure| Some(failure.line) != failure.roll).map(|failure| failure.line);
+        diagnostic = with_uses(diagnostic, lines, ["used here", "and here"]);
+        let rolls = failures.iter().filter(|_| first.roll.is_some()).filter_map(|failure| failure.roll);
+        diagnostics.push(with_uses(diagnostic, rolls, ["when rolled from here", "and from here"]));
     }
+}
+
+/// Points at the first few places that lead to the mistake, other than the one where it is.
+fn with_uses(mut diagnostic: Diagnostic, places: impl Iterator<Item = Span>, labels: [&str; 2]) -> Diagnostic {
+    let mut shown = Vec::new();
+    for place in places {
+        if shown.len() < MOST_USES && !shown.contains(&place) && !covers(place, diagnostic.primary.span) {
+            diagnostic = diagnostic.related(place, labels[shown.len().min(1)]);
+            shown.push(place);
+        }
+    }
+    diagnostic
 }
 
 fn noun(words: Words, quantity: Quantity) -> String {

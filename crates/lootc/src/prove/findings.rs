@@ -11,6 +11,9 @@ use crate::model::{ItemId, TableId, Type, Variable};
 use crate::number::Number;
 use crate::source::Span;
 
+/// How many of the places that lead to one mistake are pointed at.
+pub const MOST_USES: usize = 4;
+
 #[derive(Default)]
 pub struct Findings {
     pub failures: Vec<Failure>,
@@ -20,8 +23,9 @@ pub struct Findings {
     /// Those that could not be reached in one use. Another use may have reached them.
     pub missed: BTreeMap<Span, Missed>,
     pub doubts: BTreeMap<Span, Doubt>,
-    /// Tables that it rolls in all their cases, so that their findings are its own too.
-    pub adopted: BTreeSet<TableId>,
+    /// Tables that it rolls in all their cases, so that their findings are its own too, each with
+    /// the outermost `roll` that leads there.
+    pub adopted: BTreeMap<TableId, Span>,
     /// One of the adopted tables has a failure.
     pub inherits_failure: bool,
     /// Some loop or rolled table was not followed exactly.
@@ -79,7 +83,7 @@ pub struct Example {
 }
 
 /// One part of the case that shows a failure.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Clue {
     Variable(Variable, Number),
     Draw(Span, Type, Number),

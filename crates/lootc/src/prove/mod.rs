@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::{Action, ItemId, Model, Part, TableId};
-use crate::source::Files;
+use crate::source::{Files, Span};
 use findings::{Findings, Mistake};
 use walk::{Care, Context, Walk};
 use words::Words;
@@ -53,14 +53,18 @@ pub fn prove(files: &Files, model: &Model, diagnostics: &mut Vec<Diagnostic>) ->
         tainted[id.index()] = (model[id].public && !own.is_clean()) || rolled.iter().any(|inner| tainted[inner.index()]);
         context.findings[id.index()] = Some(own);
     }
-    let findings: Vec<_> = context.findings.into_iter().flatten().collect();
+    let mut findings: Vec<_> = context.findings.into_iter().flatten().collect();
     let tables = model.tables().zip(&findings).map(|((id, table), own)| {
         let allowed = requires_hold || model.needs(table.reads.inputs()).requires.is_empty();
         let drops = if table.public { own.drops.iter().copied().collect() } else { Vec::new() };
         TableProof { sound: allowed && !table.damaged && !tainted[id.index()], drops }
     });
     let proofs = Proofs { tables: tables.collect() };
-    let counted = that_count(model, &findings).into_iter().map(|id| (Some(id), &findings[id.index()]));
+    let counted = that_count(model, &findings);
+    for (id, roll) in &counted {
+        findings[id.index()].failures.iter_mut().for_each(|failure| failure.roll = roll.or(failure.roll));
+    }
+    let counted = counted.into_iter().map(|(id, _)| (Some(id), &findings[id.index()]));
     let counted: Vec<_> = counted.chain(of_requires.iter().map(|own| (None, own))).collect();
     let words = Words { files, model };
     errors::report(words, counted.iter().flat_map(|(_, own)| &own.failures), diagnostics);
@@ -108,13 +112,14 @@ fn rolled_first(model: &Model) -> Vec<(TableId, Vec<TableId>)> {
     order
 }
 
-/// The public tables, and the private ones whose findings they have adopted.
-fn that_count(model: &Model, findings: &[Findings]) -> Vec<TableId> {
-    let mut counted: Vec<_> = model.public_tables().map(|(id, _)| id).collect();
-    let mut seen: FxHashSet<_> = counted.iter().copied().collect();
+/// The public tables, and the private ones whose findings they have adopted, by way of some `roll`.
+fn that_count(model: &Model, findings: &[Findings]) -> Vec<(TableId, Option<Span>)> {
+    let mut counted: Vec<_> = model.public_tables().map(|(id, _)| (id, None)).collect();
+    let mut seen: FxHashSet<_> = counted.iter().map(|(id, _)| *id).collect();
     let mut next = 0;
-    while let Some(id) = counted.get(next) {
-        counted.extend(findings[id.index()].adopted.iter().filter(|inner| seen.insert(**inner)));
+    while let Some((id, outer)) = counted.get(next).copied() {
+        let adopted = findings[id.index()].adopted.iter().filter(|(inner, _)| seen.insert(**inner));
+        counted.extend(adopted.map(|(inner, roll)| (*inner, outer.or(Some(*roll)))));
         next += 1;
     }
     counted

@@ -66,11 +66,11 @@ fn impossible(model: &Model, culprits: &[usize]) -> Diagnostic {
     let last = culprits.iter().map(span).max().expect("a contradiction has a cause");
     let (title, label) = match culprits.len() {
         1 => ("no inputs can meet this `require`, so every roll that needs them would be refused", "this is never true"),
-        _ => ("no inputs can meet these `require`s together, so every roll that needs them would be refused", "this"),
+        _ => ("no inputs can meet these `require`s together, so every roll that needs them would be refused", "this one"),
     };
     let diagnostic = Diagnostic::new(codes::IMPOSSIBLE_REQUIRE, last, title).label(label);
     let others = culprits.iter().map(span).filter(|other| *other != last);
-    (others.fold(diagnostic, |diagnostic, other| diagnostic.related(other, "cannot hold along with this")))
+    (others.fold(diagnostic, |diagnostic, other| diagnostic.related(other, "and this one")))
         .help("a `require` says what must be true; loosen it, or widen the inputs that it reads")
 }
 

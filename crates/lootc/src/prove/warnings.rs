@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::findings::{Doubt, Findings, Missed};
-use super::words::Words;
+use super::words::{Words, covers};
 use super::{Proofs, codes};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Expr, ItemId, Part, TableId, Type};
@@ -43,7 +43,7 @@ pub fn report(words: Words, proofs: &Proofs, counted: &[(Option<TableId>, &Findi
 fn unreachable(words: Words, place: Span, why: &Missed) -> Diagnostic {
     let line = Diagnostic::new(codes::UNREACHABLE, place, "no roll can reach this line");
     let because = |cause: Span, text: &str| {
-        let within = cause.file == place.file && place.start <= cause.start && cause.end <= place.end;
+        let within = covers(place, cause);
         let diagnostic = Diagnostic::new(codes::UNREACHABLE, if within { cause } else { place }, &line.title);
         if within { diagnostic.label(text) } else { diagnostic.related(cause, text) }
     };
@@ -86,8 +86,8 @@ fn doubtful(words: Words, place: Span, doubt: &Doubt) -> Diagnostic {
         Doubt::Duplicate(item, earlier) => {
             let title = format!("this `pick distinct` can give {} twice", words.item(*item));
             Diagnostic::new(codes::DISTINCT_DUPLICATE, place, title)
-                .label("this row can give it")
-                .related(*earlier, "and so can this one")
+                .label("and so can this one")
+                .related(*earlier, "this row can give it")
                 .note("`distinct` never takes one row twice, but it does not compare what the rows drop")
                 .help("merge the rows into one")
                 .about([words.model[*item].about.name.to_string()])

@@ -1,8 +1,8 @@
 //! Phrases that errors and warnings share.
 
 use super::findings::Clue;
-use crate::model::{About, ItemId, Model, TagId, Type, Variable};
-use crate::number::Number;
+use crate::model::{About, ItemId, Model, NumberKind, TagId, Type, Variable};
+use crate::number::{Number, show};
 use crate::source::{Files, Span};
 
 /// Longer text is not quoted, and longer lists are cut short.
@@ -27,6 +27,10 @@ pub fn listed(parts: &[String], joiner: &str) -> String {
     }
 }
 
+pub fn covers(outer: Span, inner: Span) -> bool {
+    outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
+}
+
 impl<'a> Words<'a> {
     /// The text at `span`, or `…` if it is too long to repeat.
     pub fn text(self, span: Span) -> &'a str {
@@ -43,17 +47,21 @@ impl<'a> Words<'a> {
 
     /// Exactly where that is short.
     pub fn value(self, value: &Number, ty: Type) -> String {
-        let exact = self.model.show(value, ty);
-        match ty {
-            Type::Enum(_) | Type::Item | Type::Bool => format!("`{exact}`"),
-            Type::Number(_) if exact.len() <= 20 => exact,
-            Type::Number(kind) => {
-                let percent = kind == crate::model::NumberKind::Percentage;
-                let rough = value.to_f64().value() * if percent { 100.0 } else { 1.0 };
-                let digits = if (1e-3..1e9).contains(&rough.abs()) { format!("{rough:.4}") } else { format!("{rough:.3e}") };
-                let unit = if percent { "%" } else { "" };
-                if rough.is_finite() { format!("about {digits}{unit}") } else { "a number of over 300 digits".into() }
+        let (value, unit) = match ty {
+            Type::Enum(_) | Type::Item | Type::Bool => return format!("`{}`", self.model.show(value, ty)),
+            Type::Number(NumberKind::Percentage) => (value * Number::from(100), "%"),
+            Type::Number(_) => (value.clone(), ""),
+        };
+        let (exact, rough) = (show(&value), value.to_f64().value());
+        match rough.abs() {
+            _ if exact.len() <= 20 && (unit.is_empty() || !exact.contains('/')) => exact + unit,
+            // Rounded, a hair over 100% would look fine.
+            _ if !unit.is_empty() && (rough - 100.0).abs() < 0.001 => {
+                format!("just {} 100%", if value > Number::from(100) { "over" } else { "under" })
             }
+            0.001..1e9 => format!("about {rough:.3}{unit}"),
+            f64::INFINITY => "a number of over 300 digits".into(),
+            _ => format!("about {rough:.3e}{unit}"),
         }
     }
 
@@ -81,7 +89,11 @@ impl<'a> Words<'a> {
 
     /// The case that shows a failure, unless every case does.
     pub fn case(self, clues: &[Clue]) -> Option<String> {
-        let parts: Vec<_> = clues.iter().map(|clue| self.clue(clue)).collect();
+        let phrase = |alike: &[Clue]| match alike.len() {
+            1 => self.clue(&alike[0]),
+            times => format!("{} {times} times", self.clue(&alike[0])),
+        };
+        let parts: Vec<_> = clues.chunk_by(Clue::eq).map(phrase).collect();
         (!parts.is_empty()).then(|| format!("for example when {}", listed(&parts, "and")))
     }
 
@@ -97,8 +109,8 @@ impl<'a> Words<'a> {
                 let draw = self.quoted(*span, &format!("the draw on line {}", line(span)));
                 format!("{draw} comes up {}", self.value(value, *ty))
             }
-            Clue::Luck(span, true) => format!("line {} is taken", line(span)),
-            Clue::Luck(span, false) => format!("line {} is passed over", line(span)),
+            Clue::Luck(span, true) => format!("line {} has been taken", line(span)),
+            Clue::Luck(span, false) => format!("line {} has been passed over", line(span)),
             Clue::Item(item) => format!("the item is {}", self.item(*item)),
         }
     }

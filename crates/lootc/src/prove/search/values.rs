@@ -125,10 +125,11 @@ impl Values {
 
     /// The reciprocal of 0 counts as 0.
     pub fn power(&self, exponent: i32) -> Self {
-        match exponent {
-            1 => return self.clone(),
-            ..0 => return self.reciprocal().power(-exponent),
-            _ => {}
+        if exponent < 0 {
+            return self.reciprocal().power(-exponent);
+        }
+        if exponent == 1 {
+            return self.clone();
         }
         let (first, second) = (self.least.pow(exponent as isize), self.most.pow(exponent as isize));
         let least = if exponent % 2 == 0 && self.holds_zero() { Number::ZERO } else { (&first).min(&second).clone() };

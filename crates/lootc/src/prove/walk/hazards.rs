@@ -4,7 +4,7 @@ use super::Walk;
 use super::branches::Reach;
 use crate::model::{Expr, ItemId, MatchOrigin, Type};
 use crate::number::Number;
-use crate::prove::findings::{Clue, Example, Failure, Missed, Mistake};
+use crate::prove::findings::{Clue, Example, Failure, MOST_USES, Missed, Mistake};
 use crate::prove::search::{Hazard, Origin, Outcome, Point, STEPS, Term, Trouble, Visit};
 use crate::source::Span;
 
@@ -25,8 +25,12 @@ impl Walk<'_> {
 
     /// Deals with what lowering has come across.
     pub(super) fn settle(&mut self) {
+        let mut too_long = false;
         for hazard in std::mem::take(&mut self.symbols.hazards) {
-            if !self.rule_out(&hazard) && hazard.trouble.spoils_value() {
+            // Whatever is made from a number that is nearly too long is too long as well.
+            let is_length = matches!(hazard.trouble, Trouble::Oversized);
+            if ((is_length && too_long) || !self.rule_out(&hazard)) && hazard.trouble.spoils_value() {
+                too_long |= is_length;
                 let unless = self.symbols.terms.not(hazard.when);
                 self.path.excuse(unless);
             }
@@ -53,11 +57,13 @@ impl Walk<'_> {
 
     fn rule_out(&mut self, hazard: &Hazard) -> bool {
         let mistake = Mistake::new(&hazard.trouble, hazard.span);
-        let earlier = self.mistakes.get(&mistake).map(|position| &self.found.failures[*position]);
-        if earlier.is_some_and(|earlier| earlier.example.is_some() && earlier.roll == self.outermost_roll) {
+        let earlier = self.mistakes.get(&mistake).into_iter().flatten().map(|position| &self.found.failures[*position]);
+        let (shown, undecided): (Vec<_>, Vec<_>) = earlier.partition(|failure| failure.example.is_some());
+        let is_here = |failure: &&Failure| (failure.line, failure.roll) == (self.line, self.outermost_roll);
+        if shown.len() >= MOST_USES || shown.iter().any(is_here) {
             return false;
         }
-        let hopeless = earlier.is_some() || self.context.given_up.contains(&mistake);
+        let hopeless = !undecided.is_empty() || self.context.given_up.contains(&mistake);
         let steps = if hopeless { 0 } else { self.steps_left(ALL_PROOF_STEPS).min(STEPS) };
         let example = match self.path.ask_of_failure(&mut self.symbols, hazard.when, steps.max(FEWEST_STEPS)) {
             (Outcome::Impossible, _) => return true,
@@ -76,11 +82,12 @@ impl Walk<'_> {
         let mistake = Mistake::new(&trouble, span);
         let failure = Failure { trouble, span, line: self.line, roll: self.outermost_roll, example };
         let failures = &mut self.found.failures;
-        match self.mistakes.get(&mistake) {
+        let positions = self.mistakes.entry(mistake).or_default();
+        match positions.first() {
             Some(_) if failure.example.is_none() => {}
             Some(position) if failures[*position].example.is_none() => failures[*position] = failure,
             _ => {
-                self.mistakes.insert(mistake, failures.len());
+                positions.push(failures.len());
                 failures.push(failure);
             }
         }

@@ -10,6 +10,10 @@ use crate::source::Span;
 
 /// How many rounds the usual care follows.
 const USUAL_ROUNDS: u64 = 16;
+/// Great care follows a loop of this many rounds to its end, and a longer one far enough to meet
+/// most mistakes.
+const MOST_ROUNDS: u64 = 10_000;
+const OPENING_ROUNDS: u64 = 128;
 
 /// Runs one round. Its number is None if it stands for all the rounds that were not followed.
 pub type Round<'w, 'a> = &'w mut dyn FnMut(&mut Walk<'a>, Option<u64>);
@@ -21,9 +25,14 @@ impl<'a> Walk<'a> {
         let context = self.context;
         let reads = std::cell::LazyCell::new(|| Reads::of_action(context.model, action));
         let sets = || !reads.sets_state.is_empty() || !reads.sets_properties.is_empty();
+        let followed = match self.care {
+            Care::Usual => USUAL_ROUNDS,
+            Care::Great if self.symbols.terms.values(count).most <= MOST_ROUNDS.into() => MOST_ROUNDS,
+            Care::Great => OPENING_ROUNDS,
+        };
         let mut done = 0;
         loop {
-            let exact = self.can_follow(done) || (done == 0 && !sets());
+            let exact = (done < followed && self.steps_left(0) > 0) || (done == 0 && !sets());
             if !exact && !sets() {
                 // Only the room under a limit changes, and too much room loses no drop.
                 return;
@@ -48,10 +57,6 @@ impl<'a> Walk<'a> {
             }
             done += 1;
         }
-    }
-
-    fn can_follow(&self, round: u64) -> bool {
-        self.steps_left(0) > 0 && (round < USUAL_ROUNDS || self.care == Care::Great)
     }
 
     /// A count of anything, checked.

@@ -46,8 +46,8 @@ pub struct Walk<'a> {
     /// The conditions that come from `require`s, sorted.
     allowed: Vec<Term>,
     found: Findings,
-    /// The position of each mistake among the failures.
-    mistakes: FxHashMap<Mistake, usize>,
+    /// The positions of each mistake among the failures.
+    mistakes: FxHashMap<Mistake, Vec<usize>>,
     /// Steps that may be spent on following things exactly. It grows with each line that is new.
     allowance: u64,
     /// How many later rounds of loops, and rolled tables, it is inside.

@@ -1,6 +1,8 @@
 //! Rolled tables. What holds of a table in all its cases is known from its own walk, so it is
 //! followed again only where the place that rolls it makes a difference.
 
+use std::collections::btree_map::Entry;
+
 use super::{Care, Walk};
 use crate::model::{Lines, TableId};
 use crate::prove::findings::Findings;
@@ -75,7 +77,8 @@ impl<'a> Walk<'a> {
     }
 
     fn adopt(&mut self, id: TableId, own: &Findings) {
-        if self.found.adopted.insert(id) {
+        if let Entry::Vacant(entry) = self.found.adopted.entry(id) {
+            entry.insert(self.outermost_roll.unwrap_or(self.line));
             self.found.drops.extend(&own.drops);
             self.found.inherits_failure |= !own.is_clean();
         }
@@ -84,13 +87,13 @@ impl<'a> Walk<'a> {
     /// Whether earlier rolls of the table have between them reached all that it can reach.
     fn has_seen_all_of(&mut self, id: TableId) -> bool {
         let Some(own) = &self.context.findings[id.index()] else { return true };
-        if self.found.adopted.contains(&id) {
+        if self.found.adopted.contains_key(&id) {
             return true;
         }
         let steps = &mut self.symbols.terms.steps;
         let seen = own.reached.iter().inspect(|_| *steps += 1).all(|place| self.found.reached.contains(place))
             && own.drops.is_subset(&self.found.drops)
-            && own.adopted.iter().all(|inner| self.has_seen_all_of(*inner));
+            && own.adopted.keys().all(|inner| self.has_seen_all_of(*inner));
         if seen {
             self.adopt(id, own);
         }
