@@ -38,10 +38,13 @@ pub fn explore(model: &Model, table: TableId) -> Truth {
     let inputs = model.inputs().map(|(id, slot)| (Variable::Input(id), slot));
     for (variable, slot) in inputs.chain(model.states().map(|(id, slot)| (Variable::State(id), slot))) {
         let values = slot.domain.least..=slot.domain.most;
-        worlds = worlds.iter().flat_map(|world| values.clone().map(|value| world.with(variable, value.into()))).collect();
+        worlds =
+            worlds.iter().flat_map(|world| values.clone().map(|value| world.with(variable, value.into()))).collect();
     }
     let mut explorer = Explorer { model, truth: Truth::default(), withs: Vec::new() };
-    worlds.retain(|world| model.requires.iter().all(|require| explorer.values(&require.condition, world).contains(&Number::ONE)));
+    worlds.retain(|world| {
+        model.requires.iter().all(|require| explorer.values(&require.condition, world).contains(&Number::ONE))
+    });
     explorer.block(&model[table].body, worlds.into_iter().collect());
     explorer.truth
 }
@@ -95,14 +98,17 @@ impl<'a> Explorer<'a> {
     fn arm<T>(&mut self, choice: &'a Match<T>, key: &Number) -> Option<&'a T> {
         let takers = choice.arms.iter().filter(|arm| arm.ranges.iter().any(|range| range.contains(key))).count();
         let arm = choice.arm_for(key);
-        (self.check(takers < 2, "overlapping-patterns") && self.check(arm.is_some(), "uncovered-value")).then(|| &arm.unwrap().body)
+        (self.check(takers < 2, "overlapping-patterns") && self.check(arm.is_some(), "uncovered-value"))
+            .then(|| &arm.unwrap().body)
     }
 
     fn values(&mut self, expr: &Expr, world: &World) -> BTreeSet<Number> {
         let mut found = BTreeSet::new();
         match expr.kind() {
             ExprKind::Variable(variable) => found.extend([world.values[variable].clone()]),
-            ExprKind::Unary(operator, only) => found.extend(self.values(only, world).iter().map(|value| operator.apply(value))),
+            ExprKind::Unary(operator, only) => {
+                found.extend(self.values(only, world).iter().map(|value| operator.apply(value)))
+            }
             ExprKind::Binary(operator, left, right) => {
                 for left in self.values(left, world) {
                     if operator.is_decided_by(&left) {
@@ -128,7 +134,9 @@ impl<'a> Explorer<'a> {
             ExprKind::Clamp { value, least, most } => {
                 let [values, leasts, mosts] = [value, least, most].map(|operand| self.values(operand, world));
                 for (value, least) in pairs(&values, &leasts) {
-                    mosts.iter().for_each(|most| found.extend(self.or_fail(clamp(value.clone(), least.clone(), most.clone()))));
+                    mosts
+                        .iter()
+                        .for_each(|most| found.extend(self.or_fail(clamp(value.clone(), least.clone(), most.clone()))));
                 }
             }
             ExprKind::Range { least, most } => {
@@ -139,15 +147,20 @@ impl<'a> Explorer<'a> {
             }
             ExprKind::Binomial { tries, chance } => {
                 for (tries, chance) in pairs(&self.counts(tries, world), &self.chances(chance, world)) {
-                    let (least, most) = (if chance.is_one() { *tries } else { 0 }, if chance.is_zero() { 0 } else { *tries });
+                    let (least, most) =
+                        (if chance.is_one() { *tries } else { 0 }, if chance.is_zero() { 0 } else { *tries });
                     found.extend((least..=most).map(Number::from));
                 }
             }
             ExprKind::RoundRandom(value) => {
-                found.extend(self.values(value, world).iter().flat_map(|value| [value.floor(), value.ceil()]).map(Number::from));
+                found.extend(
+                    self.values(value, world).iter().flat_map(|value| [value.floor(), value.ceil()]).map(Number::from),
+                );
             }
             ExprKind::Chance(chance) => found.extend(self.tosses(chance, world).into_iter().map(truth)),
-            _ => found.extend(self.or_fail(self.model.eval(expr, &Env { values: Vec::new(), drop: world.drop.clone() }))),
+            _ => {
+                found.extend(self.or_fail(self.model.eval(expr, &Env { values: Vec::new(), drop: world.drop.clone() })))
+            }
         }
         found
     }
@@ -191,7 +204,9 @@ impl<'a> Explorer<'a> {
         match action {
             Action::Nothing => return here(),
             Action::Let { local, value } => {
-                after.extend(self.values(value, world).into_iter().map(|value| world.with(Variable::Local(*local), value)));
+                after.extend(
+                    self.values(value, world).into_iter().map(|value| world.with(Variable::Local(*local), value)),
+                );
             }
             Action::Drop { item, count, with } => {
                 let item = ItemId::from_value(item.as_constant().unwrap());
@@ -221,7 +236,8 @@ impl<'a> Explorer<'a> {
             Action::Pick(pick) => {
                 for times in self.counts(&pick.times, world) {
                     let start = BTreeSet::from([(world.clone(), 0)]);
-                    let ends = (0..times).fold(start, |ways, _| ways.iter().flat_map(|way| self.pick(pick, way)).collect());
+                    let ends =
+                        (0..times).fold(start, |ways, _| ways.iter().flat_map(|way| self.pick(pick, way)).collect());
                     after.extend(ends.into_iter().map(|(world, _)| world));
                 }
             }
@@ -232,7 +248,11 @@ impl<'a> Explorer<'a> {
             }
             Action::Match(choice) => {
                 for key in self.values(&choice.value, world) {
-                    after.extend(self.arm(choice, &key).into_iter().flat_map(|line| self.block(std::slice::from_ref(line), here())));
+                    after.extend(
+                        self.arm(choice, &key)
+                            .into_iter()
+                            .flat_map(|line| self.block(std::slice::from_ref(line), here())),
+                    );
                 }
             }
             Action::Limit { most, body } => {
@@ -260,7 +280,10 @@ impl<'a> Explorer<'a> {
     }
 
     fn fitting(&mut self, value: &Expr, domain: Domain, world: &World) -> Vec<i64> {
-        self.wholes(value, world).into_iter().filter(|value| self.check(domain.contains(*value), "outside-type")).collect()
+        self.wholes(value, world)
+            .into_iter()
+            .filter(|value| self.check(domain.contains(*value), "outside-type"))
+            .collect()
     }
 
     fn drop(&mut self, item: ItemId, own: Option<&'a Lines>, world: &World) -> Option<World> {
@@ -285,7 +308,9 @@ impl<'a> Explorer<'a> {
             let ways = self.meets(&row.condition, row.span, world);
             let odds = match &row.odds {
                 _ if !ways.contains(&true) => Vec::new(),
-                Some(share) if pick.kind == PickKind::Shares => self.chances(share, world).into_iter().map(Some).collect(),
+                Some(share) if pick.kind == PickKind::Shares => {
+                    self.chances(share, world).into_iter().map(Some).collect()
+                }
                 Some(weight) => {
                     let weights = self.values(weight, world).into_iter();
                     weights.filter(|weight| self.check(*weight >= Number::ZERO, "negative-number")).map(Some).collect()
@@ -299,7 +324,8 @@ impl<'a> Explorer<'a> {
         for offer in offers {
             let total = offer.iter().flat_map(|(_, odds)| odds).fold(Number::ZERO, |total, odds| total + odds);
             if self.check(pick.kind != PickKind::Shares || total <= Number::ONE, "shares-total") {
-                let rows = offer.iter().filter(|(_, odds)| odds.as_ref().map_or(!total.is_one(), |odds| !odds.is_zero()));
+                let rows =
+                    offer.iter().filter(|(_, odds)| odds.as_ref().map_or(!total.is_one(), |odds| !odds.is_zero()));
                 let rows: Vec<_> = rows.map(|(index, _)| *index).collect();
                 after.extend(rows.is_empty().then(|| (world.clone(), *taken)));
                 live.extend(rows);

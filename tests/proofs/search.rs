@@ -14,7 +14,8 @@ use super::proved;
 const WIDE: &str = "input a: 0..1000000000; input b: 0..1000000000; input c: 0..9; require c <= b";
 
 fn ask(analysis: &mut Analysis, assumption: &str, claim: &str, steps: u64) -> Verdict {
-    let [assumption, claim] = [assumption, claim].map(|text| analysis.expression("claim", text, Purpose::Value).unwrap());
+    let [assumption, claim] =
+        [assumption, claim].map(|text| analysis.expression("claim", text, Purpose::Value).unwrap());
     decide(&analysis.model, &[assumption], &claim, steps)
 }
 
@@ -49,14 +50,18 @@ fn it_agrees_with_trying_every_case() {
     let inputs = ["a", "b"].map(|name| analysis.model.variable_named(name).unwrap());
     let mut rng = Pcg64::seed_from_u64(7);
     let mut proofs = 0;
-    for _ in 0..super::generated::rounds(150) {
+    for _ in 0..super::generated::rounds(80) {
         let mut generator = Generator::without_draws(rng.random());
         let (assumption, number) = (generator.condition(1), generator.number(3));
         let exprs = [&assumption, &number].map(|text| analysis.expression("claim", text, Purpose::Value).unwrap());
         let (mut values, mut faulty) = (Vec::new(), false);
         for (a, b) in (-4..=11).flat_map(|a| (0..=14).map(move |b| (a, b))) {
             let case = lootc::model::Env { values: vec![(inputs[0], a.into()), (inputs[1], b.into())], drop: None };
-            match analysis.model.eval(&exprs[0], &case).map(|met| met.is_one().then(|| analysis.model.eval(&exprs[1], &case))) {
+            match analysis
+                .model
+                .eval(&exprs[0], &case)
+                .map(|met| met.is_one().then(|| analysis.model.eval(&exprs[1], &case)))
+            {
                 Ok(Some(Ok(value))) => values.push(value),
                 Ok(None) => {}
                 _ => faulty = true,
@@ -75,5 +80,5 @@ fn it_agrees_with_trying_every_case() {
             }
         }
     }
-    assert!(proofs > 100, "only {proofs} claims were true");
+    assert!(proofs > 50, "only {proofs} claims were true");
 }

@@ -76,7 +76,9 @@ fn unproved(words: Words, failure: &Failure) -> Diagnostic {
             ("the first end is never above the second".into(), "write the second end as `max(first, second)`".into())
         }
         Trouble::Chance => ("this chance is from 0% to 100%".into(), format!("write `clamp({text}, 0%, 100%)`")),
-        Trouble::Negative(what) => (format!("{} is never negative", noun(words, *what)), format!("write `max(0, {text})`")),
+        Trouble::Negative(what) => {
+            (format!("{} is never negative", noun(words, *what)), format!("write `max(0, {text})`"))
+        }
         Trouble::Fractional(what) => (format!("{} is whole", noun(words, *what)), format!("write `floor({text})`")),
         Trouble::CountTooLarge => ("this count fits in one drop".into(), format!("write `min({text}, {COUNT})`")),
         Trouble::MissingProperty(_) => ("the item has this property".into(), "give the property a default".into()),
@@ -181,7 +183,9 @@ impl Wording<'_> {
     fn with_key_case(&self, diagnostic: Diagnostic, key: &Key) -> Diagnostic {
         let extent = self.words.extent(key.span, key.ty, &self.example.extent);
         let is_key = |clue: &Clue| matches!(clue, Clue::Variable(variable, _) if self.words.model.variable_name(*variable) == self.words.text(key.span));
-        self.with_case(diagnostic.label(extent.unwrap_or_default()), |clue| self.example.clues.len() == 1 && is_key(clue))
+        self.with_case(diagnostic.label(extent.unwrap_or_default()), |clue| {
+            self.example.clues.len() == 1 && is_key(clue)
+        })
     }
 
     fn chance(&self) -> Diagnostic {
@@ -212,7 +216,10 @@ impl Wording<'_> {
         let percent = |value: &Number| self.words.value(value, PERCENTAGE);
         let verb = if self.is_fixed() { "add" } else { "can add" };
         let (label, help) = match (*total < Number::ONE, rest) {
-            (true, _) => (format!("{} is missing", percent(&(Number::ONE - total))), "add a row `rest: nothing` to take what is left"),
+            (true, _) => (
+                format!("{} is missing", percent(&(Number::ONE - total))),
+                "add a row `rest: nothing` to take what is left",
+            ),
             (false, true) => (format!("{} too much", percent(&(total - Number::ONE))), "lower some of the shares"),
             (false, false) => (
                 format!("{} too much", percent(&(total - Number::ONE))),
@@ -231,9 +238,13 @@ impl Wording<'_> {
             (false, true) => format!("write `min({text}, {most})`"),
             (false, false) => format!("write `max({text}, {least})`"),
         };
-        Diagnostic::new(codes::OUTSIDE_TYPE, self.span, format!("`{name}` {verb} set to {}", self.words.value(value, PLAIN)))
-            .label(format!("`{name}` holds {least} to {most}"))
-            .help(format!("{remedy}, or widen `{name}`"))
+        Diagnostic::new(
+            codes::OUTSIDE_TYPE,
+            self.span,
+            format!("`{name}` {verb} set to {}", self.words.value(value, PLAIN)),
+        )
+        .label(format!("`{name}` holds {least} to {most}"))
+        .help(format!("{remedy}, or widen `{name}`"))
     }
 
     /// `level` 20 to 24.
@@ -251,21 +262,28 @@ impl Wording<'_> {
             MatchOrigin::Band(name, _) => (format!("no row of `{name}` covers {values}"), "row"),
             MatchOrigin::Match => (format!("no arm of this `match` takes {values}"), "arm"),
             MatchOrigin::RarityWeight => {
-                return Diagnostic::new(codes::GAP, self.span, format!("the rarity {values} has no weight"))
-                    .help(format!("write `{} weight …` where the tiers are listed", self.words.model.show(least, key.ty)));
+                return Diagnostic::new(codes::GAP, self.span, format!("the rarity {values} has no weight")).help(
+                    format!("write `{} weight …` where the tiers are listed", self.words.model.show(least, key.ty)),
+                );
             }
         };
         let diagnostic = Diagnostic::new(codes::GAP, self.span, title);
         let shown = |value| self.words.model.show(value, key.ty);
         let article = if arm == "row" { "a" } else { "an" };
         match (key.ty, after, before) {
-            (Type::Number(_), Some((end, _)), Some((start, pattern))) if !least.is_int() && start - end == Number::ONE => {
+            (Type::Number(_), Some((end, _)), Some((start, pattern)))
+                if !least.is_int() && start - end == Number::ONE =>
+            {
                 let help = format!("round the value first, as in `floor({})`", self.words.text(key.span));
                 diagnostic.related(*pattern, format!("the next {arm} starts at {}", shown(start))).help(help)
             }
-            (Type::Number(_), _, Some((start, pattern))) => diagnostic
-                .related(*pattern, format!("the next {arm} starts at {}", shown(start)))
-                .help(format!("start it at {}, or add {article} {arm} for `{}`", shown(least), pattern_for(&shown(least), &shown(most)))),
+            (Type::Number(_), _, Some((start, pattern))) => {
+                diagnostic.related(*pattern, format!("the next {arm} starts at {}", shown(start))).help(format!(
+                    "start it at {}, or add {article} {arm} for `{}`",
+                    shown(least),
+                    pattern_for(&shown(least), &shown(most))
+                ))
+            }
             (Type::Number(_), Some((end, pattern)), None) => diagnostic
                 .related(*pattern, format!("the last {arm} ends at {}", shown(end)))
                 .help(format!("end it at {}, or add {article} {arm} for `{}..`", shown(most), shown(least))),
@@ -282,7 +300,10 @@ impl Wording<'_> {
             Type::Number(_) => "a range includes both its ends: start the later one past the end of the earlier",
             _ => "remove it from one of them",
         };
-        Diagnostic::new(codes::OVERLAP, self.span, title).related(first, "this one").related(second, "and this one").help(help)
+        Diagnostic::new(codes::OVERLAP, self.span, title)
+            .related(first, "this one")
+            .related(second, "and this one")
+            .help(help)
     }
 }
 

@@ -101,7 +101,12 @@ pub enum Missed {
     EarlierLine(Span),
     NoTimes(Span),
     /// With the name of its band, and the least and most that the key can be there.
-    Pattern { band: Option<Arc<str>>, key: Span, ty: Type, extent: Option<(Number, Number)> },
+    Pattern {
+        band: Option<Arc<str>>,
+        key: Span,
+        ty: Type,
+        extent: Option<(Number, Number)>,
+    },
 }
 
 /// Something that is allowed, but seldom meant.

@@ -50,7 +50,8 @@ pub fn prove(files: &Files, model: &Model, diagnostics: &mut Vec<Diagnostic>) ->
     let mut tainted = vec![false; model.tables.len()];
     for (id, rolled) in rolled_first(model) {
         let own = walk_table(&mut context, id);
-        tainted[id.index()] = (model[id].public && !own.is_clean()) || rolled.iter().any(|inner| tainted[inner.index()]);
+        tainted[id.index()] =
+            (model[id].public && !own.is_clean()) || rolled.iter().any(|inner| tainted[inner.index()]);
         context.findings[id.index()] = Some(own);
     }
     let mut findings: Vec<_> = context.findings.into_iter().flatten().collect();

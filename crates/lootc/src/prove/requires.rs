@@ -30,7 +30,8 @@ pub fn check(context: &mut Context, diagnostics: &mut Vec<Diagnostic>) -> Vec<Fi
         let alone: Vec<_> = group.iter().map(|position| (*position, walk(*position, &[]))).collect();
         let safe: Vec<_> = alone.iter().filter(|(_, own)| own.is_clean()).map(|(position, _)| *position).collect();
         let start = findings.len();
-        findings.extend(alone.into_iter().map(|(position, own)| if own.is_clean() { own } else { walk(position, &safe) }));
+        findings
+            .extend(alone.into_iter().map(|(position, own)| if own.is_clean() { own } else { walk(position, &safe) }));
         let faulty = findings[start..].iter().any(|own| !own.is_clean());
         match contradiction(model, &group) {
             Some(culprits) => {
@@ -65,8 +66,12 @@ fn impossible(model: &Model, culprits: &[usize]) -> Diagnostic {
     let span = |position: &usize| model.requires[*position].condition.span();
     let last = culprits.iter().map(span).max().expect("a contradiction has a cause");
     let (title, label) = match culprits.len() {
-        1 => ("no inputs can meet this `require`, so every roll that needs them would be refused", "this is never true"),
-        _ => ("no inputs can meet these `require`s together, so every roll that needs them would be refused", "this one"),
+        1 => {
+            ("no inputs can meet this `require`, so every roll that needs them would be refused", "this is never true")
+        }
+        _ => {
+            ("no inputs can meet these `require`s together, so every roll that needs them would be refused", "this one")
+        }
     };
     let diagnostic = Diagnostic::new(codes::IMPOSSIBLE_REQUIRE, last, title).label(label);
     let others = culprits.iter().map(span).filter(|other| *other != last);

@@ -15,9 +15,15 @@ use crate::source::Span;
 const POINTED_AT: usize = 6;
 
 /// `counted` holds the findings that stand, each with its table, or None for a `require`.
-pub fn report(words: Words, proofs: &Proofs, counted: &[(Option<TableId>, &Findings)], diagnostics: &mut Vec<Diagnostic>) {
+pub fn report(
+    words: Words,
+    proofs: &Proofs,
+    counted: &[(Option<TableId>, &Findings)],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let model = words.model;
-    let subjects = |id: Option<TableId>| id.map(|id| words.subjects(&model[id].about, &model[id].tags)).unwrap_or_default();
+    let subjects =
+        |id: Option<TableId>| id.map(|id| words.subjects(&model[id].about, &model[id].tags)).unwrap_or_default();
     let (mut missed, mut doubts) = (BTreeMap::new(), BTreeMap::new());
     for (id, own) in counted.iter().filter(|(id, _)| !id.is_some_and(|id| model[id].damaged)) {
         for (place, doubt) in &own.doubts {
@@ -27,7 +33,8 @@ pub fn report(words: Words, proofs: &Proofs, counted: &[(Option<TableId>, &Findi
             missed.entry(*place).or_insert((*id, why));
         }
     }
-    diagnostics.extend(doubts.into_iter().map(|(place, (id, doubt))| doubtful(words, place, doubt).about(subjects(id))));
+    diagnostics
+        .extend(doubts.into_iter().map(|(place, (id, doubt))| doubtful(words, place, doubt).about(subjects(id))));
     // What is missing from damaged rules might have reached anything.
     if model.damaged || model.tables.iter().any(|table| table.damaged) {
         return;

@@ -80,7 +80,13 @@ impl Symbols<'_> {
         let mut bodies = Vec::new();
         for (arm, test) in choice.arms.iter().zip(&tests) {
             let taken = self.terms.and(self.guard, *test);
-            self.visits.push(Visit { pattern: arm.pattern_span, key: key_of(choice), value: key, asked: self.guard, taken });
+            self.visits.push(Visit {
+                pattern: arm.pattern_span,
+                key: key_of(choice),
+                value: key,
+                asked: self.guard,
+                taken,
+            });
             bodies.push((taken != Term::FALSE).then(|| self.expr_if(*test, &arm.body)));
         }
         let otherwise = choice.arms.iter().position(|arm| arm.ranges.is_empty()).and_then(|arm| bodies[arm]);

@@ -115,7 +115,8 @@ impl Walk<'_> {
             value = self.symbols.blur(values.least, values.most);
         }
         let terms = &mut self.symbols.terms;
-        let value = if matches!(cell, Cell::Has(_) | Cell::Taken(..)) { terms.is_positive(value) } else { terms.held(value) };
+        let value =
+            if matches!(cell, Cell::Has(_) | Cell::Taken(..)) { terms.is_positive(value) } else { terms.held(value) };
         self.symbols.write(cell, value);
     }
 }

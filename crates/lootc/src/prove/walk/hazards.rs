@@ -113,7 +113,8 @@ impl Walk<'_> {
     }
 
     fn clues(&mut self, terms: &[Term], point: &Point) -> Vec<Clue> {
-        let mut unknowns: Vec<_> = terms.iter().flat_map(|term| self.path.unknowns(&mut self.symbols, *term).to_vec()).collect();
+        let mut unknowns: Vec<_> =
+            terms.iter().flat_map(|term| self.path.unknowns(&mut self.symbols, *term).to_vec()).collect();
         unknowns.sort_unstable();
         unknowns.dedup();
         let drop = self.symbols.item.map(|item| ItemId::from_value(&self.symbols.terms.value_at(item, point)));

@@ -20,7 +20,13 @@ pub type Round<'w, 'a> = &'w mut dyn FnMut(&mut Walk<'a>, Option<u64>);
 
 impl<'a> Walk<'a> {
     /// `inside` is where to say that no round is ever run.
-    pub(super) fn repeat(&mut self, action: &Action, times: (&Expr, Quantity), inside: Option<Span>, round: Round<'_, 'a>) {
+    pub(super) fn repeat(
+        &mut self,
+        action: &Action,
+        times: (&Expr, Quantity),
+        inside: Option<Span>,
+        round: Round<'_, 'a>,
+    ) {
         let count = self.count(times.0, times.1);
         let context = self.context;
         let reads = std::cell::LazyCell::new(|| Reads::of_action(context.model, action));

@@ -49,7 +49,8 @@ impl<'a> Walk<'a> {
         (self.line, self.candidate) = (pick.span, None);
         if pick.kind == PickKind::Shares {
             self.share_out(pick, &mut offers, failures == self.found.failures.len());
-        } else if pick.kind == PickKind::Items && (is_first || !pick.distinct) && failures == self.found.failures.len() {
+        } else if pick.kind == PickKind::Items && (is_first || !pick.distinct) && failures == self.found.failures.len()
+        {
             let some = self.symbols.terms.any(offers.iter().map(|offer| offer.live));
             let none = self.symbols.terms.not(some);
             self.symbols.risk(Trouble::EmptyPick, pick.span, Term::ZERO, none);
@@ -63,9 +64,11 @@ impl<'a> Walk<'a> {
                 walk.candidate = None;
             });
             if pick.kind != PickKind::Items {
-                self.note_reach(row.span, after.is_some(), |walk| match walk.why_closed(&row.condition, offer.passes) {
-                    Missed::NoOdds if row.odds.is_none() => Missed::NothingLeft,
-                    why => why,
+                self.note_reach(row.span, after.is_some(), |walk| {
+                    match walk.why_closed(&row.condition, offer.passes) {
+                        Missed::NoOdds if row.odds.is_none() => Missed::NothingLeft,
+                        why => why,
+                    }
                 });
             }
             outcomes.extend(after.map(|after| (offer.live, row.span, after, taken(index))));
@@ -182,7 +185,9 @@ impl super::Context<'_> {
     pub fn named_drops(&self, action: &Action, items: &mut BTreeSet<ItemId>) {
         match action {
             Action::Drop { item, .. } => items.extend(item.as_constant().map(ItemId::from_value)),
-            Action::Roll { table, .. } => items.extend(self.findings[table.index()].iter().flat_map(|found| &found.drops)),
+            Action::Roll { table, .. } => {
+                items.extend(self.findings[table.index()].iter().flat_map(|found| &found.drops))
+            }
             _ => action.each_part(&mut |part| {
                 if let Part::Action(inner) = part {
                     self.named_drops(inner, items);

@@ -73,7 +73,11 @@ impl<'a> Walk<'a> {
         });
         let occasion = Occasion { table: id, terms, with };
         // A visit on a path that perhaps no roll takes cannot stand for one on another path.
-        if with.is_some() || self.path.is_sure() { !self.rolled.insert(occasion) } else { self.rolled.contains(&occasion) }
+        if with.is_some() || self.path.is_sure() {
+            !self.rolled.insert(occasion)
+        } else {
+            self.rolled.contains(&occasion)
+        }
     }
 
     fn adopt(&mut self, id: TableId, own: &Findings) {
