@@ -32,6 +32,8 @@ pub mod disk;
 #[doc(hidden)]
 pub mod encode;
 #[doc(hidden)]
+pub mod explain;
+#[doc(hidden)]
 pub mod format;
 #[doc(hidden)]
 pub mod limits;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Expr, LocalId, Match, PropertyId, StateId, TableId};
+use crate::number::Number;
 use crate::source::Span;
 
 /// A block. A `let` in it lasts to its end.
@@ -108,6 +109,18 @@ pub struct Row {
     pub odds: Option<Expr>,
     pub action: Action,
     pub span: Span,
+}
+
+impl Pick {
+    /// The chance of each row that can win, given the rows whose conditions passed with their odds.
+    pub fn shares(&self, rows: Vec<(usize, Option<Number>)>) -> Vec<(usize, Number)> {
+        let written = rows.iter().filter_map(|(_, odds)| odds.as_ref()).fold(Number::ZERO, |sum, odds| sum + odds);
+        let whole = if self.kind == PickKind::Shares { Number::ONE } else { written.clone() };
+        let rest = (&whole - written) / Number::from(rows.iter().filter(|(_, odds)| odds.is_none()).count().max(1));
+        let weighed = rows.into_iter().map(|(position, odds)| (position, odds.unwrap_or_else(|| rest.clone())));
+        let can_win = weighed.filter(|(_, weight)| *weight > Number::ZERO && whole > Number::ZERO);
+        can_win.map(|(position, weight)| (position, weight / &whole)).collect()
+    }
 }
 
 /// What lies directly inside an action.

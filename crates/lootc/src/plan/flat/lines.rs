@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Outcomes;
 use super::values::either;
-use crate::model::{Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, PickKind, Scope, TableId, WithLocal};
+use crate::model::{Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, Scope, TableId, WithLocal};
 use crate::number::{Number, truth, whole};
 use crate::plan::notes::{Answer, Question};
 
@@ -264,10 +264,10 @@ impl<'a> Flattener<'a> {
     fn weights(&mut self, pick: &Pick, taken: &[usize], scope: &dyn Scope) -> Option<Vec<(Number, Number)>> {
         let mut rows = Vec::with_capacity(pick.rows.len());
         for (position, row) in pick.rows.iter().enumerate().filter(|(position, _)| !taken.contains(position)) {
-            if let Some(condition) = &row.condition
-                && (condition.draws() || self.value(condition, scope)?.is_zero())
-            {
-                if condition.draws() { return None } else { continue }
+            match &row.condition {
+                Some(condition) if condition.draws() => return None,
+                Some(condition) if self.value(condition, scope)?.is_zero() => continue,
+                _ => {}
             }
             rows.push((
                 position,
@@ -277,14 +277,7 @@ impl<'a> Flattener<'a> {
                 },
             ));
         }
-        let mut rest = Number::ZERO;
-        if pick.kind == PickKind::Shares {
-            let left = rows.iter().filter_map(|(_, odds)| odds.as_ref()).fold(Number::ONE, |left, share| left - share);
-            rest = left / Number::from(rows.iter().filter(|(_, odds)| odds.is_none()).count().max(1));
-        }
-        let weighed =
-            rows.into_iter().map(|(position, odds)| (Number::from(position), odds.unwrap_or_else(|| rest.clone())));
-        Some(weighed.filter(|(_, weight)| *weight > Number::ZERO).collect())
+        Some(pick.shares(rows).into_iter().map(|(position, share)| (position.into(), share)).collect())
     }
 }
 

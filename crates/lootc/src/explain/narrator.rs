@@ -1,0 +1,235 @@
+//! Reads the rules aloud, given what luck decided. It draws nothing itself.
+
+use super::witness::Answers;
+use super::{Event, Story};
+use crate::model::{Action, DropView, Env, Expr, ItemId, Line, Lines, Model, TableId, Variable};
+use crate::number::{Number, show_chance, whole};
+use crate::pipeline::Analysis;
+use crate::plan::notes::Question;
+use crate::source::{Files, Span};
+
+const MOST_EVENTS: usize = 1_000;
+const MOST_QUOTED: usize = 60;
+
+pub struct Narrator<'a> {
+    pub model: &'a Model,
+    files: &'a Files,
+    env: &'a mut Env,
+    answers: Answers,
+    story: Story,
+    depth: usize,
+    /// The `with` blocks that each drop goes through, outermost first.
+    withs: Vec<&'a Lines>,
+}
+
+/// `None` means that the answers do not fit the rules, which would be a fault in the compiler.
+pub type Told<T = ()> = Option<T>;
+
+impl<'a> Narrator<'a> {
+    pub fn tell(analysis: &'a Analysis, table: TableId, env: &'a mut Env, answers: Answers) -> Told<Story> {
+        let (model, files) = (&analysis.model, &analysis.files);
+        let mut narrator = Self { model, files, env, answers, story: Story::default(), depth: 0, withs: Vec::new() };
+        narrator.block(&model[table].body)?;
+        narrator.answers.values().all(|unused| unused.is_empty()).then_some(narrator.story)
+    }
+
+    pub fn say(&mut self, span: Span, text: impl FnOnce(&Self) -> String) {
+        if self.story.events.len() < MOST_EVENTS {
+            self.story.events.push(Event { span, depth: self.depth, text: text(self) });
+        } else {
+            self.story.untold += 1;
+        }
+    }
+
+    /// Source text, on one short line.
+    pub fn quote(&self, span: Span) -> String {
+        let words = self.files.text(span).split_whitespace().flat_map(|word| word.chars().chain([' ']));
+        let mut quoted: Vec<char> = words.take(MOST_QUOTED + 2).collect();
+        if quoted.len() > MOST_QUOTED + 1 {
+            quoted[MOST_QUOTED] = '…';
+        }
+        quoted.pop();
+        quoted.into_iter().collect()
+    }
+
+    pub fn answer(&mut self, question: Question) -> Told<Number> {
+        self.answers.get_mut(&question)?.pop_front()
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Told<Number> {
+        if expr.draws() { self.answer(Question::value_of(expr)) } else { self.model.eval(expr, self.env).ok() }
+    }
+
+    /// A value, and how it was written if that says more.
+    pub fn with_origin(&self, shown: String, expr: &Expr) -> String {
+        if expr.as_constant().is_some() { shown } else { format!("{shown} (from `{}`)", self.quote(expr.span())) }
+    }
+
+    /// A few words for what an action would do.
+    pub fn subject(&self, action: &Action) -> String {
+        match action {
+            Action::Drop { item, .. } => match self.model.eval(item, self.env) {
+                Ok(value) => self.model.show(&value, item.ty()),
+                Err(_) => self.quote(item.span()),
+            },
+            Action::Roll { table, .. } => format!("roll {}", self.model[*table].about.name),
+            Action::Expanded { table, .. } => format!("roll {table}"),
+            Action::Set { state, .. } => format!("set {}", self.model[*state].about.name),
+            Action::SetProperty { property, .. } => self.model[*property].about.name.to_string(),
+            Action::Block(lines) if !lines.is_empty() => {
+                format!("{{ {}{} }}", self.subject(&lines[0].action), if lines.len() > 1 { ", …" } else { "" })
+            }
+            Action::Nothing | Action::Block(_) => "nothing".to_owned(),
+            Action::Pick(_) => "a pick".to_owned(),
+            _ => "a block".to_owned(),
+        }
+    }
+
+    pub fn inside<T>(&mut self, tell: impl FnOnce(&mut Self) -> Told<T>) -> Told<T> {
+        self.depth += 1;
+        let told = tell(self);
+        self.depth -= 1;
+        told
+    }
+
+    fn block(&mut self, lines: &'a [Line]) -> Told {
+        self.lines(lines, false)
+    }
+
+    fn lines(&mut self, lines: &'a [Line], only_first: bool) -> Told {
+        let bound = self.env.values.len();
+        for line in lines {
+            if self.line(line)? && only_first && !matches!(line.action, Action::Let { .. }) {
+                break;
+            }
+        }
+        self.env.values.truncate(bound);
+        Some(())
+    }
+
+    /// Whether it passed.
+    fn line(&mut self, line: &'a Line) -> Told<bool> {
+        if let Some(condition) = &line.condition
+            && self.value(condition)?.is_zero()
+        {
+            self.say(line.span, |this| format!("skips {}: `{}` is false", this.subject(&line.action), this.quote(condition.span())));
+            return Some(false);
+        }
+        let Some(chance) = &line.chance else { return self.action(&line.action, line.span).map(|()| true) };
+        let (chance, passed) = (self.value(chance)?, !self.answer(Question::passed(line))?.is_zero());
+        self.say(line.span, |this| {
+            format!("{} chance of {}: {}", show_chance(&chance), this.subject(&line.action), if passed { "passed" } else { "failed" })
+        });
+        if passed {
+            self.inside(|this| this.action(&line.action, line.span))?;
+        }
+        Some(passed)
+    }
+
+    pub fn action(&mut self, action: &'a Action, span: Span) -> Told {
+        let model = self.model;
+        match action {
+            Action::Nothing | Action::Invalid => Some(()),
+            Action::Let { local, value } => self.assign(Variable::Local(*local), value, span),
+            Action::Set { state, value } => self.assign(Variable::State(*state), value, span),
+            Action::SetProperty { property, value } => {
+                let rolled = self.value(value)?;
+                self.say(span, |this| this.assignment(&model[*property].about.name, &rolled, value));
+                self.env.drop.as_mut()?.set(*property, whole(&rolled)?);
+                Some(())
+            }
+            Action::Drop { item, count, with } => self.under(with, |this| this.drop(item, count, span)),
+            Action::Block(lines) => self.block(lines),
+            Action::Roll { table, with } => self.roll(&model[*table].about.name, &model[*table].body, with, span),
+            Action::Expanded { table, body, with } => self.roll(table, body, with, span),
+            Action::First(lines) => {
+                self.say(span, |_| "takes the first line that passes".to_owned());
+                self.inside(|this| this.lines(lines, true))
+            }
+            Action::Repeat { times, body } => {
+                let rounds = whole(&self.value(times)?)?;
+                self.say(span, |this| this.with_origin(format!("repeats {}", counted(rounds, "time")), times));
+                self.inside(|this| (0..rounds).try_for_each(|_| this.block(body)))
+            }
+            Action::Pick(pick) => self.pick(pick),
+            Action::If { condition, then, otherwise } => {
+                let holds = !self.value(condition)?.is_zero();
+                self.say(span, |this| format!("`{}` is {holds}", this.quote(condition.span())));
+                self.inside(|this| this.block(if holds { then } else { otherwise.as_deref().unwrap_or_default() }))
+            }
+            Action::Match(choice) => {
+                let key = self.value(&choice.value)?;
+                let arm = choice.arm_for(&key)?;
+                self.say(span, |this| {
+                    let [written, pattern] = [choice.value.span(), arm.pattern_span].map(|span| this.quote(span));
+                    format!("`{written}` is {}, which matches `{pattern}`", model.show(&key, choice.value.ty()))
+                });
+                self.inside(|this| this.block(std::slice::from_ref(&arm.body)))
+            }
+            Action::Limit { most, body } => self.limit(most, body, span),
+        }
+    }
+
+    fn assignment(&self, name: &str, value: &Number, expr: &Expr) -> String {
+        self.with_origin(format!("{name} = {}", self.model.show(value, expr.ty())), expr)
+    }
+
+    fn assign(&mut self, variable: Variable, expr: &Expr, span: Span) -> Told {
+        let value = self.value(expr)?;
+        let verb = if matches!(variable, Variable::State(_)) { "sets " } else { "" };
+        self.say(span, |this| format!("{verb}{}", this.assignment(this.model.variable_name(variable), &value, expr)));
+        self.env.set(variable, value);
+        Some(())
+    }
+
+    fn under(&mut self, with: &'a Option<Lines>, tell: impl FnOnce(&mut Self) -> Told) -> Told {
+        let outer = self.withs.len();
+        self.withs.extend(with);
+        tell(self)?;
+        self.withs.truncate(outer);
+        Some(())
+    }
+
+    fn roll(&mut self, name: &str, body: &'a [Line], with: &'a Option<Lines>, span: Span) -> Told {
+        self.say(span, |_| format!("rolls {name}"));
+        self.inside(|this| this.under(with, |this| this.block(body)))
+    }
+
+    fn drop(&mut self, item: &Expr, count: &Expr, span: Span) -> Told {
+        let item = ItemId::from_value(&self.value(item)?);
+        let how_many = u32::try_from(whole(&self.value(count)?)?).ok()?;
+        self.say(span, |this| {
+            let (name, vanishes) = (&this.model[item].about.name, how_many > 0 && !this.model[item].active);
+            let drops = match how_many {
+                0 => format!("drops no {name}"),
+                1 => format!("drops {name}"),
+                _ => format!("drops {name} x {how_many}"),
+            };
+            this.with_origin(drops, count) + if vanishes { ", which is inactive and vanishes" } else { "" }
+        });
+        if how_many > 0 {
+            self.env.drop = Some(DropView::new(item));
+            let withs = std::mem::take(&mut self.withs);
+            self.inside(|this| withs.iter().rev().try_for_each(|lines| this.block(lines)))?;
+            self.withs = withs;
+            self.story.drops.push((self.env.drop.take()?, how_many));
+        }
+        Some(())
+    }
+
+    fn limit(&mut self, most: &Expr, body: &'a [Line], span: Span) -> Told {
+        let (room, before) = (whole(&self.value(most)?)?, self.story.drops.len());
+        self.say(span, |this| this.with_origin(format!("keeps at most {}", counted(room, "drop")), most));
+        self.inside(|this| this.block(body))?;
+        let lost = (self.story.drops.len() - before) as i64 - room;
+        if lost > 0 {
+            self.say(span, |_| format!("the limit discards the last {}", counted(lost, "drop")));
+            self.story.drops.truncate(before + room as usize);
+        }
+        Some(())
+    }
+}
+
+pub fn counted(count: i64, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

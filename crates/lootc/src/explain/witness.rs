@@ -1,0 +1,75 @@
+//! Fair dice that also write down what they decided.
+
+use std::collections::VecDeque;
+
+use lootrt::Rng;
+use lootrt::dice::{Dice, Fair};
+use rustc_hash::FxHashMap;
+
+use crate::encode::Anchor;
+use crate::number::Number;
+use crate::plan::Plan;
+use crate::plan::code::Op;
+use crate::plan::notes::Question;
+
+/// The answers to each question, in the order that it came up.
+pub type Answers = FxHashMap<Question, VecDeque<Number>>;
+
+/// A plan's notes, by their offsets in its bytes.
+pub struct Noted {
+    plan: Plan,
+    anchors: FxHashMap<usize, Anchor>,
+}
+
+impl Noted {
+    pub fn new(plan: Plan, anchors: Vec<Anchor>) -> Self {
+        Self { plan, anchors: anchors.into_iter().map(|anchor| (anchor.offset, anchor)).collect() }
+    }
+}
+
+pub struct Witness<'a> {
+    noted: &'a Noted,
+    pub dice: Fair<Rng>,
+    /// What the dice of the last instruction showed.
+    shown: Vec<u64>,
+    pub answers: Answers,
+}
+
+impl<'a> Witness<'a> {
+    pub fn new(noted: &'a Noted, dice: Fair<Rng>) -> Self {
+        Self { noted, dice, shown: Vec::new(), answers: Answers::default() }
+    }
+}
+
+impl Dice for Witness<'_> {
+    fn batch(&mut self, product: u64) {
+        self.dice.batch(product);
+    }
+
+    fn die(&mut self, sides: u64) -> u64 {
+        let face = self.dice.die(sides);
+        self.shown.push(face);
+        face
+    }
+
+    fn under(&mut self, cut: u64, sides: u64) -> bool {
+        let under = self.dice.under(cut, sides);
+        self.shown.push(under.into());
+        under
+    }
+
+    fn long_chance(&mut self, wins: &[[u8; 8]], sides: &[[u8; 8]]) -> bool {
+        self.dice.long_chance(wins, sides)
+    }
+
+    fn watch(&mut self, at: usize, registers: &[i64]) {
+        if let Some(anchor) = self.noted.anchors.get(&at) {
+            let routine = &self.noted.plan.routines[anchor.routine.index()];
+            if let Op::Note(note) = &routine.ops[anchor.op] {
+                let register = |register: crate::plan::code::Register| registers[usize::from(routine.places[register.index()])];
+                note.read(register, &self.shown, |question, answer| self.answers.entry(question).or_default().push_back(answer));
+            }
+        }
+        self.shown.clear();
+    }
+}
