@@ -2,6 +2,7 @@
 
 mod printer;
 mod setup;
+mod story;
 
 use std::io::Write;
 
@@ -10,6 +11,7 @@ use lootrt::{Rng, RollOptions};
 
 use self::printer::Printer;
 use self::setup::Setup;
+use self::story::Stories;
 use crate::compiled;
 use crate::console::Console;
 use crate::failure::Outcome;
@@ -38,6 +40,9 @@ pub struct Args {
     /// Switch an item off, as a running game can; may be repeated
     #[arg(long, value_name = "ITEM")]
     off: Vec<String>,
+    /// Tell each roll as a story: its lines, chances, candidates and results
+    #[arg(long)]
+    explain: bool,
     /// Print a line of JSON for each roll
     #[arg(long)]
     json: bool,
@@ -47,13 +52,19 @@ const EXAMPLES: &str = "\
 Examples:
   lootc roll loot wolf
   lootc roll loot chief level=12 -n 10 --seed 7
+  lootc roll loot chief level=12 --explain
   lootc roll loot wolf --off potion -n 1000 --json
   lootc roll loot.lootb wolf --seed 42 --keys 1803,7";
 
 pub fn run(args: &Args, console: &mut Console) -> Outcome {
-    let keep_names = |config: &mut Config| (config.strip_names, config.strip_labels) = (false, false);
+    let mut used = Config::default();
+    let keep_names = |config: &mut Config| {
+        (config.strip_names, config.strip_labels) = (false, false);
+        used = config.clone();
+    };
     let loaded = compiled::load(&args.rules, keep_names, console)?;
     let Setup { table, inputs, mut state, switches } = Setup::new(&loaded, args)?;
+    let mut stories = args.explain.then(|| Stories::new(&loaded, &used, args)).transpose()?;
     let seed = args.seed.unwrap_or_else(|| {
         let seed = rand::random::<u32>().into();
         console.status(format_args!("rolling with --seed {seed}"));
@@ -64,7 +75,9 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
     let printer = Printer::new(rules);
     let mut rng = Rng::for_keys(seed, &args.keys);
     let mut drops = compiled::buffer(table);
-    for _ in 0..args.rolls {
+    for number in 1..=args.rolls {
+        let story = stories.as_mut().map(|stories| stories.next(&rng)).transpose()?;
+        let told = stories.as_ref().zip(story);
         let options = RollOptions::new().state(&mut state).switches(&switches);
         rules.roll_with(table, &inputs, &mut rng, &mut drops, options)?;
         if args.json {
@@ -72,7 +85,12 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
             if args.seed.is_none() {
                 roll["seed"] = seed.into();
             }
+            if let Some((stories, story)) = told {
+                roll["story"] = stories.json(&story);
+            }
             console.json(&roll)?;
+        } else if let Some((stories, story)) = told {
+            writeln!(console, "{}", stories.text(number, &story, &printer.text(&drops)))?;
         } else {
             writeln!(console, "{}", printer.text(&drops))?;
         }
