@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod docs;
+mod exact;
 mod fmt;
 mod proofs;
 mod support;
