@@ -100,7 +100,8 @@ impl Dice for Odometer {
     }
 
     fn long_chance(&mut self, wins: &[[u8; 8]], sides: &[[u8; 8]]) -> bool {
-        let number = |words: &[[u8; 8]]| words.iter().fold(UBig::ZERO, |high, word| (high << 64) + u64::from_le_bytes(*word));
+        let number =
+            |words: &[[u8; 8]]| words.iter().fold(UBig::ZERO, |high, word| (high << 64) + u64::from_le_bytes(*word));
         self.either(Number::from_parts(number(wins).into(), number(sides)))
     }
 }
@@ -122,14 +123,18 @@ fn position(model: &Model, ty: Type, value: i64) -> i64 {
 
 /// Exactly as long as the table says that it needs.
 pub fn buffer(table: lootrt::Table) -> DropsIn<Vec<Stack>, Vec<RolledProperty>> {
-    DropsIn::with_storage(vec![Stack::default(); table.most_drops()], vec![RolledProperty::default(); table.most_properties()])
+    DropsIn::with_storage(
+        vec![Stack::default(); table.most_drops()],
+        vec![RolledProperty::default(); table.most_properties()],
+    )
 }
 
 /// The joint distribution of the table `t`, unless that takes more than `most_rolls`.
 pub fn joint(analysis: &Analysis, env: &Env, every_face: bool, most_rolls: usize) -> Option<Joint> {
     let (model, rules) = (&analysis.model, Rules::from_bytes(analysis.bytes.as_ref().unwrap()).unwrap());
     let (table, (inputs, start)) = (rules.table("t").unwrap(), engine_values(model, &rules, env).unwrap());
-    let (mut dice, mut drops, mut joint) = (Odometer { every_face, ..Odometer::default() }, buffer(table), Joint::new());
+    let (mut dice, mut drops, mut joint) =
+        (Odometer { every_face, ..Odometer::default() }, buffer(table), Joint::new());
     for _ in 0..most_rolls {
         (dice.turned, dice.chance) = (0, Number::ONE);
         let mut state = start.clone();
@@ -137,7 +142,8 @@ pub fn joint(analysis: &Analysis, env: &Env, every_face: bool, most_rolls: usize
         let after = model.states().map(|(id, slot)| {
             position(model, model.variable_type(Variable::State(id)), state.get(&rules, &slot.about.name).unwrap())
         });
-        *joint.entry((drops.iter().map(|drop| view(model, drop)).collect(), after.collect())).or_default() += &dice.chance;
+        *joint.entry((drops.iter().map(|drop| view(model, drop)).collect(), after.collect())).or_default() +=
+            &dice.chance;
         if !dice.advance() {
             return Some(joint);
         }

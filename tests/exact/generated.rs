@@ -22,7 +22,9 @@ const MOST_ROLLS: usize = 3_000;
 fn totals(joint: &Joint, matches: impl Fn(&DropView) -> bool) -> BTreeMap<i128, Number> {
     let mut totals = BTreeMap::<_, Number>::new();
     for ((drops, _), chance) in joint {
-        *totals.entry(drops.iter().filter(|(drop, _)| matches(drop)).map(|(_, count)| i128::from(*count)).sum()).or_default() += chance;
+        *totals
+            .entry(drops.iter().filter(|(drop, _)| matches(drop)).map(|(_, count)| i128::from(*count)).sum())
+            .or_default() += chance;
     }
     totals
 }
@@ -31,7 +33,9 @@ fn summary(totals: &BTreeMap<i128, Number>) -> Summary {
     let end = |end: Option<&i128>| Figure::Exact(Number::from(*end.unwrap()));
     Summary {
         chance: Figure::Exact(Number::ONE - totals.get(&0).cloned().unwrap_or_default()),
-        mean: Figure::Exact(totals.iter().fold(Number::ZERO, |mean, (total, chance)| mean + Number::from(*total) * chance)),
+        mean: Figure::Exact(
+            totals.iter().fold(Number::ZERO, |mean, (total, chance)| mean + Number::from(*total) * chance),
+        ),
         least: end(totals.keys().next()),
         most: end(totals.keys().last()),
     }
@@ -43,7 +47,12 @@ fn check_odds(model: &Model, env: &Env, joint: &Joint) {
     let items: BTreeMap<_, _> = roll.items().into_iter().collect();
     for (item, _) in model.items() {
         let totals = totals(joint, |drop| drop.item == item);
-        assert_eq!(items.get(&item).cloned().unwrap_or(Summary::NOTHING), summary(&totals), "{}", model[item].about.name);
+        assert_eq!(
+            items.get(&item).cloned().unwrap_or(Summary::NOTHING),
+            summary(&totals),
+            "{}",
+            model[item].about.name
+        );
         assert_eq!(roll.counts(&Selection::item(item)).unwrap().iter().collect::<BTreeMap<_, _>>(), totals);
     }
     let nothing = Summary::NOTHING;
@@ -53,12 +62,19 @@ fn check_odds(model: &Model, env: &Env, joint: &Joint) {
         let split = roll.split(&all, Split { property: Some(property), ..Split::default() }).unwrap();
         for value in (declared.domain.least..=declared.domain.most).map(Some) {
             let found = split.get(&Kind { value, ..Kind::default() }).unwrap_or(&nothing);
-            assert_eq!(found, &summary(&totals(joint, |drop| drop.get(model, property) == value)), "{} = {value:?}", declared.about.name);
+            assert_eq!(
+                found,
+                &summary(&totals(joint, |drop| drop.get(model, property) == value)),
+                "{} = {value:?}",
+                declared.about.name
+            );
         }
     }
     let mut states = BTreeMap::<_, Number>::new();
     for (after, chance) in roll.next_states().unwrap() {
-        let value = |(id, _)| whole(&after.env().value(Variable::State(id)).or(env.value(Variable::State(id))).unwrap()).unwrap();
+        let value = |(id, _)| {
+            whole(&after.env().value(Variable::State(id)).or(env.value(Variable::State(id))).unwrap()).unwrap()
+        };
         *states.entry(model.states().map(value).collect::<Vec<_>>()).or_default() += chance.exact().unwrap();
     }
     joint.iter().for_each(|((_, state), chance)| *states.entry(state.clone()).or_default() -= chance);

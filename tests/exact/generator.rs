@@ -63,7 +63,7 @@ impl Generator {
         let body = this.lines(Place { depth: 2, may_set: this.reach == 3, tables: 2, ..place });
         format!(
             "{DECLARATIONS}private table plain {plain}\ntable template(v0, prize) {{ {template}; 1/3: prize }}\n\
-             private table affixes {affixes}\ntable t {body}\n"
+             private table affixes {{ {affixes}; 1/6: worth = 9 }}\ntable u {{ a with {{ roll affixes }} }}\ntable t {body}\n"
         )
     }
 
@@ -76,13 +76,31 @@ impl Generator {
         let mut choices = vec!["0", "1", "1", "2", "2"];
         let local = place.local.map(|local| format!("v{local}"));
         choices.extend(local.iter().flat_map(|local| [&**local; 4]));
-        choices.extend(["min(item.grade, 2)", "floor(item.worth / 4)", "ceil(item.sharp / 2)"].iter().filter(|_| place.in_with));
+        choices.extend(
+            ["min(item.grade, 2)", "floor(item.worth / 4)", "ceil(item.sharp / 2)"].iter().filter(|_| place.in_with),
+        );
         if self.reach >= 1 {
-            choices.extend(["min(n, 2)", "mod(n + 1, 3)", "floor(2 * n / 3)", "(if flag then 2 else 1)", "round(n / (n + 1))"]);
+            choices.extend([
+                "min(n, 2)",
+                "mod(n + 1, 3)",
+                "floor(2 * n / 3)",
+                "(if flag then 2 else 1)",
+                "round(n / (n + 1))",
+            ]);
         }
         if self.reach >= 2 {
-            choices.extend(["mod(wide, 3)", "clamp(wide - n, 0, 2)", "match zone { low: 0, else: 2 }", "floor(1.4 ^ n)", "mod(ceil(wide / -7), 2)"]);
-            choices.extend(["match wide / 2 { -25..0: 0, 3..: 2, else: 1 }", "match 1 / (n + 1) { 1/2 or 1: 2, else: 0 }", "min(2, n ^ n)"]);
+            choices.extend([
+                "mod(wide, 3)",
+                "clamp(wide - n, 0, 2)",
+                "match zone { low: 0, else: 2 }",
+                "floor(1.4 ^ n)",
+                "mod(ceil(wide / -7), 2)",
+            ]);
+            choices.extend([
+                "match wide / 2 { -25..0: 0, 3..: 2, else: 1 }",
+                "match 1 / (n + 1) { 1/2 or 1: 2, else: 0 }",
+                "min(2, n ^ n)",
+            ]);
         }
         choices.extend(["dry", "(2 - dry)"].iter().filter(|_| self.reach == 3));
         self.one_of(&choices)
@@ -105,12 +123,15 @@ impl Generator {
     }
 
     fn test(&mut self, place: Place) -> String {
-        let (one, other, operator) = (self.steady(place), self.steady(place), self.one_of(&["==", "!=", "<", "<=", ">", ">="]));
+        let (one, other, operator) =
+            (self.steady(place), self.steady(place), self.one_of(&["==", "!=", "<", "<=", ">", ">="]));
         match self.rng.random_range(0..10) {
             0 if self.reach >= 1 => self.one_of(&["flag", "not flag", "n > 0", "n in 1..2"]),
             1 if self.reach >= 2 => self.one_of(&["zone == mid", "zone > low", "wide >= 3", "wide / 3 < n"]),
             2 if self.reach == 3 => "last != high".into(),
-            3 | 4 if place.in_with => self.one_of(&["item.cursed", "not item.cursed", "item.origin == mid", "item has #gem"]),
+            3 | 4 if place.in_with => {
+                self.one_of(&["item.cursed", "not item.cursed", "item.origin == mid", "item has #gem"])
+            }
             _ => format!("{one} {operator} {other}"),
         }
     }
@@ -184,11 +205,16 @@ impl Generator {
             3 if place.may_set => "set last = if chance(1/2) then high else zone".into(),
             4 if place.tables > 0 => format!("roll plain{}", self.with(place)),
             5 if place.tables > 1 => {
-                let prize = format!("if {} then a else {}", self.condition(place), self.one_of(&["a", "c", "tiers[wide].prize"]));
+                let prize = format!(
+                    "if {} then a else {}",
+                    self.condition(place),
+                    self.one_of(&["a", "c", "tiers[wide].prize"])
+                );
                 format!("roll template({}, {prize}){}", self.small(place), self.with(place))
             }
             _ => {
-                let count = if self.rng.random_ratio(1, 2) { format!(" x {}", self.small(place)) } else { String::new() };
+                let count =
+                    if self.rng.random_ratio(1, 2) { format!(" x {}", self.small(place)) } else { String::new() };
                 format!("{}{count}{}", self.one_of(&["a", "a", "b", "b", "c", "d", "off"]), self.with(place))
             }
         }
@@ -203,12 +229,18 @@ impl Generator {
             2 => format!("first {}", self.some_lines(inner, 3)),
             3 => format!("if {} {} else {}", self.condition(place), self.lines(inner), self.lines(inner)),
             4 => format!("match {} {{ 0: {}; 1..: {} }}", self.small(place), self.action(inner), self.action(inner)),
-            5 | 6 if !place.in_with => format!("limit {} {}", self.small(place), self.lines(Place { may_set: false, ..inner })),
+            5 | 6 if !place.in_with => {
+                format!("limit {} {}", self.small(place), self.lines(Place { may_set: false, ..inner }))
+            }
             7..=9 => self.pick(inner),
             10 if !place.in_with => {
                 let filter = format!("item.worth >= {}", self.steady(place));
                 let weight = self.one_of(&["", " weight 1 + item.worth", " weight item.sharp x 1 + item.grade"]);
-                format!("pick {} from #gem where {filter}{weight}{}", self.one_of(&["", "2", "2 distinct"]), self.with(place))
+                format!(
+                    "pick {} from #gem where {filter}{weight}{}",
+                    self.one_of(&["", "2", "2 distinct"]),
+                    self.with(place)
+                )
             }
             _ => self.leaf(place),
         }

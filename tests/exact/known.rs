@@ -12,10 +12,13 @@ fn check(rules: &str, values: &[(&str, i64)], every_face: bool, expected: &[(&st
     for aim in AIMS {
         let analysis = compiled(&format!("item a, b, c\n{rules}"), aim);
         let model = &analysis.model;
-        let found = joint(&analysis, &env(model, values), every_face, 100_000).unwrap().into_iter().map(|((drops, _), chance)| {
-            let drops: Vec<_> = drops.iter().map(|(drop, count)| format!("{}{count}", model[drop.item].about.name)).collect();
-            (drops.join(" "), chance)
-        });
+        let found = joint(&analysis, &env(model, values), every_face, 100_000).unwrap().into_iter().map(
+            |((drops, _), chance)| {
+                let drops: Vec<_> =
+                    drops.iter().map(|(drop, count)| format!("{}{count}", model[drop.item].about.name)).collect();
+                (drops.join(" "), chance)
+            },
+        );
         let mut found: Vec<_> = found.collect();
         found.sort();
         assert_eq!(found, expected, "{aim:?}");
@@ -30,7 +33,8 @@ fn check_rare(rules: &str, values: &[(&str, i64)], chance: Number) {
 #[test]
 fn independent_chances_multiply() {
     let (neither, potion, steel, both) = (ratio(3 * 22, 100), ratio(3 * 3, 100), ratio(22, 200), ratio(3, 200));
-    let expected = [("", neither), ("b1", potion), ("a1", steel.clone()), ("a2", steel), ("a1 b1", both.clone()), ("a2 b1", both)];
+    let expected =
+        [("", neither), ("b1", potion), ("a1", steel.clone()), ("a2", steel), ("a1 b1", both.clone()), ("a2 b1", both)];
     check("table t { 25%: a x 1..2; 12%: b }", &[], true, &expected);
 }
 
@@ -43,13 +47,23 @@ fn nested_picks_keep_their_weights() {
 #[test]
 fn fortune_three_multiplies_by_one_twice_as_often() {
     let rules = "input fortune: 0..3\ntable t { a x max(1, 0..(fortune + 1)) }";
-    check(rules, &[("fortune", 3)], true, &[("a1", ratio(2, 5)), ("a2", ratio(1, 5)), ("a3", ratio(1, 5)), ("a4", ratio(1, 5))]);
+    check(
+        rules,
+        &[("fortune", 3)],
+        true,
+        &[("a1", ratio(2, 5)), ("a2", ratio(1, 5)), ("a3", ratio(1, 5)), ("a4", ratio(1, 5))],
+    );
 }
 
 #[test]
 fn distinct_picks_draw_without_replacement() {
     let expected = [("a1 b1", 20), ("a1 c1", 10), ("b1 a1", 15), ("b1 c1", 5), ("c1 a1", 6), ("c1 b1", 4)];
-    check("table t { pick 2 distinct { 3: a; 2: b; 1: c } }", &[], true, &expected.map(|(drops, sixtieths)| (drops, ratio(sixtieths, 60))));
+    check(
+        "table t { pick 2 distinct { 3: a; 2: b; 1: c } }",
+        &[],
+        true,
+        &expected.map(|(drops, sixtieths)| (drops, ratio(sixtieths, 60))),
+    );
 }
 
 #[test]
@@ -63,8 +77,16 @@ fn powers_past_64_bits_are_exact() {
     let rules = "input level: 1..60\ninput luck: 0..3\n";
     let values = [("level", 60), ("luck", 2)];
     check_rare(&format!("{rules}table t {{ 1% * 1.05 ^ level: a }}"), &values, ratio(1, 100) * &growth);
-    check_rare(&format!("{rules}table t {{ let boost = 1.05 ^ level; 1% * boost * (1 + luck): a }}"), &values, ratio(3, 100) * &growth);
-    check_rare(&format!("{rules}table t {{ pick {{ weight 1.05 ^ level: a; 7: nothing }} }}"), &values, &growth / (&growth + ratio(7, 1)));
+    check_rare(
+        &format!("{rules}table t {{ let boost = 1.05 ^ level; 1% * boost * (1 + luck): a }}"),
+        &values,
+        ratio(3, 100) * &growth,
+    );
+    check_rare(
+        &format!("{rules}table t {{ pick {{ weight 1.05 ^ level: a; 7: nothing }} }}"),
+        &values,
+        &growth / (&growth + ratio(7, 1)),
+    );
     check(&format!("{rules}table t {{ a x floor(100 * 1.05 ^ level) }}"), &values, true, &[("a1867", Number::ONE)]);
 }
 
@@ -80,7 +102,8 @@ fn state_in_a_long_power_is_read_afresh_after_it_is_set() {
 
 #[test]
 fn a_product_has_128_bits_until_it_is_divided() {
-    let rules = "input p: 0..1000000000000\ninput q: 0..1000000000000\ntable t { a x floor(p * q / 1000000000000000000) }";
+    let rules =
+        "input p: 0..1000000000000\ninput q: 0..1000000000000\ntable t { a x floor(p * q / 1000000000000000000) }";
     check(rules, &[("p", 999_999_999_999), ("q", 1_000_000_000_000)], true, &[("a999999", Number::ONE)]);
 }
 
@@ -92,11 +115,18 @@ fn weights_too_long_for_an_alias_table_are_exact() {
 
 #[test]
 fn many_rows_that_depend_on_an_input_are_weighed_without_holding_them() {
-    let rows = |odds: &str| (1..=40).map(|row| format!("{odds}: {} if level >= {row};", ["a", "b"][row % 2])).collect::<String>();
+    let rows = |odds: &str| {
+        (1..=40).map(|row| format!("{odds}: {} if level >= {row};", ["a", "b"][row % 2])).collect::<String>()
+    };
     let rules = |rows: String| format!("input level: 0..500\ntable t {{ pick {{ {rows} }} }}");
     check(&rules(rows("2")), &[("level", 7)], true, &[("a1", ratio(3, 7)), ("b1", ratio(4, 7))]);
     check(&rules(rows("2")), &[("level", 0)], true, &[("", Number::ONE)]);
-    check(&rules(rows("2%") + "rest: c"), &[("level", 39)], true, &[("a1", ratio(38, 100)), ("b1", ratio(40, 100)), ("c1", ratio(22, 100))]);
+    check(
+        &rules(rows("2%") + "rest: c"),
+        &[("level", 39)],
+        true,
+        &[("a1", ratio(38, 100)), ("b1", ratio(40, 100)), ("c1", ratio(22, 100))],
+    );
 }
 
 #[test]

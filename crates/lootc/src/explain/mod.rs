@@ -66,14 +66,20 @@ impl<'a> Teller<'a> {
         let properties = vec![RolledProperty::default(); table.most_properties()];
         let mut drops = DropsIn::with_storage(vec![Stack::default(); table.most_drops()], properties);
         let mut witness = Witness::new(&self.noted, Fair::new(rng.clone()));
-        self.rules.roll_dice(table, &self.inputs, &mut witness, &mut drops, RollOptions::new().state(&mut self.state)).ok()?;
+        self.rules
+            .roll_dice(table, &self.inputs, &mut witness, &mut drops, RollOptions::new().state(&mut self.state))
+            .ok()?;
         *rng = witness.dice.words;
         Narrator::tell(self.analysis, self.table, &mut self.env, witness.answers)
     }
 }
 
 /// The inputs and state in `env`, as an engine would hand them to the runtime.
-pub fn engine_values(model: &Model, rules: &Rules<impl AsRef<[u8]>>, env: &Env) -> Option<(InputsIn<Vec<i64>>, StateIn<Vec<i64>>)> {
+pub fn engine_values(
+    model: &Model,
+    rules: &Rules<impl AsRef<[u8]>>,
+    env: &Env,
+) -> Option<(InputsIn<Vec<i64>>, StateIn<Vec<i64>>)> {
     let mut inputs = InputsIn::with_storage(rules, vec![0; model.inputs.len()]).ok()?;
     let mut state = StateIn::with_storage(rules, vec![0; model.states.len()]).ok()?;
     for &(variable, _) in &env.values {

@@ -112,13 +112,20 @@ impl<'a> Narrator<'a> {
         if let Some(condition) = &line.condition
             && self.value(condition)?.is_zero()
         {
-            self.say(line.span, |this| format!("skips {}: `{}` is false", this.subject(&line.action), this.quote(condition.span())));
+            self.say(line.span, |this| {
+                format!("skips {}: `{}` is false", this.subject(&line.action), this.quote(condition.span()))
+            });
             return Some(false);
         }
         let Some(chance) = &line.chance else { return self.action(&line.action, line.span).map(|()| true) };
         let (chance, passed) = (self.value(chance)?, !self.answer(Question::passed(line))?.is_zero());
         self.say(line.span, |this| {
-            format!("{} chance of {}: {}", show_chance(&chance), this.subject(&line.action), if passed { "passed" } else { "failed" })
+            format!(
+                "{} chance of {}: {}",
+                show_chance(&chance),
+                this.subject(&line.action),
+                if passed { "passed" } else { "failed" }
+            )
         });
         if passed {
             self.inside(|this| this.action(&line.action, line.span))?;

@@ -28,8 +28,13 @@ impl<'a> Narrator<'a> {
         let (row, (_, share)) = (pick.rows.get(winner)?, candidates.iter().find(|(row, _)| *row == winner)?);
         self.say(pick.span, |this| {
             let named = candidates.iter().take(MOST_CANDIDATES);
-            let mut named: Vec<_> = named.map(|(row, share)| format!("{} {}", this.subject(&pick.rows[*row].action), show_chance(share))).collect();
-            named.extend((candidates.len() > MOST_CANDIDATES).then(|| format!("and {} more", candidates.len() - MOST_CANDIDATES)));
+            let mut named: Vec<_> = named
+                .map(|(row, share)| format!("{} {}", this.subject(&pick.rows[*row].action), show_chance(share)))
+                .collect();
+            named.extend(
+                (candidates.len() > MOST_CANDIDATES)
+                    .then(|| format!("and {} more", candidates.len() - MOST_CANDIDATES)),
+            );
             format!("candidates: {}", named.join(", "))
         });
         self.say(row.span, |this| format!("picked {}, at {}", this.subject(&row.action), show_chance(share)));

@@ -66,8 +66,11 @@ impl Dice for Witness<'_> {
         if let Some(anchor) = self.noted.anchors.get(&at) {
             let routine = &self.noted.plan.routines[anchor.routine.index()];
             if let Op::Note(note) = &routine.ops[anchor.op] {
-                let register = |register: crate::plan::code::Register| registers[usize::from(routine.places[register.index()])];
-                note.read(register, &self.shown, |question, answer| self.answers.entry(question).or_default().push_back(answer));
+                let register =
+                    |register: crate::plan::code::Register| registers[usize::from(routine.places[register.index()])];
+                note.read(register, &self.shown, |question, answer| {
+                    self.answers.entry(question).or_default().push_back(answer)
+                });
             }
         }
         self.shown.clear();

@@ -34,8 +34,11 @@ impl<'a> Stories<'a> {
         let id = rules::table(model, &args.table)?;
         let about = &model[id].about;
         let env = values::complete(model, values::given(model, &args.values)?, &about.name, &model[id].reads)?;
-        let mut heading = about.label.as_ref().map_or_else(|| about.name.to_string(), |label| format!("{label} ({})", about.name));
-        for (input, value) in env.values.iter().filter(|(variable, _)| matches!(variable, lootc::model::Variable::Input(_))) {
+        let mut heading =
+            about.label.as_ref().map_or_else(|| about.name.to_string(), |label| format!("{label} ({})", about.name));
+        for (input, value) in
+            env.values.iter().filter(|(variable, _)| matches!(variable, lootc::model::Variable::Input(_)))
+        {
             heading += &format!(" {}={}", model.variable_name(*input), model.show(value, model.variable_type(*input)));
         }
         Ok(Self { analysis, teller: Teller::new(analysis, config, id, env).ok_or_else(untellable)?, heading })
