@@ -1,3 +1,8 @@
 //! The mistakes that this stage reports.
 
-crate::diagnostic::codes! {}
+crate::diagnostic::codes! {
+    FAILED = Error "assertion-failed",
+    COVERS_NOTHING = Error "assertion-covers-nothing",
+    UNDECIDED = Error "assertion-undecided",
+    FAULTY = Error "assertion-faulty",
+}

@@ -94,7 +94,7 @@ impl<'m> Inquiry<'m> {
         let own = &model[table].reads;
         let read = |state: &&StateId| own.variables.contains(&Variable::State(**state));
         let focus = Focus {
-            items: selection.items.clone(),
+            items: selection.items.as_deref(),
             as_one: !reads.drop && !split.items && split.property.is_none(),
             properties: reads.properties.into_iter().chain(split.property).collect(),
             states: own.sets_state.iter().filter(read).copied().collect(),

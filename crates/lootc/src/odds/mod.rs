@@ -8,6 +8,7 @@
 //! a budget runs out, and are guaranteed bounds from then on. So the same code answers for one
 //! combination of inputs and for a million at once.
 
+mod assertions;
 mod budget;
 mod case;
 mod cases;
@@ -21,6 +22,7 @@ mod graph;
 mod group;
 mod inquiry;
 mod law;
+mod long_run;
 mod memory;
 mod roll;
 pub mod show;
@@ -28,18 +30,12 @@ pub mod show;
 mod tests;
 mod unroll;
 
+pub use assertions::{Checker, check_assertions, explain_fault};
 pub use case::{Case, show_values};
 pub use cases::Space;
 pub use counts::Counts;
 pub use figure::Figure;
 pub use inquiry::{Kind, Selection, Split};
+pub use long_run::{LongRun, NoLongRun, Wait};
 pub use roll::{Distribution, Mistake, Roll, Summaries, Summary, distribution, distribution_over};
 pub use unroll::{Routes, row_shares};
-
-use crate::diagnostic::Diagnostic;
-use crate::model::Model;
-use crate::prove::Proofs;
-use crate::source::Files;
-
-/// Checks every assertion whose tables are sound.
-pub fn check_assertions(_files: &Files, _model: &Model, _proofs: &Proofs, _diagnostics: &mut Vec<Diagnostic>) {}

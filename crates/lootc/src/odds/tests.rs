@@ -1,6 +1,7 @@
 //! The engine against figures worked out by hand.
 
 use super::*;
+use crate::model::Model;
 use crate::number::{Number, ratio};
 use crate::pipeline::{Analysis, Goal, analyse};
 use crate::resolve::Purpose;

@@ -35,7 +35,7 @@ impl Unroller<'_> {
         let mut parts = Vec::new();
         for (chance, item) in self.values.items(&item) {
             let node = if self.survey.watches(item) {
-                let stand_in = focus.items.as_ref().filter(|_| focus.as_one).map_or(item, |items| items[0]);
+                let stand_in = focus.items.filter(|_| focus.as_one).map_or(item, |items| items[0]);
                 let leaf = Leaf { drop: Memory::of_item(stand_in), count: count.clone(), route: route.clone() };
                 self.decorate(&leaf, with.unwrap_or_default(), memory, &mut FxHashMap::default())?
             } else if self.counting {

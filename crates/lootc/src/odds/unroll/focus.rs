@@ -12,9 +12,9 @@ use crate::model::{
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
-pub struct Focus {
+pub struct Focus<'m> {
     /// Sorted. None is every item.
-    pub items: Option<Vec<ItemId>>,
+    pub items: Option<&'m [ItemId]>,
     /// The items need not be told apart.
     pub as_one: bool,
     /// The rolled properties that are looked at.
@@ -49,7 +49,7 @@ pub struct Uses {
 /// A focus on one table, with what has been worked out about its lines.
 pub struct Survey<'m> {
     pub model: &'m Model,
-    pub focus: Focus,
+    pub focus: Focus<'m>,
     /// The properties that are looked at, and those that they are rolled from.
     pub properties: BTreeSet<PropertyId>,
     matters: RefCell<FxHashMap<*const Action, bool>>,
@@ -58,7 +58,7 @@ pub struct Survey<'m> {
 }
 
 impl<'m> Survey<'m> {
-    pub fn new(model: &'m Model, table: TableId, focus: Focus) -> Self {
+    pub fn new(model: &'m Model, table: TableId, focus: Focus<'m>) -> Self {
         let properties = needed_properties(model, table, &focus.properties);
         Self {
             model,
@@ -71,7 +71,7 @@ impl<'m> Survey<'m> {
     }
 
     pub fn watches(&self, item: ItemId) -> bool {
-        self.model[item].active && self.focus.items.as_ref().is_none_or(|items| items.binary_search(&item).is_ok())
+        self.model[item].active && self.focus.items.is_none_or(|items| items.binary_search(&item).is_ok())
     }
 
     /// Whether it can drop an item, or set a state or a property, that the question is about.

@@ -1,0 +1,112 @@
+//! Finds the lines behind a figure.
+
+use std::collections::BTreeSet;
+
+use crate::model::{Action, Expr, ExprKind, ItemId, Line, MatchOrigin, Model, Part, PropertyId, TableId};
+use crate::odds::unroll::each_action;
+use crate::odds::{Case, Selection};
+use crate::source::Span;
+
+/// Visits every line of a table and of those that it rolls, as its span and its action.
+fn each_line<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(Span, &'m Action)) {
+    let mut lines =
+        |lines: &mut dyn Iterator<Item = (Span, &'m Action)>| lines.for_each(|(span, action)| visit(span, action));
+    let of = |line: &'m Line| (line.span, &line.action);
+    lines(&mut model[table].body.iter().map(of));
+    each_action(model, table, &mut |action| {
+        let blocks = match action {
+            Action::Pick(pick) => return lines(&mut pick.rows.iter().map(|row| (row.span, &row.action))),
+            Action::Match(choice) => return lines(&mut choice.arms.iter().map(|arm| of(&arm.body))),
+            Action::Roll { table, with } => [Some(&model[*table].body), with.as_ref()],
+            Action::Drop { with, .. } => [None, with.as_ref()],
+            Action::Expanded { body, with: more, .. } | Action::If { then: body, otherwise: more, .. } => {
+                [Some(body), more.as_ref()]
+            }
+            Action::Block(body) | Action::First(body) | Action::Repeat { body, .. } | Action::Limit { body, .. } => {
+                [Some(body), None]
+            }
+            _ => return,
+        };
+        lines(&mut blocks.into_iter().flatten().flat_map(|block| block.iter()).map(of));
+    });
+}
+
+fn lines_where(model: &Model, table: TableId, test: impl Fn(&Action) -> bool) -> Vec<Span> {
+    let mut found = BTreeSet::new();
+    each_line(model, table, &mut |span, action| found.extend(test(action).then_some(span)));
+    found.into_iter().collect()
+}
+
+/// The lines that name one of the selected items, whether or not they can be reached.
+pub fn dropping_lines(model: &Model, table: TableId, selection: &Selection) -> Vec<Span> {
+    let selected = |item: ItemId| selection.items.as_ref().is_none_or(|items| items.binary_search(&item).is_ok());
+    let can_be = |expr: &Expr| {
+        let mut found = matches!(expr.kind(), ExprKind::Variable(_));
+        each_part(expr, &mut |part| {
+            found |=
+                part.ty() == expr.ty() && part.as_constant().is_some_and(|item| selected(ItemId::from_value(item)));
+        });
+        found
+    };
+    lines_where(model, table, |action| matches!(action, Action::Drop { item, .. } if can_be(item)))
+}
+
+/// The items that some line of the tables names outright.
+pub fn named_items(model: &Model, tables: &[TableId]) -> BTreeSet<ItemId> {
+    let mut items = BTreeSet::new();
+    for table in tables {
+        each_action(model, *table, &mut |action| {
+            if let Action::Drop { item, .. } = action {
+                items.extend(item.as_constant().map(ItemId::from_value));
+            }
+        });
+    }
+    items
+}
+
+/// The lines that roll one of some properties.
+pub fn setting_lines(model: &Model, table: TableId, properties: &BTreeSet<PropertyId>) -> Vec<Span> {
+    lines_where(
+        model,
+        table,
+        |action| matches!(action, Action::SetProperty { property, .. } if properties.contains(property)),
+    )
+}
+
+/// The band rows that the table reads in a case, with the names of their bands.
+pub fn band_rows(model: &Model, table: TableId, case: &Case) -> Vec<(Span, String)> {
+    let (env, mut rows) = (case.env(), BTreeSet::new());
+    each_expr(model, table, &mut |expr| {
+        if let ExprKind::Match(choice) = expr.kind()
+            && let MatchOrigin::Band(name, _) = &choice.origin
+            && let Some(arm) = model.eval(&choice.value, &env).ok().and_then(|key| choice.arm_for(&key))
+        {
+            rows.insert((arm.pattern_span, name.to_string()));
+        }
+    });
+    rows.into_iter().collect()
+}
+
+/// Visits every expression of a table and of those that it rolls, and every part of each.
+pub fn each_expr<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Expr)) {
+    let mut on_part = |part| {
+        if let Part::Expr(expr) = part {
+            each_part(expr, visit);
+        }
+    };
+    let mut seen = BTreeSet::from([table]);
+    model[table].body.iter().for_each(|line| line.each_part(&mut on_part));
+    each_action(model, table, &mut |action| {
+        action.each_part(&mut on_part);
+        if let Action::Roll { table, .. } = action
+            && seen.insert(*table)
+        {
+            model[*table].body.iter().for_each(|line| line.each_part(&mut on_part));
+        }
+    });
+}
+
+fn each_part<'m>(expr: &'m Expr, visit: &mut impl FnMut(&'m Expr)) {
+    visit(expr);
+    expr.kind().each_child(|child| each_part(child, visit));
+}

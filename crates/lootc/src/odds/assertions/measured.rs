@@ -1,0 +1,211 @@
+//! Claims about a figure of one table: `never`, `always` and the measures.
+
+use std::collections::BTreeSet;
+
+use super::formula;
+use super::search::{ALL_STEPS, Judgement, Outcome, search};
+use crate::model::{Binary, Comparison, Expr, ExprKind, Measure, Model, Reads, TableId, Type, Variable};
+use crate::number::Number;
+use crate::odds::budget::{Budget, OverBudget, STEPS};
+use crate::odds::evaluate::{Evaluator, Failure};
+use crate::odds::fold::{Chance, Mean};
+use crate::odds::inquiry::{Inquiry, Reading};
+use crate::odds::law::Extent;
+use crate::odds::memory::Memory;
+use crate::odds::unroll::Care;
+use crate::odds::{Case, Figure, Kind, LongRun, Mistake, NoLongRun, Selection, Space, Split};
+use crate::prove::search::{self as prover, Verdict};
+
+/// Ranges settle most claims at once. Past these steps, a formula for the figure is tried.
+const QUICK_STEPS: u64 = 10_000;
+
+pub struct Measured<'m> {
+    pub model: &'m Model,
+    pub selection: Selection,
+    pub measure: Measure,
+    pub long_run: bool,
+    pub expected: Vec<(Comparison, Expr)>,
+    pub when: Option<&'m Expr>,
+}
+
+/// A claim's figure for one case.
+pub struct Sighting {
+    pub figure: Result<Figure, Trouble>,
+    /// Whether it is known to be above zero, and below one, even if its bounds touch them.
+    inside: [bool; 2],
+    open: BTreeSet<Variable>,
+    steps: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Trouble {
+    Mistake(Mistake),
+    TooManyStates,
+    /// It may be a mistake, for some combination in the case.
+    Unclear,
+}
+
+impl<'m> Measured<'m> {
+    pub fn space(&self, table: TableId) -> Space<'m> {
+        let mut reads = self.selection.reads();
+        self.expected.iter().map(|(_, expr)| expr).chain(self.when).for_each(|expr| reads.add_expr(expr));
+        let space = Space::of_table_and(self.model, table, reads.variables).when(self.when);
+        let states =
+            space.variables.iter().copied().filter(|variable| self.long_run && matches!(variable, Variable::State(_)));
+        let start = Case::default().or_defaults(self.model, states);
+        space.given(&start)
+    }
+
+    pub fn decide(&self, table: TableId) -> Outcome {
+        let space = self.space(table);
+        let inquiry = Inquiry::new(self.model, table, &self.selection, Split::default());
+        let judge = |case: &Case, steps| {
+            let sighting =
+                if self.long_run { self.in_the_long_run(table, case) } else { self.in_one_roll(&inquiry, case, steps) };
+            (self.judge(&sighting, case), sighting.steps)
+        };
+        let formula = || formula::of_table(self.model, table, &self.selection, self.measure);
+        if !self.long_run && space.size(&space.given) > 256 {
+            match search(&space, QUICK_STEPS, judge) {
+                Outcome::TooWide
+                    if let Some(outcome) = formula().and_then(|figure| self.by_formula(&space, &figure)) =>
+                {
+                    return outcome;
+                }
+                Outcome::TooWide | Outcome::TooRough(_) => {}
+                outcome => return outcome,
+            }
+        }
+        match search(&space, ALL_STEPS, judge) {
+            Outcome::TooWide => {
+                let broken = space.samples(32).into_iter().find(|case| judge(case, STEPS / 10).0 == Judgement::Fails);
+                broken.map_or(Outcome::TooWide, Outcome::Fails)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn by_formula(&self, space: &Space, figure: &Expr) -> Option<Outcome> {
+        let test =
+            |operator, left, right| Expr::new(ExprKind::Binary(operator, left, right), Type::Bool, figure.span());
+        let tests = self
+            .expected
+            .iter()
+            .map(|(comparison, expected)| test(Binary::Compare(*comparison), figure.clone(), expected.clone()));
+        let claim = tests.reduce(|left, right| test(Binary::And, left, right))?;
+        match prover::decide(self.model, space.conditions(), &claim, prover::STEPS) {
+            Verdict::Proved => Some(Outcome::Holds),
+            Verdict::Refuted(env) => space.example(&Case::from(&env)).map(Outcome::Fails),
+            Verdict::Faulty { .. } | Verdict::Undecided => None,
+        }
+    }
+
+    pub fn sight(&self, table: TableId, case: &Case) -> Sighting {
+        if self.long_run {
+            return self.in_the_long_run(table, case);
+        }
+        self.in_one_roll(&Inquiry::new(self.model, table, &self.selection, Split::default()), case, STEPS)
+    }
+
+    fn in_one_roll(&self, inquiry: &Inquiry, case: &Case, steps: u64) -> Sighting {
+        let answer = inquiry.ask(case, steps, |reading| self.read(reading));
+        let (figure, inside) = answer.value;
+        let figure = match &answer.failure {
+            None => Ok(figure),
+            Some(failure) if answer.open.is_empty() && answer.care == Care::Exact => {
+                Err(Trouble::Mistake(failure.into()))
+            }
+            Some(_) => Err(Trouble::Unclear),
+        };
+        Sighting { figure, inside, open: answer.open, steps: answer.steps }
+    }
+
+    fn read(&self, reading: &Reading) -> Result<(Figure, [bool; 2]), OverBudget> {
+        let figure = match self.measure {
+            Measure::Chance => reading.total::<Chance>()?.0,
+            Measure::Mean => reading.total::<Mean>()?.0,
+            Measure::Min => reading.total::<Extent>()?.least,
+            Measure::Max => reading.total::<Extent>()?.most,
+        };
+        if self.measure != Measure::Chance || figure.is_exact() {
+            return Ok((figure, [false; 2]));
+        }
+        let Extent { least, most } = reading.total()?;
+        Ok((figure, [most.is_positive(), least.is_zero() && self.selection.weight.is_none()]))
+    }
+
+    fn in_the_long_run(&self, table: TableId, case: &Case) -> Sighting {
+        let (figure, open, steps) = match LongRun::new(self.model, table, case, &self.selection, Split::default()) {
+            Ok(run) => {
+                let summary = run.summary(&Kind::default());
+                let figure = match self.measure {
+                    Measure::Chance => summary.chance,
+                    Measure::Mean => summary.mean,
+                    Measure::Min => summary.least,
+                    Measure::Max => summary.most,
+                };
+                (Ok(figure), run.open().clone(), run.steps())
+            }
+            Err(NoLongRun::Open(open)) => (Err(Trouble::Unclear), open, 1_000),
+            Err(NoLongRun::Mistake(mistake)) => (Err(Trouble::Mistake(mistake)), BTreeSet::new(), 0),
+            // Fewer steps than a roll's quick look, so that it is not tried again with more.
+            Err(NoLongRun::TooLarge) => (Err(Trouble::TooManyStates), BTreeSet::new(), STEPS / 10 - 1),
+        };
+        Sighting { figure, inside: [false; 2], open, steps }
+    }
+
+    /// The value of one of its comparisons' right sides.
+    pub fn expectation(&self, expr: &Expr, case: &Case) -> Result<(Figure, Vec<Variable>), Failure> {
+        let budget = Budget::new(STEPS);
+        let mut values = Evaluator::new(self.model, case, &budget);
+        values.unproved = true;
+        let known = values.eval(expr, &Memory::default())?;
+        Ok((known.law.hull(), known.causes.iter().map(|cause| cause.variable).collect()))
+    }
+
+    fn judge(&self, sighting: &Sighting, case: &Case) -> Judgement {
+        let mut open = sighting.open.clone();
+        let figure = match &sighting.figure {
+            Ok(figure) => figure,
+            Err(Trouble::Mistake(_)) => return Judgement::Fails,
+            Err(_) => return Judgement::Unsure(open),
+        };
+        let mut sure = true;
+        for (comparison, expr) in &self.expected {
+            let (holds, causes) = match self.expectation(expr, case) {
+                Ok((expected, causes)) => (compare(figure, sighting.inside, *comparison, &expected), causes),
+                Err(failure)
+                    if failure.causes.is_empty()
+                        && Reads::of_expr(expr).variables.iter().all(|read| case.value(*read).is_some()) =>
+                {
+                    return Judgement::Fails;
+                }
+                Err(_) => (None, Reads::of_expr(expr).variables.into_iter().collect()),
+            };
+            match holds {
+                Some(true) => {}
+                Some(false) => return Judgement::Fails,
+                None => {
+                    sure = false;
+                    open.extend(causes);
+                }
+            }
+        }
+        if sure { Judgement::Holds } else { Judgement::Unsure(open) }
+    }
+}
+
+fn compare(
+    figure: &Figure,
+    [above_zero, below_one]: [bool; 2],
+    comparison: Comparison,
+    expected: &Figure,
+) -> Option<bool> {
+    match expected.exact() {
+        Some(expected) if above_zero && *expected == Number::ZERO => {
+            Some(comparison.holds(std::cmp::Ordering::Greater))
+        }
+        Some(expected) if below_one && *expected == Number::ONE => Some(comparison.holds(std::cmp::Ordering::Less)),
+        _ => figure.satisfies(comparison, expected),
+    }
+}

@@ -1,0 +1,192 @@
+//! Checks what the rules claim about their own odds, for every allowed combination.
+
+mod blame;
+mod failures;
+mod formula;
+mod measured;
+mod obtainable;
+mod search;
+mod wording;
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use measured::Measured;
+use obtainable::Hunt;
+use search::Outcome;
+use wording::Wording;
+pub use wording::explain_fault;
+
+use super::budget::{Budget, STEPS};
+use super::evaluate::{Evaluator, anything_in};
+use super::memory::{Cell, Memory};
+use super::{Case, Mistake, Selection};
+use crate::diagnostic::Diagnostic;
+use crate::model::{
+    Assertion, Claim, Comparison, Expr, ItemId, ItemSet, Measure, Model, NumberKind, PropertyId, Reads, TableSet, Type,
+};
+use crate::prove::Proofs;
+use crate::prove::search::{self as prover, Found, Verdict};
+use crate::source::Files;
+
+/// The most tables whose failures of one assertion are each shown.
+const SHOWN: usize = 5;
+
+/// Checks every assertion whose tables are sound.
+pub fn check_assertions(files: &Files, model: &Model, proofs: &Proofs, diagnostics: &mut Vec<Diagnostic>) {
+    let checker = Checker::new(files, model, proofs);
+    diagnostics.extend(model.assertions.iter().flat_map(|assertion| checker.check(assertion)));
+}
+
+/// Checks assertions one at a time.
+pub struct Checker<'m> {
+    files: &'m Files,
+    model: &'m Model,
+    proofs: &'m Proofs,
+    /// The properties that some `with` sets.
+    rolled: OnceCell<BTreeSet<PropertyId>>,
+}
+
+type Checked<T = ()> = Result<T, Vec<Diagnostic>>;
+
+impl<'m> Checker<'m> {
+    pub fn new(files: &'m Files, model: &'m Model, proofs: &'m Proofs) -> Self {
+        Self { files, model, proofs, rolled: OnceCell::new() }
+    }
+
+    /// Nothing if it holds. Tables with errors of their own are passed over.
+    pub fn check(&self, assertion: &'m Assertion) -> Vec<Diagnostic> {
+        let wording = Wording { files: self.files, model: self.model, assertion };
+        self.check_when(&wording).and_then(|()| self.check_claim(&wording)).err().unwrap_or_default()
+    }
+
+    fn check_when(&self, wording: &Wording) -> Checked {
+        let Some(when) = &wording.assertion.when else { return Ok(()) };
+        let conditions = std::slice::from_ref(when);
+        let always = Expr::constant(1, Type::Bool, when.span());
+        if let Verdict::Faulty { example, span, fault } = prover::decide(self.model, conditions, &always, prover::STEPS)
+        {
+            return Err(vec![wording.faulty(Mistake { fault, span }, &Case::from(&example))]);
+        }
+        match prover::find(self.model, conditions, prover::STEPS) {
+            Found::Example(_) => Ok(()),
+            Found::Nothing => Err(vec![wording.no_combination(when)]),
+            Found::Undecided => Err(vec![wording.too_wide(None)]),
+        }
+    }
+
+    fn check_claim(&self, wording: &Wording<'m>) -> Checked {
+        let (model, assertion) = (self.model, wording.assertion);
+        let when = assertion.when.as_ref();
+        let against_zero =
+            |comparison| vec![(comparison, Expr::constant(0, Type::Number(NumberKind::Plain), assertion.span))];
+        let (items, tables, measure, expected, weight, long_run) = match &assertion.claim {
+            Claim::That(condition) => return self.check_that(wording, condition),
+            Claim::Obtainable { items, tables } => return self.check_obtainable(wording, items, tables),
+            Claim::Never { items, tables } => {
+                (items, tables, Measure::Max, against_zero(Comparison::Equal), None, false)
+            }
+            Claim::Always { items, tables } => {
+                (items, tables, Measure::Min, against_zero(Comparison::Greater), None, false)
+            }
+            Claim::Measure { long_run, measure, items, weight, tables, expected } => {
+                (items, tables, *measure, expected.clone(), weight.clone(), *long_run)
+            }
+        };
+        self.check_coverage(wording, items, tables)?;
+        let claim = Measured {
+            model,
+            selection: Selection { weight, ..Selection::of_set(items) },
+            measure,
+            long_run,
+            expected,
+            when,
+        };
+        let sound = tables.tables.iter().filter(|table| self.proofs.tables[table.index()].sound);
+        let broken: Vec<_> = sound
+            .map(|table| (*table, claim.decide(*table)))
+            .filter(|(_, outcome)| !matches!(outcome, Outcome::Holds))
+            .collect();
+        let mut found: Vec<_> =
+            broken.iter().take(SHOWN).map(|(table, outcome)| wording.outcome(&claim, *table, outcome)).collect();
+        if let Some(last) = found.last_mut().filter(|_| broken.len() > SHOWN) {
+            last.notes.push(wording.also(broken[SHOWN..].iter().map(|(table, _)| *table)));
+        }
+        Err(found)
+    }
+
+    fn check_that(&self, wording: &Wording, condition: &Expr) -> Checked {
+        Err(vec![match prover::decide(self.model, wording.assertion.when.as_slice(), condition, prover::STEPS) {
+            Verdict::Proved => return Ok(()),
+            Verdict::Refuted(example) => wording.untrue(condition, &example),
+            Verdict::Faulty { example, span, fault } => wording.faulty(Mistake { fault, span }, &Case::from(&example)),
+            Verdict::Undecided => wording.too_wide(None),
+        }])
+    }
+
+    fn check_obtainable(&self, wording: &Wording, items: &ItemSet, tables: &TableSet) -> Checked {
+        self.check_coverage(wording, items, tables)?;
+        if self.model.damaged || tables.tables.iter().any(|table| !self.proofs.tables[table.index()].sound) {
+            return Ok(());
+        }
+        let mut wanted = BTreeSet::new();
+        let active = || items.items.iter().copied().filter(|item| self.model[*item].active);
+        for item in active() {
+            let matches =
+                self.can_match(items, item).map_err(|mistake| vec![wording.faulty(mistake, &Case::default())])?;
+            wanted.extend(matches.then_some(item));
+        }
+        if wanted.is_empty() && self.reads_rolled(items) {
+            wanted.extend(active());
+        }
+        if wanted.is_empty() {
+            return Err(vec![wording.no_active_item(items)]);
+        }
+        let selection = Selection { items: Some(wanted.iter().copied().collect()), ..Selection::of_set(items) };
+        let hunt = Hunt { model: self.model, selection: &selection, when: wording.assertion.when.as_ref() };
+        Err(wording.unobtainable(&hunt, hunt.missing(wanted, &tables.tables), tables))
+    }
+
+    fn check_coverage(&self, wording: &Wording, items: &ItemSet, tables: &TableSet) -> Checked {
+        let mut found = Vec::from_iter(tables.tables.is_empty().then(|| wording.no_table(tables)));
+        let mut matches = items.items.iter().map(|item| self.can_match(items, *item));
+        if items.items.is_empty() || !(self.reads_rolled(items) || matches.clone().any(|matches| matches == Ok(true))) {
+            let mistake = matches.find_map(Result::err);
+            found.push(
+                mistake.map_or_else(|| wording.no_item(items), |mistake| wording.faulty(mistake, &Case::default())),
+            );
+        }
+        match found.is_empty() {
+            true => Ok(()),
+            // What it should have covered may be what is missing.
+            false if self.model.damaged => Err(Vec::new()),
+            false => Err(found),
+        }
+    }
+
+    fn rolled_in(&self, items: &ItemSet) -> Vec<PropertyId> {
+        let Some(filter) = &items.filter else { return Vec::new() };
+        let tables = self.model.tables.iter();
+        let rolled =
+            self.rolled.get_or_init(|| tables.flat_map(|table| &table.reads.sets_properties).copied().collect());
+        Reads::of_expr(filter).properties.intersection(rolled).copied().collect()
+    }
+
+    fn reads_rolled(&self, items: &ItemSet) -> bool {
+        !self.rolled_in(items).is_empty()
+    }
+
+    /// Whether the `where` may hold for an item, for some inputs and some rolled properties.
+    fn can_match(&self, items: &ItemSet, item: ItemId) -> Result<bool, Mistake> {
+        let Some(filter) = &items.filter else { return Ok(true) };
+        let (rolled, mut drop) = (self.rolled_in(items), Memory::of_item(item));
+        rolled
+            .iter()
+            .for_each(|property| drop.set(Cell::Property(*property), anything_in(self.model[*property].domain).into()));
+        match Evaluator::new(self.model, &Case::default(), &Budget::new(STEPS)).eval(filter, &drop) {
+            Ok(known) => Ok(!known.law.hull().is_zero()),
+            Err(failure) if failure.causes.is_empty() && rolled.is_empty() => Err((&failure).into()),
+            Err(_) => Ok(true),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Looks for a combination that breaks a claim, a whole range of them at a time.
+
+use std::collections::BTreeSet;
+
+use crate::model::Variable;
+use crate::number::Number;
+use crate::odds::budget::STEPS;
+use crate::odds::cases::size;
+use crate::odds::{Case, Space};
+
+/// For one assertion on one table.
+pub const ALL_STEPS: u64 = 4 * STEPS;
+/// What any look at a case costs.
+const OVERHEAD: u64 = 40;
+
+/// What is true of every combination in a case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Judgement {
+    Holds,
+    Fails,
+    /// The bounds do not settle it. Narrowing these variables may.
+    Unsure(BTreeSet<Variable>),
+}
+
+pub enum Outcome {
+    Holds,
+    Fails(Case),
+    /// For this one combination, the figure is known only by bounds that do not settle it.
+    TooRough(Case),
+    /// The steps ran out before every combination was covered.
+    TooWide,
+}
+
+/// `judge` is given the steps that it may take, and tells how many it took.
+pub fn search(space: &Space, mut left: u64, mut judge: impl FnMut(&Case, u64) -> (Judgement, u64)) -> Outcome {
+    let mut waiting = vec![space.given.clone()];
+    let mut rough = None;
+    while let Some(case) = waiting.pop() {
+        if space.allows(&case) == Ok(false) {
+            continue;
+        }
+        if left == 0 {
+            return rough.map_or(Outcome::TooWide, Outcome::TooRough);
+        }
+        // While the case can be narrowed, that is a better use of steps than pressing on with it.
+        let (mut judgement, mut steps) = judge(&case, STEPS / 10);
+        let cut = |judgement: &Judgement| match judgement {
+            Judgement::Unsure(open) => widest(space, &case, open),
+            _ => None,
+        };
+        if matches!(judgement, Judgement::Unsure(_)) && cut(&judgement).is_none() && steps >= STEPS / 10 {
+            (judgement, steps) = judge(&case, STEPS);
+        }
+        left = left.saturating_sub(steps + OVERHEAD);
+        if let Some(variable) = cut(&judgement) {
+            waiting.extend(case.halves(space.model, variable).into_iter().rev());
+        } else if judgement != Judgement::Holds {
+            match space.look_for_example(&case) {
+                Ok(Some(example)) if judgement == Judgement::Fails => return Outcome::Fails(example),
+                Ok(example) => rough = rough.or(example),
+                Err(_) => return Outcome::TooWide,
+            }
+        }
+    }
+    rough.map_or(Outcome::Holds, Outcome::TooRough)
+}
+
+/// The variable that has been narrowed least, and of those the one with the fewest values.
+fn widest(space: &Space, case: &Case, open: &BTreeSet<Variable>) -> Option<Variable> {
+    let sizes = open.iter().map(|variable| [case, &Case::default()].map(|case| size(space.model, case, &[*variable])));
+    let candidates = open.iter().zip(sizes).filter(|(_, [now, _])| *now > 1);
+    candidates
+        .min_by_key(|(_, [now, all])| (Number::from(*all) / Number::from(*now), *now))
+        .map(|(variable, _)| *variable)
+}
