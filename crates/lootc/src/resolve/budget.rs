@@ -8,7 +8,7 @@ use crate::source::Span;
 /// The lines and operations that formulas, bands, tables and `pick from` may add to one declaration.
 pub const EXPANSION: usize = 1_000_000;
 /// The same, for a whole rule set.
-pub const TOTAL_EXPANSION: usize = 8_000_000;
+pub const TOTAL_EXPANSION: usize = 5_000_000;
 
 #[derive(Default)]
 pub struct Budget {
@@ -56,7 +56,7 @@ impl Resolver<'_> {
 
     /// Counts operations that were evaluated and left nothing behind.
     pub(super) fn spend_time(&mut self, operations: usize, span: Span) -> Option<()> {
-        self.charge(0, operations / 16, span)
+        self.charge(0, operations / 6, span)
     }
 
     fn charge(&mut self, size: usize, total: usize, span: Span) -> Option<()> {
@@ -75,7 +75,7 @@ impl Resolver<'_> {
         };
         self.refuse(span, |span| {
             Diagnostic::new(codes::EXPANSION_LIMIT, span, "this grows too large once it is written out in full")
-                .note(format!("formulas, bands, tables with parameters and `pick from` may add {limit} parts to {whole}"))
+                .note(format!("formulas, bands, tables with parameters and `pick from` may add {} million parts to {whole}", limit / 1_000_000))
                 .help("work a repeated value out once, with `let` or a parameter, or move repeated lines to a table with no parameters")
         })
     }

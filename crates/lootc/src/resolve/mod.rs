@@ -31,6 +31,8 @@ mod query;
 mod report;
 mod scope;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod types;
 mod unknown;
 mod unused;
