@@ -3,6 +3,9 @@
 mod diagnostics;
 mod docs;
 mod exact;
+mod games;
+mod language;
+mod patches;
 mod fmt;
 mod proofs;
 mod support;

@@ -164,7 +164,12 @@ impl Resolver<'_> {
         let allowed = self.outside_with(name.span, "this line drops an item", place);
         let item =
             allowed.and_then(|()| self.name(name, Some(Type::Item))).and_then(|item| self.take(&item, Type::Item));
-        let in_hand = item.clone().map_or(ItemInHand::Unknown, ItemInHand::Declared);
+        let in_hand = match &item {
+            None => ItemInHand::Unknown,
+            // A formula that draws would give another item each time that `item` is read.
+            Some(item) if item.draws() => ItemInHand::Nothing,
+            Some(item) => ItemInHand::Declared(item.clone()),
+        };
         let (count, with) = (self.holding(in_hand, |this| this.count(count, span)), self.with(with, place));
         Some(Action::Drop { item: item?, count: count?, with })
     }

@@ -24,9 +24,7 @@ impl Resolver<'_> {
         let times = self.count(&pick.times, span);
         let pattern = self.row_pattern(pick, span, place);
         let named = match &pick.items.scope {
-            ItemScope::Named(name) => {
-                Some(self.name(name, Some(Type::Item)).and_then(|item| self.take(&item, Type::Item))?)
-            }
+            ItemScope::Named(name) => Some(self.named_item(name)?),
             _ => None,
         };
         let listed = if named.is_some() { [].into() } else { self.items_in(&pick.items.scope)? };
@@ -55,11 +53,16 @@ impl Resolver<'_> {
             ItemScope::All => Some(self.item_lists.all.clone()),
             ItemScope::Tagged(tag) => self.tag(tag).map(|tag| self.item_lists.by_tag[tag.index()].clone()),
             ItemScope::Named(name) => {
-                let item = self.name(name, Some(Type::Item))?;
-                let item = self.take(&item, Type::Item)?;
+                let item = self.named_item(name)?;
                 Some([ItemId::from_value(&self.constant(&item, name.span, "the item of an assertion")?)].into())
             }
         }
+    }
+
+    fn named_item(&mut self, name: &ast::Name) -> Option<Expr> {
+        let item = self.name(name, Some(Type::Item))?;
+        let item = self.take(&item, Type::Item)?;
+        self.refuse_draws(name.span, &item, "this item").map(|()| item)
     }
 
     fn row_pattern(&mut self, pick: &ast::PickFrom, span: Span, place: Place) -> Option<RowPattern> {

@@ -19,6 +19,8 @@ pub struct Frame {
     bindings: FxHashMap<Arc<str>, Binding>,
     /// The names in the order that they were bound, each with what it hid.
     bound: Vec<(Arc<str>, Option<Binding>)>,
+    /// The `let`s whose blocks have closed.
+    pub ended: FxHashMap<Arc<str>, SymbolId>,
     pub item: ItemInHand,
     /// A template is being checked on its own, so its parameters have no values and what is
     /// built is thrown away.
@@ -66,10 +68,11 @@ impl Frame {
     /// Forgets the names that were bound since `mark`.
     pub fn release(&mut self, mark: usize) {
         for (name, hidden) in self.bound.drain(mark..).rev() {
-            match hidden {
-                Some(hidden) => self.bindings.insert(name, hidden),
+            let ended = match hidden {
+                Some(hidden) => self.bindings.insert(name.clone(), hidden),
                 None => self.bindings.remove(&name),
             };
+            self.ended.extend(ended.map(|binding| (name, binding.symbol)));
         }
     }
 }

@@ -82,6 +82,12 @@ impl<'a> Resolver<'a> {
     /// A name in an expression.
     pub(super) fn unknown_value<T>(&mut self, name: &Name) -> Option<T> {
         let (names, text) = (self.names, &name.text);
+        if let Some(&ended) = self.frame.ended.get(text) {
+            self.guessed.push(ended);
+            let diagnostic = Diagnostic::new(codes::UNKNOWN_NAME, name.span, format!("`{text}` cannot be used here"))
+                .related(self.index[ended].about.span?, "this `let` lasts only to the end of its block");
+            return self.report(diagnostic.help("move the `let` above that block"));
+        }
         let locals: Vec<_> = self.frame.symbols().take(100).collect();
         let known = (locals.into_iter().chain(names.inputs.symbols()).chain(names.states.symbols()))
             .chain(names.formulas.symbols())
