@@ -16,6 +16,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use lootc::diagnostic::{Severity, all_codes};
 use lootc::pipeline::{Goal, analyse};
 use lootc::source::FileId;
 use lootc::{Config, Sources};
@@ -230,4 +231,22 @@ fn a_wrong_example_is_caught() {
     assert_eq!(lines_at_fault("```loot fails=cycle\ntable t { gem }\n```\n"), [0]);
     let session = "```console\n$ lootc check rules/rarity\nall wrong\n$ lootc check nowhere\n...\n$ lootc check rules/rarity\n...\n```\n";
     assert_eq!(lines_at_fault(session), [1, 3]);
+}
+
+#[test]
+fn the_reference_lists_every_code_under_its_severity() {
+    let page = std::fs::read_to_string(repository("docs/language.md")).unwrap();
+    let sections = page.split_once("\n## Messages\n").unwrap().1.split("\n### ");
+    let mut listed: Vec<_> = sections
+        .flat_map(|section| {
+            let codes = section.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
+            codes.map(move |code| (code, section.starts_with("Warnings")))
+        })
+        .collect();
+    let mut known: Vec<_> = all_codes().map(|code| (code.name, code.severity == Severity::Warning)).collect();
+    listed.sort_unstable();
+    known.sort_unstable();
+    let unlisted: Vec<_> = known.iter().filter(|code| !listed.contains(code)).collect();
+    assert!(unlisted.is_empty(), "add {unlisted:?} to the end of docs/language.md");
+    assert_eq!(listed, known);
 }
