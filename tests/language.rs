@@ -233,3 +233,20 @@ fn a_chain_that_is_too_long_is_one_mistake() {
     let formulas = chain(&|n| format!("formula f{n}(k) = f{}(k) + 1\n", n - 1));
     is_refused(&format!("formula f0(k) = k\n{formulas}table t {{ a x f4500(1..2) }}"), "expansion-limit");
 }
+
+#[test]
+fn a_private_table_with_no_leaves_fits_wherever_it_is_rolled() {
+    let rules = "property q: 0..9 = 5\nprivate table idle { 10% * item.q: nothing }\nprivate table empty { }\n";
+    gives(&format!("{rules}table t {{ a with {{ roll idle; roll empty }}; roll empty }}"), "a 1 1");
+}
+
+#[test]
+fn a_mistake_raises_no_others() {
+    is_refused("enum E { p, q r }\ninput e: E\ntable t { a if e == r }", "syntax");
+    is_refused("tag #k\nitem d #k { id = }\ntable t { pick from #k }\nassert obtainable #k", "syntax");
+    is_refused("input n: 0..3\nrequire n > 0 and nn < 3\ntable t { 1/n: a }", "unknown-name");
+    is_refused("tag #key\nitem d #kye\ntable t { pick from #key }\nassert always #key from t", "unknown-name");
+    is_refused("property size: 0..9\nitem d { sise = 1 }\ntable t { d x d.size }", "unknown-name");
+    is_refused("table t { pick { 50%: a; 30%: bb; 20%: c } }\nassert chance of b from t == 30%", "unknown-name");
+    is_refused("table t { 25%: a }\nassert chance of a from t == 50%\npatch table t { scale aa by 2 }", "patch-target-missing");
+}

@@ -7,11 +7,11 @@ use super::report::Reporter;
 use crate::diagnostic::Diagnostic;
 use crate::model::EnumId;
 use crate::patch::Patched;
-use crate::source::Span;
+use crate::source::{Files, Span};
 use crate::syntax::ast::{self, Declaration, DeclarationKind, Name};
 
-pub fn collect<'a>(rules: &'a Patched, index: &mut Index, reporter: &mut Reporter) -> Names<'a> {
-    let mut collector = Collector { names: Names::default(), index, reporter };
+pub fn collect<'a>(files: &Files, rules: &'a Patched, index: &mut Index, reporter: &mut Reporter) -> Names<'a> {
+    let mut collector = Collector { files, names: Names::default(), index, reporter };
     for (name, syntax) in [("id", PropertySyntax::Id), ("active", PropertySyntax::Active)] {
         let name = name.into();
         let symbol = Symbol { built_in: true, ..Symbol::new(SymbolKind::Property, std::sync::Arc::clone(&name), None) };
@@ -49,6 +49,7 @@ fn put_in_order(names: &mut Names) {
 }
 
 struct Collector<'a, 'b> {
+    files: &'b Files,
     names: Names<'a>,
     index: &'b mut Index,
     reporter: &'b mut Reporter,
@@ -127,6 +128,10 @@ impl<'a> Collector<'a, '_> {
         for variant in written {
             let mut symbol = member(SymbolKind::Variant, &variant.name, owner);
             symbol.about.doc = variant.doc.clone();
+            // Text that could not be read may be several variants that lack their commas.
+            if let Some(unread) = variant.id.as_ref().filter(|id| matches!(*id.kind, ast::ExprKind::Invalid)) {
+                self.names.doubtful.extend(self.files.text(unread.span).split_whitespace().map(Into::into));
+            }
             if let Some(id) = self.declare(symbol, variants.symbol(&variant.name.text)) {
                 variants.push(&variant.name.text, id, variant);
             }

@@ -74,7 +74,7 @@ pub fn resolve(files: &Files, rules: &Patched, diagnostics: &mut Vec<Diagnostic>
 /// Runs `work` with a resolver that knows the types, variables and items.
 fn with_declarations<T>(files: &Files, rules: &Patched, work: impl FnOnce(Resolver) -> T) -> T {
     let (mut index, mut reporter) = (Index::default(), report::Reporter::default());
-    let names = collect::collect(rules, &mut index, &mut reporter);
+    let names = collect::collect(files, rules, &mut index, &mut reporter);
     let order = order::order(&names, &index, &mut reporter);
     let unreadable =
         rules.damaged || rules.declarations.iter().any(|it| matches!(it.kind, DeclarationKind::Invalid { .. }));

@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
         for (position, entry) in entries.iter().enumerate() {
             let (table, public) = (entry.syntax, is_public(entry.syntax));
             let tags = self.table_tags(table);
-            if public || (table.parameters.is_empty() && self.tables[position].leaves != Leaves::Properties) {
+            if public || (table.parameters.is_empty() && self.tables[position].leaves == Leaves::Drops) {
                 self.tables[position].id = Some(TableId(self.model.tables.len() as u32));
                 let about = self.index[entry.symbol].about.clone();
                 self.model.tables.push(Table {

@@ -130,8 +130,9 @@ impl Reader<'_> {
                 weight: reader.clause(&parts, Rule::weight),
             });
             variants.extend(variant.or_else(|| {
-                let weight = (rule == Rule::tier_entry).then(|| invalid(reader.entry_span(entry)));
-                Some(Variant { doc: None, name: reader.seeming_name(entry.tokens.start)?, id: None, weight })
+                let id = Some(invalid(reader.entry_span(entry)));
+                let weight = id.clone().filter(|_| rule == Rule::tier_entry);
+                Some(Variant { doc: None, name: reader.seeming_name(entry.tokens.start)?, id, weight })
             }));
         });
         variants
