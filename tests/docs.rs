@@ -243,7 +243,8 @@ fn the_reference_lists_every_code_under_its_severity() {
             codes.map(move |code| (code, section.starts_with("Warnings")))
         })
         .collect();
-    let mut known: Vec<_> = all_codes().map(|code| (code.name, code.severity == Severity::Warning)).collect();
+    let codes = all_codes().chain(lootc::config::codes::ALL.iter().copied());
+    let mut known: Vec<_> = codes.map(|code| (code.name, code.severity == Severity::Warning)).collect();
     listed.sort_unstable();
     known.sort_unstable();
     let unlisted: Vec<_> = known.iter().filter(|code| !listed.contains(code)).collect();

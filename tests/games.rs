@@ -92,7 +92,8 @@ fn a_mob_cannot_drop_a_key_equipment_or_an_unknown_item() {
 fn an_inactive_item_leaves_the_drops_and_the_list_of_sources_alike() {
     let scratch = copy_of("mmo");
     scratch.write("off.loot", "patch item steel { active = false }");
-    let sources = |patch: &str| scratch.lootc(&format!("sources mmo steel --json {patch}")).succeeds().json()["sources"].clone();
+    let sources =
+        |patch: &str| scratch.lootc(&format!("sources mmo steel --json {patch}")).succeeds().json()["sources"].clone();
     assert!(sources("").as_array().unwrap().iter().any(|source| source["table"] == "bear"));
     assert_eq!(sources("--patch off.loot"), serde_json::json!([]));
     let rolls = totals(&scratch.lootc("roll mmo bear --seed 1 -n 200 --json --patch off.loot").succeeds().stdout);
@@ -115,9 +116,14 @@ fn an_audit_of_80000_kills_passes_and_writes_nothing() {
     for file in ["items", "keys", "mobs"] {
         let text = std::fs::read_to_string(repository(&format!("rules/mmo/{file}.loot"))).unwrap();
         // Without the boss, whose 180 cases would be most of the work.
-        scratch.write(&format!("{file}.loot"), text.split("\ntable boss").next().unwrap().split("\n/// Where a boss").next().unwrap());
+        scratch.write(
+            &format!("{file}.loot"),
+            text.split("\ntable boss").next().unwrap().split("\n/// Where a boss").next().unwrap(),
+        );
     }
-    let files = || crate::support::entries(&scratch.path("")).iter().map(|path| std::fs::read(path).unwrap()).collect::<Vec<_>>();
+    let files = || {
+        crate::support::entries(&scratch.path("")).iter().map(|path| std::fs::read(path).unwrap()).collect::<Vec<_>>()
+    };
     let before = files();
     scratch.lootc("audit . --rolls 80000").succeeds();
     assert_eq!(files(), before);
@@ -148,7 +154,9 @@ fn the_mining_assertions_fail_when_their_rule_is_broken() {
 #[test]
 fn the_cookbook_page_shows_every_recipe_as_it_is() {
     let page = std::fs::read_to_string(repository("docs/cookbook.md")).unwrap();
-    let files = ["rules/cookbook", "rules/cookbook/patches"].map(|folder| crate::support::entries(&repository(folder))).concat();
+    let files = ["rules/cookbook", "rules/cookbook/patches"]
+        .map(|folder| crate::support::entries(&repository(folder)))
+        .concat();
     let recipes: Vec<_> = files.iter().filter(|path| path.extension().is_some_and(|found| found == "loot")).collect();
     assert_eq!(recipes.len(), page.matches("```loot").count());
     for recipe in recipes {
@@ -164,7 +172,8 @@ fn check_sheet(game: &str, cases: usize) {
     assert_eq!(sheet.len(), cases);
     let set = RuleSet::find(&repository(&format!("rules/{game}")), &[]).unwrap();
     let analysis = analyse(&set.read().unwrap(), &set.config, Goal::Table);
-    let rules = Rules::from_bytes(analysis.bytes.as_deref().unwrap_or_else(|| panic!("{}", analysis.messages()))).unwrap();
+    let rules =
+        Rules::from_bytes(analysis.bytes.as_deref().unwrap_or_else(|| panic!("{}", analysis.messages()))).unwrap();
     for (case, rows) in &sheet {
         let mut words = case.split_whitespace();
         let table = words.next().unwrap();
@@ -181,12 +190,18 @@ fn exact_odds(model: &Model, table: &str, given: &[(&str, &str)]) -> Vec<Row> {
     for (name, text) in given {
         let variable = model.variable_named(name).unwrap();
         let domain = model.slot(variable).unwrap().domain;
-        case.set(variable, (domain.least..=domain.most).find(|value| model.show(&(*value).into(), domain.ty) == *text).unwrap());
+        case.set(
+            variable,
+            (domain.least..=domain.most).find(|value| model.show(&(*value).into(), domain.ty) == *text).unwrap(),
+        );
     }
     let case = case.or_defaults(model, model.inputs().map(|(id, _)| Variable::Input(id)));
     let items = Roll::new(model, model.table_named(table).unwrap(), &case).items();
     let exact = |figure: &Figure| figure.exact().unwrap().to_string();
-    let mut rows: Vec<_> = items.iter().map(|(item, odds)| [model[*item].about.name.to_string(), exact(&odds.chance), exact(&odds.mean)]).collect();
+    let mut rows: Vec<_> = items
+        .iter()
+        .map(|(item, odds)| [model[*item].about.name.to_string(), exact(&odds.chance), exact(&odds.mean)])
+        .collect();
     rows.sort();
     rows
 }
@@ -205,7 +220,9 @@ fn check_rolls(rules: &Rules<&[u8]>, table: &str, given: &[(&str, &str)], rows: 
     for _ in 0..ROLLS {
         rules.roll(handle, &inputs, &mut rng, &mut drops).unwrap();
         let mut counts = [0.0; 16];
-        drops.iter().for_each(|drop| counts[ids.iter().position(|id| *id == drop.item()).unwrap()] += f64::from(drop.count()));
+        drops
+            .iter()
+            .for_each(|drop| counts[ids.iter().position(|id| *id == drop.item()).unwrap()] += f64::from(drop.count()));
         for (tally, count) in tallies.iter_mut().zip(counts).filter(|(_, count)| *count > 0.0) {
             *tally = [tally[0] + 1.0, tally[1] + count, tally[2] + count * count];
         }

@@ -36,7 +36,8 @@ fn holds(rules: &str) {
 
 #[track_caller]
 fn is_refused(rules: &str, code: &str) {
-    let run = Scratch::rules(&format!("{ITEMS}{rules}")).lootc("check rules.loot").exits(1).says(&format!("error[{code}]"));
+    let run =
+        Scratch::rules(&format!("{ITEMS}{rules}")).lootc("check rules.loot").exits(1).says(&format!("error[{code}]"));
     assert_eq!(run.stderr.matches("error[").count(), 1, "{}", run.stderr);
 }
 
@@ -87,10 +88,22 @@ fn pick_from_reads_each_item() {
         &format!("{rules}table t {{ pick from #gem where item.size <= most weight item.size x item.size }}"),
         &[("most=3", "opal 1/4 1/4, ruby 3/4 9/4"), ("most=2", "opal 1 1")],
     );
-    gives(&format!("{rules}table t {{ pick from items where item has #gem and not item has #cut }}"), "jade 1/2 1/2, opal 1/2 1/2");
-    gives(&format!("{rules}formula big(gem) = gem.size > 1\ntable t {{ pick from #gem where big(item) }}"), "jade 1/2 1/2, ruby 1/2 1/2");
-    gives(&format!("{rules}table t {{ let n = 1..3; pick from #gem where item.size <= n }}"), "opal 5/6 5/6, ruby 1/6 1/6");
-    gives(&format!("{rules}table t {{ let g = if chance(1/4) then ruby else jade; pick from g x item.size }}"), "jade 3/4 27/4, ruby 1/4 3/4");
+    gives(
+        &format!("{rules}table t {{ pick from items where item has #gem and not item has #cut }}"),
+        "jade 1/2 1/2, opal 1/2 1/2",
+    );
+    gives(
+        &format!("{rules}formula big(gem) = gem.size > 1\ntable t {{ pick from #gem where big(item) }}"),
+        "jade 1/2 1/2, ruby 1/2 1/2",
+    );
+    gives(
+        &format!("{rules}table t {{ let n = 1..3; pick from #gem where item.size <= n }}"),
+        "opal 5/6 5/6, ruby 1/6 1/6",
+    );
+    gives(
+        &format!("{rules}table t {{ let g = if chance(1/4) then ruby else jade; pick from g x item.size }}"),
+        "jade 3/4 27/4, ruby 1/4 3/4",
+    );
 }
 
 #[test]
@@ -125,7 +138,10 @@ fn an_argument_keeps_the_value_that_the_state_had() {
 #[test]
 fn a_parameter_or_a_let_hides_an_item() {
     gives("table u(a) { a }\ntable t { roll u(b); { let b = c; b x 2 }; b }", "b 1 2, c 1 2");
-    gives("formula prize = if chance(1/4) then a else b\ntable t { let won = prize; won; won }", "a 1/4 1/2, b 3/4 3/2");
+    gives(
+        "formula prize = if chance(1/4) then a else b\ntable t { let won = prize; won; won }",
+        "a 1/4 1/2, b 3/4 3/2",
+    );
 }
 
 #[test]
@@ -137,7 +153,10 @@ fn words_that_are_not_keywords_are_names() {
 
 #[test]
 fn dice_have_their_distributions() {
-    gives("table t { a x binomial(2, 1/3); b x round_random(0.3); c x max(0, -1..1) }", "a 5/9 2/3, b 3/10 3/10, c 1/3 1/3");
+    gives(
+        "table t { a x binomial(2, 1/3); b x round_random(0.3); c x max(0, -1..1) }",
+        "a 5/9 2/3, b 3/10 3/10, c 1/3 1/3",
+    );
     gives("table t { a x 0..(0..1); (1..3) * 10%: b; c x binomial(2, 50%) + 1 }", "a 1/4 1/4, b 1/5 1/5, c 1 2");
 }
 
@@ -164,7 +183,10 @@ fn a_failing_operation_matters_only_where_it_is_reached() {
 #[test]
 fn kinds_of_number_follow_what_went_into_them() {
     gives("table t { 1 - 25%: a; min(1, 50% * 3): b; 1/4 + 25%: c }", "a 3/4 3/4, b 1 1, c 1/2 1/2");
-    gives("formula none = 0\ntable t { none + 5%: a; b x 4 * 150%; pick { floor(350%): c; 1: nothing } }", "a 1/20 1/20, b 1 6, c 3/4 3/4");
+    gives(
+        "formula none = 0\ntable t { none + 5%: a; b x 4 * 150%; pick { floor(350%): c; 1: nothing } }",
+        "a 1/20 1/20, b 1 6, c 3/4 3/4",
+    );
     is_refused("table t { 1: a }", "not-a-chance");
     is_refused("table t { round(50%): a }", "not-a-chance");
     is_refused("input on: bool\ntable t { (if on then 5% else 2): a }", "mixed-numbers");
@@ -182,7 +204,10 @@ fn a_bare_variant_takes_the_type_that_is_needed() {
     gives(&format!("{enums}formula v = match on {{ true: high, false: low }}\ntable t {{ {both} }}"), "a 1 1");
     gives(&format!("{enums}table t {{ let v = a; v if v > up; b if Down.a < down }}"), "a 1 1, b 1 1");
     let band = "band z {\n| key | n | next |\n| low | 1 | a |\n| a or high | 2 | high |\n}\n";
-    gives(&format!("{enums}{band}table t {{ a x z[up].n; b x z[down].n; c if z[up].next > up }}"), "a 1 1, b 1 1, c 1 1");
+    gives(
+        &format!("{enums}{band}table t {{ a x z[up].n; b x z[down].n; c if z[up].next > up }}"),
+        "a 1 1, b 1 1, c 1 1",
+    );
     gives(&format!("{enums}formula high = 25%\ntable t {{ high: a if up != high }}"), "a 1/4 1/4");
 }
 
@@ -229,7 +254,10 @@ fn templates_that_double_are_refused_at_once() {
 #[test]
 fn a_chain_that_is_too_long_is_one_mistake() {
     let chain = |link: &dyn Fn(usize) -> String| (1..=4500).map(link).collect::<String>();
-    is_refused(&format!("table t0 {{ a }}\n{}", chain(&|n| format!("private table t{n} {{ roll t{} }}\n", n - 1))), "expansion-limit");
+    is_refused(
+        &format!("table t0 {{ a }}\n{}", chain(&|n| format!("private table t{n} {{ roll t{} }}\n", n - 1))),
+        "expansion-limit",
+    );
     let formulas = chain(&|n| format!("formula f{n}(k) = f{}(k) + 1\n", n - 1));
     is_refused(&format!("formula f0(k) = k\n{formulas}table t {{ a x f4500(1..2) }}"), "expansion-limit");
 }
@@ -248,5 +276,8 @@ fn a_mistake_raises_no_others() {
     is_refused("tag #key\nitem d #kye\ntable t { pick from #key }\nassert always #key from t", "unknown-name");
     is_refused("property size: 0..9\nitem d { sise = 1 }\ntable t { d x d.size }", "unknown-name");
     is_refused("table t { pick { 50%: a; 30%: bb; 20%: c } }\nassert chance of b from t == 30%", "unknown-name");
-    is_refused("table t { 25%: a }\nassert chance of a from t == 50%\npatch table t { scale aa by 2 }", "patch-target-missing");
+    is_refused(
+        "table t { 25%: a }\nassert chance of a from t == 50%\npatch table t { scale aa by 2 }",
+        "patch-target-missing",
+    );
 }

@@ -3,9 +3,9 @@
 mod diagnostics;
 mod docs;
 mod exact;
+mod fmt;
 mod games;
 mod language;
 mod patches;
-mod fmt;
 mod proofs;
 mod support;

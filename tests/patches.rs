@@ -49,7 +49,10 @@ fn scale_keeps_a_weight_a_weight_and_a_chance_a_chance() {
 
 #[test]
 fn a_scale_can_read_an_input_that_its_layer_declares() {
-    assert_eq!(odds("table t { 10%: a }", &["input boost: 1..5 = 3\npatch table t { scale a by boost }"]), "a 3/10 3/10");
+    assert_eq!(
+        odds("table t { 10%: a }", &["input boost: 1..5 = 3\npatch table t { scale a by boost }"]),
+        "a 3/10 3/10"
+    );
 }
 
 #[test]
@@ -59,7 +62,10 @@ fn new_lines_are_spliced_where_the_target_is() {
     assert_eq!(odds(base, &["patch table t { replace a { 1: a; 2: c } }"]), "a 1/4 1/4, b 1/4 1/4, c 1/2 1/2");
     assert_eq!(odds(base, &["patch table t { remove a }"]), "b 1 1");
     assert_eq!(odds(base, &["patch table t { add { c } }"]), "a 3/4 3/4, b 1/4 1/4, c 1 1");
-    assert_eq!(odds("table t { first { 50%: a; b } }", &["patch table t { add beside a { 50%: c } }"]), "a 1/2 1/2, b 1/4 1/4, c 1/4 1/4");
+    assert_eq!(
+        odds("table t { first { 50%: a; b } }", &["patch table t { add beside a { 50%: c } }"]),
+        "a 1/2 1/2, b 1/4 1/4, c 1/4 1/4"
+    );
     let arms = "table t { match 1..2 { 1: a; 2: b } }";
     assert_eq!(odds(arms, &["patch table t { remove a; add beside b { c } }"]), "b 1/2 1/2, c 1/2 1/2");
 }
@@ -67,7 +73,10 @@ fn new_lines_are_spliced_where_the_target_is() {
 #[test]
 fn a_roll_is_a_target_and_a_template_can_be_patched() {
     let base = "table u(n) { a x n }\ntable t { 50%: roll u(2); b }";
-    assert_eq!(odds(base, &["patch table t { scale roll u by 1/2 }\npatch table u { add { c x n } }"]), "a 1/4 1/2, b 1 1, c 1/4 1/2");
+    assert_eq!(
+        odds(base, &["patch table t { scale roll u by 1/2 }\npatch table u { add { c x n } }"]),
+        "a 1/4 1/2, b 1 1, c 1/4 1/2"
+    );
 }
 
 #[test]
@@ -101,6 +110,9 @@ fn formulas_bands_and_assertions_are_replaced_whole() {
 
 #[test]
 fn what_only_a_removed_line_used_is_not_called_unused() {
-    let run = check("formula n = 2\nprivate table u { c }\ntable t { a x n; b; roll u }", &["patch table t { remove a; remove roll u }"]);
+    let run = check(
+        "formula n = 2\nprivate table u { c }\ntable t { a x n; b; roll u }",
+        &["patch table t { remove a; remove roll u }"],
+    );
     assert!(!run.stderr.contains("[unused]"), "{}", run.succeeds().stderr);
 }

@@ -106,7 +106,10 @@ impl Resolver<'_> {
         }
         let [odds, count] = [&pattern.weight, &pattern.count].map(|expr| expr.for_item(&self.model, &item));
         self.spend_time((pattern.weight.expr.size() + pattern.count.expr.size()) as usize, span)?;
-        self.spend(1 + [&odds, &count].into_iter().chain(&condition).map(|expr| expr.size() as usize).sum::<usize>(), span)?;
+        self.spend(
+            1 + [&odds, &count].into_iter().chain(&condition).map(|expr| expr.size() as usize).sum::<usize>(),
+            span,
+        )?;
         let action = Action::Drop { item, count, with: pattern.with.clone() };
         Some(Some(Row { condition, odds: Some(odds), action, span }))
     }

@@ -61,7 +61,11 @@ fn a_constant_argument_leaves_only_the_rows_that_match() {
     let Action::Expanded { body, .. } = &model.tables[0].body[0].action else { panic!() };
     let Action::Pick(pick) = &body[0].action else { panic!() };
     assert_eq!(pick.kind, PickKind::Items);
-    let rows: Vec<_> = pick.rows.iter().map(|row| (row.condition.is_none(), row.odds.as_ref().unwrap().as_constant().cloned())).collect();
+    let rows: Vec<_> = pick
+        .rows
+        .iter()
+        .map(|row| (row.condition.is_none(), row.odds.as_ref().unwrap().as_constant().cloned()))
+        .collect();
     assert_eq!(rows, [(true, Some(ratio(4, 1))), (true, Some(ratio(2, 1)))]);
 }
 
@@ -74,7 +78,8 @@ fn a_mistake_damages_the_tables_that_reach_it_and_no_others() {
 #[test]
 fn an_expression_from_outside_sees_the_patched_rules() {
     let mut analysis = resolved("property size: 0..9 = 1\nformula f(n) = n\npatch formula f(n) = n * n + 1/2");
-    let mut resolve = |text, purpose| analysis.expression("<typed>", text, purpose).map_err(|mistakes| mistakes[0].code);
+    let mut resolve =
+        |text, purpose| analysis.expression("<typed>", text, purpose).map_err(|mistakes| mistakes[0].code);
     assert_eq!(resolve("f(3)", Purpose::Value).unwrap().as_constant(), Some(&ratio(19, 2)));
     assert!(matches!(resolve("f(1..2)", Purpose::Value).unwrap().kind(), ExprKind::Let { .. }));
     assert!(matches!(resolve("item.size", Purpose::DropWeight).unwrap().kind(), ExprKind::DropProperty(_)));
