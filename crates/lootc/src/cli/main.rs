@@ -1,5 +1,6 @@
 //! The `lootc` command. Each subcommand is a module with its `Args` and its `run`.
 
+mod audit;
 mod build;
 mod check;
 mod compiled;
@@ -56,6 +57,7 @@ enum Command {
     Check(check::Args),
     Build(build::Args),
     Roll(roll::Args),
+    Audit(audit::Args),
     Dump(dump::Args),
     Fmt(fmt::Args),
     Import(import::Args),
@@ -68,6 +70,7 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
         Command::Check(args) => check::run(args, console),
         Command::Build(args) => build::run(args, console),
         Command::Roll(args) => roll::run(args, console),
+        Command::Audit(args) => audit::run(args, console),
         Command::Dump(args) => dump::run(args, console),
         Command::Fmt(args) => fmt::run(args, console),
         Command::Import(args) => import::run(args, console),
@@ -84,7 +87,6 @@ fn main() -> ExitCode {
 
 /// Starts rayon's threads with stacks that are deep enough to walk the model. Call it before the
 /// first parallel iterator. `None` is a thread for each core.
-#[allow(dead_code)]
 fn start_threads(count: Option<usize>) {
     // It fails only if the threads are running already.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).stack_size(STACK_BYTES).build_global();
