@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use lootc::pipeline::{Goal, analyse};
 use lootc::{Config, Sources};
 
-use crate::support::{entries, repository};
+use crate::support::{Scratch, assert_snapshot, entries, repository};
 
 fn files(stage: &Path, extension: &str) -> Vec<PathBuf> {
     entries(stage).into_iter().filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
@@ -30,9 +30,7 @@ fn check_stage(stage: &str) {
         }
         let messages = analyse(&sources, &Config::default(), Goal::Everything).messages();
         assert!(!messages.is_empty(), "{} has no mistake", case.display());
-        insta::with_settings!({ snapshot_path => &folder, prepend_module_to_snapshot => false, omit_expression => true }, {
-            insta::assert_snapshot!(name, messages);
-        });
+        assert_snapshot(&folder, name, &messages);
     }
 }
 
@@ -60,4 +58,18 @@ fn every_code_has_a_snapshot() {
         .filter(|name| !snapshots.contains(&format!("[{name}]: ")))
         .collect();
     assert_eq!(missing, [""; 0]);
+}
+
+/// These messages come from outside the pipeline, so the command prints them.
+#[test]
+fn settings_and_bindings() {
+    for (stage, extension, name) in [("config", "toml", "loot.toml"), ("bindings", "loot", "rules.loot")] {
+        let folder = repository("tests/diagnostics").join(stage);
+        for case in files(&folder, extension) {
+            let scratch = Scratch::rules("");
+            scratch.write(name, std::fs::read(&case).unwrap());
+            let messages = scratch.lootc("build . --emit c=loot.h").exits(1).stderr;
+            assert_snapshot(&folder, case.file_stem().unwrap().to_str().unwrap(), &messages);
+        }
+    }
 }

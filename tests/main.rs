@@ -1,5 +1,8 @@
 //! End-to-end tests, in one binary so that they link once. A file for each feature.
 
+mod audit;
+mod build;
+mod command;
 mod diagnostics;
 mod docs;
 mod exact;
@@ -8,4 +11,6 @@ mod games;
 mod language;
 mod patches;
 mod proofs;
+mod roll;
+mod settings;
 mod support;

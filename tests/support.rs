@@ -15,6 +15,13 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// Compares `text` with the snapshot `folder/NAME.snap`.
+pub fn assert_snapshot(folder: &Path, name: &str, text: &str) {
+    insta::with_settings!({ snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, text);
+    });
+}
+
 /// The built command, to be run from the workspace's root.
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lootc"));

@@ -39,8 +39,9 @@ fn literal(value: Value) -> String {
     }
 }
 
-/// One line, which the text can neither close nor, by a backslash at its end, continue.
+/// The text cannot close it. A backslash that ends a line joins only the next line's space to it.
 fn comment(opening: &str, entry: &Entry) -> Option<String> {
-    let lines: Vec<_> = entry.doc.iter().map(|line| line.replace("*/", "* /").replace("/*", "/ *")).collect();
-    (!lines.is_empty()).then(|| format!("{opening} {} */", lines.join(" | ")))
+    let defused = |line: &String| line.replace("*/", "* /").replace("/*", "/ *").replace("??/", "?? /");
+    let lines: Vec<_> = entry.doc.iter().map(defused).collect();
+    (!lines.is_empty()).then(|| format!("{opening} {} */", lines.join("\n * ")))
 }

@@ -34,9 +34,10 @@ pub(crate) use codes;
 
 /// Every code that the compiler can report.
 pub fn all_codes() -> impl Iterator<Item = Code> {
-    use crate::{odds, patch, plan, prove, resolve, syntax};
+    use crate::{bindings, config, odds, patch, plan, prove, resolve, syntax};
     [syntax::codes::ALL, patch::codes::ALL, resolve::codes::ALL, prove::codes::ALL, odds::codes::ALL, plan::codes::ALL]
         .into_iter()
+        .chain([config::codes::ALL, bindings::codes::ALL])
         .flatten()
         .copied()
 }
