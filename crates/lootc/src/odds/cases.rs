@@ -1,18 +1,15 @@
 //! The combinations of inputs and state that a question has to cover.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::budget::{Budget, STEPS};
+use super::budget::{Budget, OverBudget, STEPS};
 use super::evaluate::Evaluator;
 use super::memory::Memory;
-use super::unroll::each_action;
+use super::breakpoints::breakpoints;
 use super::{Case, Figure};
-use crate::model::{Action, Binary, Comparison, Expr, ExprKind, Match, Model, Part, Reads, TableId, Type, Variable};
-use crate::number::{Number, whole};
+use crate::model::{Binary, Comparison, Expr, ExprKind, Model, Reads, TableId, Type, Variable};
 use crate::prove::search::{self, Found};
 
-/// A `require` that cuts through no more combinations than this is followed exactly.
-const FEW: u128 = 256;
 
 /// Every allowed combination of some variables.
 #[derive(Clone)]
@@ -93,7 +90,7 @@ impl<'m> Space<'m> {
     }
 
     /// An error means that the search ran out of steps.
-    pub(super) fn look_for_example(&self, case: &Case) -> Result<Option<Case>, super::budget::OverBudget> {
+    pub(super) fn look_for_example(&self, case: &Case) -> Result<Option<Case>, OverBudget> {
         let mut usual = case.clone();
         for variable in &self.variables {
             let (least, most) = case.ends(self.model, *variable);
@@ -109,7 +106,7 @@ impl<'m> Space<'m> {
         match search::find(self.model, &self.conditions_within(case), search::STEPS) {
             Found::Example(env) => Ok(Some(usual.overlaid(&env))),
             Found::Nothing => Ok(None),
-            Found::Undecided => Err(super::budget::OverBudget),
+            Found::Undecided => Err(OverBudget),
         }
     }
 
@@ -190,21 +187,7 @@ impl<'m> Space<'m> {
 
     /// For each variable, the values that are worth trying, ascending.
     fn marks(&self) -> Vec<Vec<i64>> {
-        let mut found = Marks::new();
-        self.conditions.iter().for_each(|condition| mark_expr(condition, &mut found));
-        for table in &self.tables {
-            self.model[*table].body.iter().for_each(|line| line.each_part(&mut |part| mark_part(part, &mut found)));
-            each_action(self.model, *table, &mut |action| match action {
-                Action::Match(choice) => mark_arms(choice, &mut found),
-                Action::Roll { table, .. } => {
-                    self.model[*table]
-                        .body
-                        .iter()
-                        .for_each(|line| line.each_part(&mut |part| mark_part(part, &mut found)));
-                }
-                _ => {}
-            });
-        }
+        let mut found = breakpoints(self.model, &self.tables, &self.conditions);
         let marks = self.variables.iter().map(|variable| {
             let (least, most) = self.given.ends(self.model, *variable);
             let mut marks = found.remove(variable).unwrap_or_default();
@@ -215,75 +198,6 @@ impl<'m> Space<'m> {
         });
         marks.collect()
     }
-
-    /// Cuts the space into cases on each of which `ask` has one answer, and joins neighbours whose
-    /// answers are equal. `ask` also tells which of the variables that its case leaves open the
-    /// answer may depend on. A case leaves out what it says nothing about. None if it takes more
-    /// than `most` questions.
-    pub fn regions<T: PartialEq>(
-        &self,
-        most: usize,
-        mut ask: impl FnMut(&Case) -> Option<(T, BTreeSet<Variable>)>,
-    ) -> Option<Vec<(Case, T)>> {
-        let (mut waiting, mut regions, mut asked) = (vec![self.given.clone()], Vec::new(), 0);
-        while let Some(case) = waiting.pop() {
-            let unsure = match self.allows(&case) {
-                Ok(false) => continue,
-                Ok(true) => BTreeSet::new(),
-                Err(variables) => variables,
-            };
-            asked += 1;
-            let (answer, open) = ask(&case).filter(|_| asked <= most)?;
-            let few = size(self.model, &case, &Vec::from_iter(unsure.iter().copied())) <= FEW;
-            let cut = open
-                .iter()
-                .chain(unsure.iter().filter(|_| few))
-                .find(|variable| size(self.model, &case, &[**variable]) > 1);
-            match cut {
-                Some(variable) => waiting.extend(case.halves(self.model, *variable).into_iter().rev()),
-                None if unsure.is_empty() || self.look_for_example(&case) != Ok(None) => regions.push((case, answer)),
-                None => {}
-            }
-        }
-        Some(self.join(regions))
-    }
-
-    /// Joins neighbouring cases whose answers are equal, and puts them in order.
-    pub fn join<T: PartialEq>(&self, mut regions: Vec<(Case, T)>) -> Vec<(Case, T)> {
-        let model = self.model;
-        let place = |case: &Case, last: Option<Variable>| -> Vec<_> {
-            let others = self.variables.iter().copied().filter(|variable| Some(*variable) != last);
-            others.chain(last).map(|variable| case.ends(model, variable)).collect()
-        };
-        loop {
-            let before = regions.len();
-            for variable in self.variables.iter().copied().rev() {
-                regions.sort_by_cached_key(|(case, _)| place(case, Some(variable)));
-                regions.dedup_by(|(later, answer), (earlier, same)| {
-                    let ((least, end), (start, most)) = (earlier.ends(model, variable), later.ends(model, variable));
-                    let level = |other: &Variable| {
-                        *other == variable || earlier.ends(model, *other) == later.ends(model, *other)
-                    };
-                    let joins = end.checked_add(1) == Some(start) && self.variables.iter().all(level) && answer == same;
-                    if joins {
-                        *earlier = earlier.clone().with(variable, least..=most);
-                    }
-                    joins
-                });
-            }
-            if regions.len() == before {
-                break;
-            }
-        }
-        for (case, _) in &mut regions {
-            let whole = |variable: &&Variable| case.ends(model, **variable) == Case::default().ends(model, **variable);
-            let unsaid: Vec<_> =
-                self.variables.iter().filter(whole).filter(|variable| !self.given.has(**variable)).collect();
-            unsaid.into_iter().for_each(|variable| case.remove(*variable));
-        }
-        regions.sort_by_cached_key(|(case, _)| place(case, None));
-        regions
-    }
 }
 
 pub(super) fn size(model: &Model, case: &Case, variables: &[Variable]) -> u128 {
@@ -291,37 +205,3 @@ pub(super) fn size(model: &Model, case: &Case, variables: &[Variable]) -> u128 {
     sizes.fold(1, |size, (least, most)| size.saturating_mul(u128::from(most.abs_diff(least)) + 1))
 }
 
-type Marks = BTreeMap<Variable, BTreeSet<i64>>;
-
-fn mark_part(part: Part, marks: &mut Marks) {
-    match part {
-        Part::Expr(expr) => mark_expr(expr, marks),
-        Part::Action(action) => action.each_part(&mut |part| mark_part(part, marks)),
-    }
-}
-
-fn mark_expr(expr: &Expr, marks: &mut Marks) {
-    match expr.kind() {
-        ExprKind::Match(choice) => mark_arms(choice, marks),
-        ExprKind::Binary(Binary::Compare(_) | Binary::Min | Binary::Max | Binary::Subtract, left, right) => {
-            for (read, value) in [(left, right), (right, left)] {
-                value.as_constant().into_iter().for_each(|value| mark(read, value, -1..=1, marks));
-            }
-        }
-        _ => {}
-    }
-    expr.kind().each_child(|child| mark_expr(child, marks));
-}
-
-fn mark_arms<T>(choice: &Match<T>, marks: &mut Marks) {
-    for range in choice.arms.iter().flat_map(|arm| &arm.ranges) {
-        mark(&choice.value, &range.least, -1..=0, marks);
-        range.most.iter().for_each(|most| mark(&choice.value, most, 0..=1, marks));
-    }
-}
-
-fn mark(read: &Expr, value: &Number, offsets: std::ops::RangeInclusive<i64>, marks: &mut Marks) {
-    if let (ExprKind::Variable(variable), Some(value)) = (read.kind(), whole(&value.floor().into())) {
-        marks.entry(*variable).or_default().extend(offsets.map(|offset| value.saturating_add(offset)));
-    }
-}

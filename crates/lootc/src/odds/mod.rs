@@ -9,11 +9,13 @@
 //! combination of inputs and for a million at once.
 
 mod assertions;
+mod breakpoints;
 mod budget;
 mod case;
 mod cases;
 pub mod codes;
 mod counts;
+pub mod diff;
 mod evaluate;
 mod figure;
 mod flow;
@@ -24,11 +26,14 @@ mod inquiry;
 mod law;
 mod long_run;
 mod memory;
+mod regions;
 mod roll;
 pub mod show;
 #[cfg(test)]
 mod tests;
+mod sources;
 mod unroll;
+mod walk;
 
 pub use assertions::{Checker, check_assertions, explain_fault};
 pub use case::{Case, show_values};
@@ -37,5 +42,7 @@ pub use counts::Counts;
 pub use figure::Figure;
 pub use inquiry::{Kind, Selection, Split};
 pub use long_run::{LongRun, NoLongRun, Wait};
+pub use regions::Cover;
+pub use sources::{Source, Sources, sources};
 pub use roll::{Distribution, Mistake, Roll, Summaries, Summary, distribution, distribution_over};
 pub use unroll::{Routes, row_shares};

@@ -71,6 +71,13 @@ impl<'a> Roll<'a> {
         found.into_iter().filter_map(|(kind, summary)| Some((kind.item?, summary))).collect()
     }
 
+    /// Every item that can drop, and perhaps a few that cannot, found without following any branch.
+    pub(super) fn possible_items(&self) -> Vec<ItemId> {
+        let everything = Selection::default();
+        let answer = Inquiry::new(self.model, self.table, &everything, Split::ITEMS).ask(self.case, 0, |reading| reading.tally::<Mean>());
+        answer.value.into_keys().filter_map(|kind| kind.item).collect()
+    }
+
     /// The selected drops, all together.
     pub fn total(&self, selection: &Selection) -> Result<Summary, Mistake> {
         Ok(self.split(selection, Split::default())?.into_values().next().unwrap_or(Summary::NOTHING))
@@ -79,6 +86,13 @@ impl<'a> Roll<'a> {
     /// The selected drops by kind, without the kinds that cannot drop.
     pub fn split(&self, selection: &Selection, split: Split) -> Result<Summaries, Mistake> {
         self.answer(selection, split).checked()
+    }
+
+    /// The variables that the case leaves open and that the selected drops may depend on.
+    pub fn open(&self, selection: &Selection, split: Split) -> BTreeSet<Variable> {
+        let inquiry = Inquiry::new(self.model, self.table, selection, split);
+        let reads = !selection.reads().variables.is_empty();
+        inquiry.ask(self.case, STEPS / 10, |reading| if reads { reading.tally::<Mean>().map(drop) } else { Ok(()) }).open
     }
 
     /// The distribution of the selected drops' total count, unless it is inexact or too long to list.

@@ -151,10 +151,9 @@ fn counts_follow_a_shared_draw() {
 fn equal_cases_are_joined_across_a_wide_input() {
     let model = rules("item a\ninput level: 1..1000000\ntable t { 50%: a if level >= 777 }").model;
     let table = model.table_named("t").unwrap();
-    let regions = Space::of_table(&model, table).regions(100, |case| {
-        let answer = Roll::new(&model, table, case).answer(&Selection::default(), Split::ITEMS);
-        Some((answer.value.len(), answer.open))
-    });
-    let shown: Vec<_> = regions.unwrap().into_iter().map(|(case, items)| (case.show(&model), items)).collect();
+    let open = |case: &Case| Roll::new(&model, table, case).open(&Selection::default(), Split::ITEMS);
+    let items = |case: &Case| Ok::<_, ()>(Roll::new(&model, table, case).items().len());
+    let cover = Space::of_table(&model, table).cover([100, 0], open, items).unwrap();
+    let shown: Vec<_> = cover.cases.into_iter().map(|(case, items)| (case.show(&model), items)).collect();
     assert_eq!(shown, [("level=1..776".to_owned(), 0), ("level=777..1000000".to_owned(), 1)]);
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Action, Expr, ExprKind, ItemId, Line, MatchOrigin, Model, Part, PropertyId, TableId};
-use crate::odds::unroll::each_action;
+use crate::model::{Action, Expr, ExprKind, ItemId, Line, MatchOrigin, Model, PropertyId, TableId};
+use crate::odds::walk::{each_action, each_expr, each_part};
 use crate::odds::{Case, Selection};
 use crate::source::Span;
 
@@ -87,26 +87,3 @@ pub fn band_rows(model: &Model, table: TableId, case: &Case) -> Vec<(Span, Strin
     rows.into_iter().collect()
 }
 
-/// Visits every expression of a table and of those that it rolls, and every part of each.
-pub fn each_expr<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Expr)) {
-    let mut on_part = |part| {
-        if let Part::Expr(expr) = part {
-            each_part(expr, visit);
-        }
-    };
-    let mut seen = BTreeSet::from([table]);
-    model[table].body.iter().for_each(|line| line.each_part(&mut on_part));
-    each_action(model, table, &mut |action| {
-        action.each_part(&mut on_part);
-        if let Action::Roll { table, .. } = action
-            && seen.insert(*table)
-        {
-            model[*table].body.iter().for_each(|line| line.each_part(&mut on_part));
-        }
-    });
-}
-
-fn each_part<'m>(expr: &'m Expr, visit: &mut impl FnMut(&'m Expr)) {
-    visit(expr);
-    expr.kind().each_child(|child| each_part(child, visit));
-}

@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 use measured::Measured;
 use obtainable::Hunt;
 use search::Outcome;
+pub(super) use search::widest;
 use wording::Wording;
 pub use wording::explain_fault;
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::blame::{dropping_lines, each_expr};
+use super::blame::dropping_lines;
 use super::search::{ALL_STEPS, Judgement, Outcome, search};
 use crate::model::{Action, Arm, Expr, ExprKind, ItemId, MatchOrigin, Model, Reads, TableId};
 use crate::odds::budget::STEPS;
 use crate::odds::inquiry::Inquiry;
 use crate::odds::law::Extent;
-use crate::odds::unroll::each_action;
+use crate::odds::walk::{each_action, each_expr};
 use crate::odds::{Case, Mistake, Selection, Space, Split};
 use crate::source::Span;
 

@@ -66,7 +66,7 @@ pub fn search(space: &Space, mut left: u64, mut judge: impl FnMut(&Case, u64) ->
 }
 
 /// The variable that has been narrowed least, and of those the one with the fewest values.
-fn widest(space: &Space, case: &Case, open: &BTreeSet<Variable>) -> Option<Variable> {
+pub fn widest(space: &Space, case: &Case, open: &BTreeSet<Variable>) -> Option<Variable> {
     let sizes = open.iter().map(|variable| [case, &Case::default()].map(|case| size(space.model, case, &[*variable])));
     let candidates = open.iter().zip(sizes).filter(|(_, [now, _])| *now > 1);
     candidates

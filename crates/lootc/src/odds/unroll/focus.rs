@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{
     Action, Expr, ExprKind, ItemId, Line, LocalId, Model, Part, PropertyId, Reads, StateId, TableId, Variable,
 };
+use crate::odds::walk::each_action;
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -148,21 +149,6 @@ fn each_local(part: Part, many: bool, visit: &mut impl FnMut(LocalId, bool)) {
                 each_local(inner, many || (loops && !matches!(inner, Part::Expr(expr) if once(expr))), visit);
             });
         }
-    }
-}
-
-/// Visits every action of a table and of the tables that it rolls, each table once.
-pub fn each_action<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Action)) {
-    let mut seen = BTreeSet::from([table]);
-    let mut waiting: Vec<_> = model[table].body.iter().rev().map(|line| &line.action).collect();
-    while let Some(action) = waiting.pop() {
-        visit(action);
-        if let Action::Roll { table, .. } = action
-            && seen.insert(*table)
-        {
-            waiting.extend(model[*table].body.iter().rev().map(|line| &line.action));
-        }
-        action.each_part(&mut |part| waiting.extend(if let Part::Action(inner) = part { Some(inner) } else { None }));
     }
 }
 

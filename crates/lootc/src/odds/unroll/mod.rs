@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-pub use focus::{Focus, Routes, Survey, each_action};
+pub use focus::{Focus, Routes, Survey};
 pub use shares::row_shares;
 
 use super::budget::OverBudget;

@@ -1,0 +1,231 @@
+//! Numbers for the pieces of a table, which are equal in two rule sets only if the pieces roll
+//! alike. Layout, the names of locals, and any order that cannot matter are left out.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{
+    Action, Arm, Expr, ExprKind, ItemId, Line, LocalId, Model, PropertyId, Reads, TableId, Type, Variable,
+};
+use crate::odds::unroll::{Focus, Survey};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Shape(u32);
+
+/// The numbering that both rule sets share.
+#[derive(Default)]
+pub struct Shapes(RefCell<FxHashMap<(String, Vec<Shape>), Shape>>);
+
+impl Shapes {
+    fn of(&self, word: impl Into<String>, parts: impl Into<Vec<Shape>>) -> Shape {
+        let mut known = self.0.borrow_mut();
+        let next = Shape(known.len() as u32);
+        *known.entry((word.into(), parts.into())).or_insert(next)
+    }
+}
+
+/// What the lines around a piece make of it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Setting {
+    /// One line can affect the next.
+    ordered: bool,
+    /// Every line matters, whatever it drops.
+    whole: bool,
+}
+
+pub struct Shaper<'a> {
+    model: &'a Model,
+    shapes: &'a Shapes,
+    /// None shapes every line.
+    survey: Option<Survey<'a>>,
+    tables: FxHashMap<(TableId, Setting), Shape>,
+    properties: FxHashMap<PropertyId, Shape>,
+    /// Each local in scope, with its value and itself.
+    locals: Vec<(LocalId, Shape, Shape)>,
+}
+
+impl<'a> Shaper<'a> {
+    pub fn new(model: &'a Model, shapes: &'a Shapes) -> Self {
+        Self { model, shapes, survey: None, tables: FxHashMap::default(), properties: FxHashMap::default(), locals: Vec::new() }
+    }
+
+    /// Passes over the lines that have nothing to do with some items.
+    pub fn only(self, table: TableId, items: &'a [ItemId]) -> Self {
+        let focus = Focus { items: Some(items), states: self.model[table].reads.sets_state.clone(), ..Focus::default() };
+        Self { survey: Some(Survey::new(self.model, table, focus)), ..self }
+    }
+
+    pub fn table(&mut self, table: TableId) -> Shape {
+        let ordered = !self.model[table].reads.sets_state.is_empty();
+        self.rolled(table, Setting { ordered, whole: false })
+    }
+
+    fn rolled(&mut self, table: TableId, setting: Setting) -> Shape {
+        if let Some(shape) = self.tables.get(&(table, setting)) {
+            return *shape;
+        }
+        let outer = std::mem::take(&mut self.locals);
+        let shape = self.block("block", &self.model[table].body, setting);
+        self.locals = outer;
+        self.tables.insert((table, setting), shape);
+        shape
+    }
+
+    fn matters(&self, action: &Action, setting: Setting) -> bool {
+        setting.whole || self.survey.as_ref().is_none_or(|survey| survey.matters(action))
+    }
+
+    fn block(&mut self, word: &str, lines: &[Line], setting: Setting) -> Shape {
+        let (bound, first) = (self.locals.len(), word == "first");
+        let mut parts = Vec::new();
+        for line in lines {
+            match &line.action {
+                Action::Let { local, value } => parts.extend(self.bind(*local, value, setting.ordered)),
+                action if first || self.matters(action, setting) => parts.push(self.line(line, setting)),
+                _ => {}
+            }
+        }
+        self.locals.truncate(bound);
+        if !first && !setting.ordered {
+            parts.sort_unstable();
+        }
+        self.shapes.of(word, parts)
+    }
+
+    /// A local that is always the same as its value stands for it, and has no shape of its own.
+    fn bind(&mut self, local: LocalId, value: &Expr, ordered: bool) -> Option<Shape> {
+        let shape = self.expr(value);
+        let moves = |reads: Reads| !reads.states().is_empty() || reads.drop;
+        let own = (value.draws() || (ordered && moves(Reads::of_expr(value)))).then(|| {
+            let twins = self.locals.iter().filter(|(_, other, _)| *other == shape).count();
+            self.shapes.of(format!("let {twins}"), [shape])
+        });
+        self.locals.push((local, shape, own.unwrap_or(shape)));
+        own
+    }
+
+    fn line(&mut self, line: &Line, setting: Setting) -> Shape {
+        self.gated([&line.condition, &line.chance], &line.action, setting)
+    }
+
+    fn gated(&mut self, gates: [&Option<Expr>; 2], action: &Action, setting: Setting) -> Shape {
+        let [condition, odds] = gates.map(|gate| gate.as_ref().map_or(self.shapes.of("none", []), |gate| self.expr(gate)));
+        self.shapes.of("line", [condition, odds, self.action(action, setting)])
+    }
+
+    fn with(&mut self, drops: Shape, with: Option<&[Line]>) -> Shape {
+        with.map_or(drops, |with| self.shapes.of("with", [drops, self.block("block", with, Setting { ordered: true, whole: true })]))
+    }
+
+    fn action(&mut self, action: &Action, setting: Setting) -> Shape {
+        let shapes = self.shapes;
+        match action {
+            _ if !self.matters(action, setting) => shapes.of("nothing", []),
+            Action::Let { .. } | Action::Nothing | Action::Invalid => shapes.of("nothing", []),
+            Action::Drop { item, count, with } => {
+                let drop = shapes.of("drop", [self.expr(item), self.expr(count)]);
+                self.with(drop, with.as_deref())
+            }
+            Action::Block(lines) => self.block("block", lines, setting),
+            Action::First(lines) => self.block("first", lines, setting),
+            Action::Roll { table, with } => {
+                let drops = self.rolled(*table, setting);
+                self.with(drops, with.as_deref())
+            }
+            Action::Expanded { body, with, .. } => {
+                let drops = self.block("block", body, setting);
+                self.with(drops, with.as_deref())
+            }
+            Action::Repeat { times, body } => shapes.of("repeat", [self.expr(times), self.block("block", body, setting)]),
+            Action::Pick(pick) => {
+                let mut rows: Vec<_> = pick.rows.iter().map(|row| self.gated([&row.condition, &row.odds], &row.action, setting)).collect();
+                rows.sort_unstable();
+                rows.push(self.expr(&pick.times));
+                shapes.of(format!("pick {} {}", pick.distinct, pick.kind == crate::model::PickKind::Shares), rows)
+            }
+            Action::If { condition, then, otherwise } => {
+                let otherwise = self.block("block", otherwise.as_deref().unwrap_or_default(), setting);
+                shapes.of("if", [self.expr(condition), self.block("block", then, setting), otherwise])
+            }
+            Action::Match(choice) => self.choice(&choice.value, &choice.arms, |this, line| this.line(line, setting)),
+            Action::Limit { most, body } => {
+                shapes.of("limit", [self.expr(most), self.block("block", body, Setting { ordered: true, whole: true })])
+            }
+            Action::Set { state, value } => shapes.of("set", [self.variable(Variable::State(*state)), self.expr(value)]),
+            Action::SetProperty { property, value } => shapes.of("set", [self.property(*property), self.expr(value)]),
+        }
+    }
+
+    fn choice<T>(&mut self, value: &Expr, arms: &[Arm<T>], body: impl Fn(&mut Self, &T) -> Shape) -> Shape {
+        let mut parts: Vec<_> = arms.iter().map(|arm| self.shapes.of(format!("arm {:?}", ends(arm)), [body(self, &arm.body)])).collect();
+        parts.sort_unstable();
+        parts.push(self.expr(value));
+        self.shapes.of("match", parts)
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Shape {
+        let word = match expr.kind() {
+            ExprKind::Constant(value) if expr.ty() == Type::Item => {
+                let item = &self.model[ItemId::from_value(value)];
+                format!("item {} {}", item.active, item.about.name)
+            }
+            ExprKind::Constant(value) => value.to_string(),
+            ExprKind::Variable(variable) => return self.variable(*variable),
+            ExprKind::Match(choice) => return self.choice(&choice.value, &choice.arms, Self::expr),
+            ExprKind::Let { local, value, body } => {
+                let own = self.bind(*local, value, false);
+                let body = self.expr(body);
+                self.locals.pop();
+                return own.map_or(body, |own| self.shapes.of("in", [own, body]));
+            }
+            ExprKind::DropProperty(property) => return self.property(*property),
+            ExprKind::ItemProperty { item, property } => return self.shapes.of("of", [self.expr(item), self.property(*property)]),
+            ExprKind::ItemHasTag { tag, .. } => {
+                let tagged = self.model.items.iter().filter(|item| item.tags.contains(tag));
+                format!("has {:?}", tagged.map(|item| &item.about.name).collect::<Vec<_>>())
+            }
+            ExprKind::Unary(operator, _) => format!("{operator:?}"),
+            ExprKind::Binary(operator, ..) => format!("{operator:?}"),
+            other => format!("{:?}", std::mem::discriminant(other)),
+        };
+        let mut parts = Vec::new();
+        expr.kind().each_child(|child| parts.push(self.expr(child)));
+        self.shapes.of(word, parts)
+    }
+
+    fn variable(&self, variable: Variable) -> Shape {
+        match self.locals.iter().rfind(|(local, ..)| Variable::Local(*local) == variable) {
+            Some((_, _, own)) => *own,
+            None => self.named("variable", self.model.variable_name(variable), self.model.variable_type(variable)),
+        }
+    }
+
+    /// A variant is its position, so whatever holds one carries its enum's order.
+    fn named(&self, sort: &str, name: &str, ty: Type) -> Shape {
+        let variants = if let Type::Enum(id) = ty { &self.model[id].variants[..] } else { &[] };
+        let variants: Vec<_> = variants.iter().map(|variant| self.shapes.of(format!("variant {}", variant.about.name), [])).collect();
+        self.shapes.of(format!("{sort} {name}"), variants)
+    }
+
+    /// With the value that each item declares for it.
+    fn property(&mut self, property: PropertyId) -> Shape {
+        if let Some(shape) = self.properties.get(&property) {
+            return *shape;
+        }
+        let (model, about) = (self.model, &self.model[property]);
+        let declared = model.items().map(|(id, item)| (&item.about.name, model.declared(id, property)));
+        let mut declared: Vec<_> = declared.filter(|(_, value)| *value != about.default).collect();
+        declared.sort_unstable();
+        let name = self.named("property", &about.about.name, about.domain.ty);
+        let shape = self.shapes.of(format!("values {:?} {declared:?}", about.default), [name]);
+        self.properties.insert(property, shape);
+        shape
+    }
+}
+
+fn ends<T>(arm: &Arm<T>) -> Vec<(String, Option<String>)> {
+    let mut ends: Vec<_> = arm.ranges.iter().map(|range| (range.least.to_string(), range.most.as_ref().map(ToString::to_string))).collect();
+    ends.sort_unstable();
+    ends
+}

@@ -1,0 +1,179 @@
+//! Compares two versions of a table over the combinations that both allow.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::compare::{Finding, Side, in_one_roll, in_the_long_run, next_states, together};
+use super::joint::Joint;
+use super::shape::{Shaper, Shapes};
+use super::{Change, Detail, Fate, Subject};
+use crate::model::{ItemId, Model, TableId, Variable};
+use crate::odds::{Case, Roll, Selection, Space, Split, show_values};
+
+/// The most cases that are compared one by one; and the samples that are taken past that.
+const CASES: usize = 1_200;
+const SAMPLES: usize = 40;
+/// The most items of a table that are looked at one at a time.
+const ITEMS: usize = 200;
+
+type Found = Vec<(Subject, Case, Detail)>;
+
+struct Pair<'a> {
+    joint: &'a Joint<'a>,
+    tables: [TableId; 2],
+    /// Of the old rules' own variables, and of the joint ones.
+    spaces: [Space<'a>; 2],
+}
+
+pub fn compare(joint: &Joint, shapes: &Shapes, tables: [TableId; 2]) -> (Fate, Vec<Change>, bool) {
+    let old = Space::of_table(joint.old, tables[0]);
+    let both = Space::of_table_and(&joint.model, tables[1], old.variables.iter().map(|variable| joint.twin(*variable)));
+    let pair = Pair { joint, tables, spaces: [old, both] };
+    let (mut found, mut complete) = pair.items(shapes);
+    if pair.models().into_iter().zip(tables).any(|(model, table)| !model[table].reads.sets_state.is_empty()) {
+        complete &= pair.state(&mut found);
+    }
+    let known = |found: &Found| found.iter().any(|(.., detail)| *detail != Detail::Unknown);
+    if found.is_empty() {
+        let (cases, all) = pair.cases(&Default::default());
+        found = pair.each(&cases, &Default::default(), together);
+        complete &= all;
+    }
+    let fate = match known(&found) {
+        true => Fate::Changed,
+        false if complete && found.is_empty() => Fate::Rewritten,
+        false => Fate::Unsure,
+    };
+    (fate, gather(&pair.spaces[1], found, complete), complete)
+}
+
+impl<'a> Pair<'a> {
+    fn models(&self) -> [&'a Model; 2] {
+        [self.joint.old, &self.joint.model]
+    }
+
+    fn items(&self, shapes: &Shapes) -> (Found, bool) {
+        let Some(edited) = self.edited_items(shapes) else { return self.of_items(&Default::default()) };
+        let selections = |items: &[[Option<ItemId>; 2]]| {
+            [0, 1].map(|side| {
+                let ids: BTreeSet<_> = items.iter().filter_map(|ids| ids[side]).collect();
+                Selection { items: Some(ids.into_iter().collect()), ..Selection::default() }
+            })
+        };
+        let (found, complete) = self.of_items(&selections(&edited));
+        if complete || edited.len() == 1 {
+            return (found, complete);
+        }
+        // Together they hang on too many inputs, but each alone may not.
+        let each = edited.chunks(1).map(|item| self.of_items(&selections(item)));
+        each.fold((Vec::new(), true), |(mut found, complete), (more, all)| {
+            found.extend(more);
+            (found, complete && all)
+        })
+    }
+
+    /// The items whose own lines differ, by their ids on each side; unless there are too many to look at.
+    fn edited_items(&self, shapes: &Shapes) -> Option<Vec<[Option<ItemId>; 2]>> {
+        let mut items = BTreeMap::<&Arc<str>, [Option<ItemId>; 2]>::new();
+        for (side, model) in self.models().into_iter().enumerate() {
+            for item in Roll::new(model, self.tables[side], &Case::default()).possible_items() {
+                items.entry(&model[item].about.name).or_default()[side] = Some(item);
+            }
+        }
+        let edited = |ids: &[Option<ItemId>; 2]| {
+            let [old, new] = [0, 1].map(|side| {
+                Shaper::new(self.models()[side], shapes).only(self.tables[side], ids[side].as_slice()).table(self.tables[side])
+            });
+            old != new || ids.contains(&None)
+        };
+        (items.len() <= ITEMS).then(|| items.into_values().filter(edited).collect())
+    }
+
+    fn of_items(&self, selections: &[Selection; 2]) -> (Found, bool) {
+        let (cases, complete) = self.cases(selections);
+        (self.each(&cases, selections, in_one_roll), complete)
+    }
+
+    /// Cases in each of which both sides have one answer; or samples, and false.
+    fn cases(&self, selections: &[Selection; 2]) -> (Vec<Case>, bool) {
+        let [old, both] = &self.spaces;
+        let open = |side: usize, case: &Case| {
+            let (model, table) = (self.models()[side], self.tables[side]);
+            let rolled = model[table].reads.sets_properties.iter().copied().map(Some);
+            let splits = rolled.chain([None]).map(|property| Split { property, ..Split::ITEMS });
+            splits.flat_map(|split| Roll::new(model, table, case).open(&selections[side], split)).collect::<BTreeSet<_>>()
+        };
+        let regions = both.regions(CASES, |case| match self.joint.in_old(case, &old.variables) {
+            Err(variables) => variables,
+            Ok(None) => BTreeSet::new(),
+            Ok(Some(before)) => {
+                let unsure = old.allows(&before).err().filter(|_| old.size(&before) <= CASES as u128).unwrap_or_default();
+                open(0, &before).into_iter().chain(unsure).map(|variable| self.joint.twin(variable)).chain(open(1, case)).collect()
+            }
+        });
+        regions.map_or_else(|| (self.samples(), false), |regions| (regions, true))
+    }
+
+    /// Samples at the breakpoints of both versions.
+    fn samples(&self) -> Vec<Case> {
+        let [old, both] = &self.spaces;
+        let usual = both.example(&Case::default()).unwrap_or_default();
+        let carried = old.samples(SAMPLES).into_iter().map(|sample| {
+            let values = sample.iter().map(|(variable, values)| (self.joint.twin(variable), values));
+            values.fold(usual.clone(), |case, (twin, values)| {
+                let known = both.model.slot(twin).is_some_and(|slot| slot.domain.contains(*values.start()));
+                if known { case.with(twin, values) } else { case }
+            })
+        });
+        let cases: BTreeSet<_> = carried.filter(|case| both.allows(case) == Ok(true)).chain(both.samples(SAMPLES)).collect();
+        cases.into_iter().collect()
+    }
+
+    fn each(&self, cases: &[Case], selections: &[Selection; 2], compare: impl Fn([Side; 2]) -> Vec<Finding>) -> Found {
+        let old = &self.spaces[0];
+        let mut found = Vec::new();
+        for case in cases {
+            let Ok(Some(before)) = self.joint.in_old(case, &old.variables) else { continue };
+            if old.allows(&before) != Ok(false) {
+                let side = |side: usize, case| Side { roll: Roll::new(self.models()[side], self.tables[side], case), selection: &selections[side] };
+                found.extend(compare([side(0, &before), side(1, case)]).into_iter().map(|(subject, detail)| (subject, case.clone(), detail)));
+            }
+        }
+        found
+    }
+
+    /// Compares where a roll leaves the state, and what that means in the long run. False if it took samples.
+    fn state(&self, found: &mut Found) -> bool {
+        let (both, everything) = (&self.spaces[1], Default::default());
+        let every = both.every(4 * CASES);
+        let complete = every.is_some();
+        let moved = self.each(&every.unwrap_or_else(|| self.samples()), &everything, next_states);
+        let states: Vec<_> = both.variables.iter().copied().filter(|variable| matches!(variable, Variable::State(_))).collect();
+        let mut starts = both.clone().given(&Case::default().or_defaults(both.model, states.iter().copied())).samples(8);
+        starts.retain(|case| matches!(self.joint.in_old(case, &self.spaces[0].variables), Ok(Some(_))));
+        for (subject, mut case, detail) in self.each(&starts, &everything, in_the_long_run) {
+            states.iter().for_each(|state| case.remove(*state));
+            found.push((subject, case, detail));
+        }
+        found.extend(moved);
+        complete
+    }
+}
+
+/// Puts findings in order, and joins the cases of equal ones.
+pub fn gather(space: &Space, found: Found, join: bool) -> Vec<Change> {
+    let mut by_subject = BTreeMap::<_, Vec<_>>::new();
+    found.into_iter().for_each(|(subject, case, detail)| by_subject.entry(subject).or_default().push((case, detail)));
+    let model = space.model;
+    let mut changes = Vec::new();
+    for (subject, cases) in by_subject {
+        let single = |(case, _): &(Case, Detail)| space.size(case) == 1;
+        for (case, detail) in if join || !cases.iter().all(single) { space.join(cases) } else { cases } {
+            let inputs = case.iter().map(|(variable, values)| {
+                (model.variable_name(variable).to_owned(), show_values(model, model.variable_type(variable), values))
+            });
+            changes.push(Change { subject: subject.clone(), inputs: inputs.collect(), detail });
+        }
+    }
+    changes
+}
