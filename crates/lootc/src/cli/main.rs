@@ -6,15 +6,21 @@ mod check;
 mod compiled;
 mod completions;
 mod console;
+mod diff;
 mod dump;
+mod eval;
 mod failure;
+mod figures;
 mod fmt;
 mod grid;
 mod import;
 mod init;
 mod messages;
+mod odds;
 mod roll;
 mod rules;
+mod sheet;
+mod sources;
 mod values;
 mod watch;
 mod words;
@@ -56,6 +62,10 @@ enum Command {
     Init(init::Args),
     Check(check::Args),
     Build(build::Args),
+    Odds(odds::Args),
+    Sources(sources::Args),
+    Eval(eval::Args),
+    Diff(diff::Args),
     Roll(roll::Args),
     Audit(audit::Args),
     Dump(dump::Args),
@@ -69,6 +79,10 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
         Command::Init(args) => init::run(args, console),
         Command::Check(args) => check::run(args, console),
         Command::Build(args) => build::run(args, console),
+        Command::Odds(args) => odds::run(args, console),
+        Command::Sources(args) => sources::run(args, console),
+        Command::Eval(args) => eval::run(args, console),
+        Command::Diff(args) => diff::run(args, console),
         Command::Roll(args) => roll::run(args, console),
         Command::Audit(args) => audit::run(args, console),
         Command::Dump(args) => dump::run(args, console),

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::breakpoints::breakpoints;
 use super::budget::{Budget, OverBudget, STEPS};
 use super::evaluate::Evaluator;
 use super::memory::Memory;
-use super::breakpoints::breakpoints;
 use super::{Case, Figure};
 use crate::model::{Binary, Comparison, Expr, ExprKind, Model, Reads, TableId, Type, Variable};
 use crate::prove::search::{self, Found};
-
 
 /// Every allowed combination of some variables.
 #[derive(Clone)]
@@ -204,4 +203,3 @@ pub(super) fn size(model: &Model, case: &Case, variables: &[Variable]) -> u128 {
     let sizes = variables.iter().map(|variable| case.ends(model, *variable));
     sizes.fold(1, |size, (least, most)| size.saturating_mul(u128::from(most.abs_diff(least)) + 1))
 }
-

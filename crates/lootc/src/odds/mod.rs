@@ -29,9 +29,9 @@ mod memory;
 mod regions;
 mod roll;
 pub mod show;
+mod sources;
 #[cfg(test)]
 mod tests;
-mod sources;
 mod unroll;
 mod walk;
 
@@ -43,6 +43,6 @@ pub use figure::Figure;
 pub use inquiry::{Kind, Selection, Split};
 pub use long_run::{LongRun, NoLongRun, Wait};
 pub use regions::Cover;
-pub use sources::{Source, Sources, sources};
 pub use roll::{Distribution, Mistake, Roll, Summaries, Summary, distribution, distribution_over};
+pub use sources::{Source, Sources, sources};
 pub use unroll::{Routes, row_shares};

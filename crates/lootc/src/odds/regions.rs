@@ -18,6 +18,16 @@ pub struct Cover<T> {
     pub complete: bool,
 }
 
+impl<T> Cover<T> {
+    /// The answer for one combination.
+    pub fn at(&self, single: &Case) -> Option<&T> {
+        let holds = |case: &Case| {
+            case.iter().all(|(variable, values)| single.value(variable).is_some_and(|value| values.contains(&value)))
+        };
+        self.cases.iter().find(|(case, _)| holds(case)).map(|(_, answer)| answer)
+    }
+}
+
 impl Space<'_> {
     /// The answers over the whole space, with neighbours joined where they are equal; or at
     /// `samples` of it, if it takes more than `most` cases. `open` tells which of the variables
@@ -30,7 +40,10 @@ impl Space<'_> {
     ) -> Result<Cover<T>, E> {
         let regions = self.regions(most, open);
         let complete = regions.is_some();
-        let answers = regions.unwrap_or_else(|| self.samples(samples)).into_iter().map(|case| ask(&case).map(|answer| (case, answer)));
+        let answers = regions
+            .unwrap_or_else(|| self.samples(samples))
+            .into_iter()
+            .map(|case| ask(&case).map(|answer| (case, answer)));
         let answers = answers.collect::<Result<_, _>>()?;
         Ok(Cover { cases: if complete { self.join(answers) } else { answers }, complete })
     }

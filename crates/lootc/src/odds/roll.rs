@@ -74,7 +74,8 @@ impl<'a> Roll<'a> {
     /// Every item that can drop, and perhaps a few that cannot, found without following any branch.
     pub(super) fn possible_items(&self) -> Vec<ItemId> {
         let everything = Selection::default();
-        let answer = Inquiry::new(self.model, self.table, &everything, Split::ITEMS).ask(self.case, 0, |reading| reading.tally::<Mean>());
+        let answer = Inquiry::new(self.model, self.table, &everything, Split::ITEMS)
+            .ask(self.case, 0, |reading| reading.tally::<Mean>());
         answer.value.into_keys().filter_map(|kind| kind.item).collect()
     }
 
@@ -92,7 +93,9 @@ impl<'a> Roll<'a> {
     pub fn open(&self, selection: &Selection, split: Split) -> BTreeSet<Variable> {
         let inquiry = Inquiry::new(self.model, self.table, selection, split);
         let reads = !selection.reads().variables.is_empty();
-        inquiry.ask(self.case, STEPS / 10, |reading| if reads { reading.tally::<Mean>().map(drop) } else { Ok(()) }).open
+        inquiry
+            .ask(self.case, STEPS / 10, |reading| if reads { reading.tally::<Mean>().map(drop) } else { Ok(()) })
+            .open
     }
 
     /// The distribution of the selected drops' total count, unless it is inexact or too long to list.

@@ -54,9 +54,16 @@ pub fn sources(model: &Model, selection: &Selection, given: &Case) -> Result<Sou
             }
         }
         let found = cases.into_iter().filter(|(_, odds)| !odds.chance.is_zero());
-        sources.list.extend(found.map(|(case, odds)| Source { table, example: space.example(&case).unwrap_or_default(), case, odds }));
+        sources.list.extend(found.map(|(case, odds)| Source {
+            table,
+            example: space.example(&case).unwrap_or_default(),
+            case,
+            odds,
+        }));
     }
-    sources.list.sort_by_cached_key(|source| Reverse((source.odds.chance.high().clone(), source.odds.mean.high().clone())));
+    sources
+        .list
+        .sort_by_cached_key(|source| Reverse((source.odds.chance.high().clone(), source.odds.mean.high().clone())));
     Ok(sources)
 }
 
@@ -64,7 +71,8 @@ pub fn sources(model: &Model, selection: &Selection, given: &Case) -> Result<Sou
 /// best combination that was met; and if none gave anything, a range that still may.
 fn best_case(space: &Space, inquiry: &Inquiry) -> Option<Case> {
     let look = |case: Case| {
-        let answer = inquiry.ask(&case, STEPS / 100, |reading| Ok((reading.total::<Chance>()?.0, reading.total::<Mean>()?.0)));
+        let answer =
+            inquiry.ask(&case, STEPS / 100, |reading| Ok((reading.total::<Chance>()?.0, reading.total::<Mean>()?.0)));
         let hope = (answer.value.0.high().clone(), answer.value.1.high().clone());
         (hope, Reverse(space.size(&case)), case, answer.open)
     };

@@ -86,4 +86,3 @@ pub fn band_rows(model: &Model, table: TableId, case: &Case) -> Vec<(Span, Strin
     });
     rows.into_iter().collect()
 }
-

@@ -29,8 +29,16 @@ impl Side<'_> {
         let model = self.roll.model;
         let found = model.properties().find(|(_, found)| &*found.about.name == property);
         let summaries = self.roll.split(self.selection, Split { property: found.map(|(id, _)| id), ..Split::ITEMS });
-        let value = |kind: &Kind| kind.value.zip(found).map_or("none".to_owned(), |(value, (_, found))| model.show(&value.into(), found.domain.ty));
-        summaries.unwrap_or_default().into_iter().map(|(kind, summary)| ((self.name(&kind), value(&kind)), summary)).collect()
+        let value = |kind: &Kind| {
+            kind.value
+                .zip(found)
+                .map_or("none".to_owned(), |(value, (_, found))| model.show(&value.into(), found.domain.ty))
+        };
+        summaries
+            .unwrap_or_default()
+            .into_iter()
+            .map(|(kind, summary)| ((self.name(&kind), value(&kind)), summary))
+            .collect()
     }
 }
 
@@ -40,7 +48,8 @@ fn differ(old: &Figure, new: &Figure) -> Option<bool> {
 
 /// None if they are known to be equal.
 fn of_summaries(old: &Summary, new: &Summary) -> Option<Detail> {
-    let figures = [(&old.chance, &new.chance), (&old.mean, &new.mean), (&old.least, &new.least), (&old.most, &new.most)];
+    let figures =
+        [(&old.chance, &new.chance), (&old.mean, &new.mean), (&old.least, &new.least), (&old.most, &new.most)];
     let answers = figures.map(|(old, new)| differ(old, new));
     if answers.contains(&Some(true)) {
         return Some(Detail::Odds(Box::new([old.clone(), new.clone()])));
@@ -51,12 +60,17 @@ fn of_summaries(old: &Summary, new: &Summary) -> Option<Detail> {
 fn of_counts(counts: [Option<Counts>; 2]) -> Option<Detail> {
     let [Some(old), Some(new)] = counts else { return Some(Detail::Unknown) };
     let count = old.first_difference(&new)?;
-    Some(Detail::Outcome(format!("exactly {count}"), Box::new([old, new].map(|counts| counts.chance_between(count, count).into()))))
+    Some(Detail::Outcome(
+        format!("exactly {count}"),
+        Box::new([old, new].map(|counts| counts.chance_between(count, count).into())),
+    ))
 }
 
 /// Whether the chance, the mean and the ends leave room for only one distribution.
 fn tells_all(summary: &Summary) -> bool {
-    summary.mean == &summary.chance * &summary.most || summary.mean == summary.chance || (&summary.most - &summary.least).is_one()
+    summary.mean == &summary.chance * &summary.most
+        || summary.mean == summary.chance
+        || (&summary.most - &summary.least).is_one()
 }
 
 /// The keys of both maps, each with its value on either side.
@@ -66,7 +80,8 @@ fn paired<K: Ord + Clone, V>([mut old, mut new]: [BTreeMap<K, V>; 2]) -> Vec<(K,
 }
 
 pub fn in_one_roll(sides: [Side; 2]) -> Vec<Finding> {
-    let items = paired(sides.map(|side| side.by_name(side.roll.split(side.selection, Split::ITEMS).unwrap_or_default())));
+    let items =
+        paired(sides.map(|side| side.by_name(side.roll.split(side.selection, Split::ITEMS).unwrap_or_default())));
     let (mut findings, mut alike, mut means) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (name, found) in items {
         let [old, new] = found.map(|found| found.unwrap_or((Kind::default(), Summary::NOTHING)));
@@ -81,7 +96,11 @@ pub fn in_one_roll(sides: [Side; 2]) -> Vec<Finding> {
         let [old, new] = [0, 1].map(|at| {
             let kinds: Vec<_> = alike.iter().map(|(_, kinds)| &kinds[at]).collect();
             let items: BTreeSet<_> = kinds.iter().filter_map(|kind| kind.item).collect();
-            sides[at].roll.counts_by(&Selection { items: Some(items.into_iter().collect()), ..Selection::default() }, Split::ITEMS, &kinds)
+            sides[at].roll.counts_by(
+                &Selection { items: Some(items.into_iter().collect()), ..Selection::default() },
+                Split::ITEMS,
+                &kinds,
+            )
         });
         for ((name, _), counts) in alike.into_iter().zip(old.into_iter().zip(new)) {
             findings.extend(of_counts(counts.into()).map(|detail| (Subject::Item(name), detail)));
@@ -103,7 +122,9 @@ fn of_properties(sides: [Side; 2], means: &BTreeMap<Arc<str>, [Figure; 2]>) -> V
             let Some([old_total, new_total]) = means.get(&item) else { continue };
             let in_step = differ(&(&old.mean * new_total), &(&new.mean * old_total)) == Some(false);
             if !in_step || old_total == new_total {
-                findings.extend(of_summaries(&old, &new).map(|detail| (Subject::Rolled(item, property.clone(), value), detail)));
+                findings.extend(
+                    of_summaries(&old, &new).map(|detail| (Subject::Rolled(item, property.clone(), value), detail)),
+                );
             }
         }
     }
@@ -130,7 +151,9 @@ pub fn next_states(sides: [Side; 2]) -> Vec<Finding> {
         Some(moves)
     });
     let [Some(old), Some(new)] = moves else { return vec![(Subject::State, Detail::Unknown)] };
-    let moves = paired([old, new]).into_iter().map(|(words, chances)| (words, chances.map(|chance| chance.unwrap_or(Figure::ZERO))));
+    let moves = paired([old, new])
+        .into_iter()
+        .map(|(words, chances)| (words, chances.map(|chance| chance.unwrap_or(Figure::ZERO))));
     let details = moves.filter_map(|(words, [old, new])| match differ(&old, &new) {
         Some(false) => None,
         Some(true) => Some(Detail::Outcome(words, Box::new([old, new]))),
@@ -143,8 +166,13 @@ pub fn next_states(sides: [Side; 2]) -> Vec<Finding> {
 pub fn in_the_long_run(sides: [Side; 2]) -> Vec<Finding> {
     let runs = sides.map(|side| {
         let Roll { model, table, case } = side.roll;
-        let inputs: Vec<_> = case.iter().map(|(variable, _)| variable).filter(|variable| matches!(variable, Variable::Input(_))).collect();
-        LongRun::new(model, table, &case.only(&inputs), side.selection, Split::ITEMS).map(|run| side.by_name(run.summaries()))
+        let inputs: Vec<_> = case
+            .iter()
+            .map(|(variable, _)| variable)
+            .filter(|variable| matches!(variable, Variable::Input(_)))
+            .collect();
+        LongRun::new(model, table, &case.only(&inputs), side.selection, Split::ITEMS)
+            .map(|run| side.by_name(run.summaries()))
     });
     let [Ok(old), Ok(new)] = runs else { return Vec::new() };
     let findings = paired([old, new]).into_iter().filter_map(|(name, found)| {

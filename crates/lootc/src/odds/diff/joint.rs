@@ -87,12 +87,18 @@ impl<'a> Joint<'a> {
     pub fn settings(&self, new: &Model) -> Vec<Setting> {
         let mut settings = Vec::new();
         for (variable, old) in variables(self.old) {
-            let Some(twin) = new.variable_named(&old.about.name).and_then(|twin| Some((twin, new.slot(twin)?))) else { continue };
+            let Some(twin) = new.variable_named(&old.about.name).and_then(|twin| Some((twin, new.slot(twin)?))) else {
+                continue;
+            };
             let start = if matches!(variable, Variable::State(_)) { "first value" } else { "default" };
             let sides = [describe(self.old, (variable, old)), describe(new, twin)];
             let [before, after] = sides.map(|side| side.into_iter());
             for (what, (old_value, new_value)) in ["values", start].into_iter().zip(before.zip(after)) {
-                let setting = || Setting { what: format!("the {what} of `{}`", old.about.name), old: old_value.clone(), new: new_value.clone() };
+                let setting = || Setting {
+                    what: format!("the {what} of `{}`", old.about.name),
+                    old: old_value.clone(),
+                    new: new_value.clone(),
+                };
                 settings.extend((old_value != new_value).then(setting));
             }
         }
@@ -105,7 +111,11 @@ impl<'a> Joint<'a> {
 fn describe(model: &Model, (variable, slot): (Variable, &Slot)) -> [String; 2] {
     let mut names = variants(model, variable);
     names.sort_unstable();
-    let values = if names.is_empty() { show_values(model, slot.domain.ty, slot.domain.least..=slot.domain.most) } else { names.join("|") };
+    let values = if names.is_empty() {
+        show_values(model, slot.domain.ty, slot.domain.least..=slot.domain.most)
+    } else {
+        names.join("|")
+    };
     [values, slot.default.map_or("none".to_owned(), |default| model.show(&default.into(), slot.domain.ty))]
 }
 

@@ -94,14 +94,16 @@ impl Diff {
 pub fn diff(old: &Model, new: &Model) -> Diff {
     let (joint, shapes) = (Joint::new(old, new), Shapes::default());
     let [mut old_shaper, mut new_shaper] = [old, new].map(|model| Shaper::new(model, &shapes));
-    let names: BTreeSet<_> = old.public_tables().chain(new.public_tables()).map(|(_, table)| &table.about.name).collect();
+    let names: BTreeSet<_> =
+        old.public_tables().chain(new.public_tables()).map(|(_, table)| &table.about.name).collect();
     let tables = names.into_iter().filter_map(|name| {
-        let (fate, changes, complete) = match [old, new].map(|model| model.table_named(name).filter(|table| model[*table].public)) {
-            [Some(before), Some(after)] if old_shaper.table(before) == new_shaper.table(after) => return None,
-            [Some(before), Some(after)] => table::compare(&joint, &shapes, [before, after]),
-            [Some(before), None] => (Fate::Removed, contents(old, before, |odds| [odds, Summary::NOTHING]), true),
-            [None, after] => (Fate::Added, contents(new, after?, |odds| [Summary::NOTHING, odds]), true),
-        };
+        let (fate, changes, complete) =
+            match [old, new].map(|model| model.table_named(name).filter(|table| model[*table].public)) {
+                [Some(before), Some(after)] if old_shaper.table(before) == new_shaper.table(after) => return None,
+                [Some(before), Some(after)] => table::compare(&joint, &shapes, [before, after]),
+                [Some(before), None] => (Fate::Removed, contents(old, before, |odds| [odds, Summary::NOTHING]), true),
+                [None, after] => (Fate::Added, contents(new, after?, |odds| [Summary::NOTHING, odds]), true),
+            };
         Some(TableDiff { name: name.clone(), fate, changes, complete })
     });
     let tables: Vec<_> = tables.collect();
@@ -115,7 +117,11 @@ fn contents(model: &Model, table: TableId, pair: impl Fn(Summary) -> [Summary; 2
     let cases = space.regions(200, |case| Roll::new(model, table, case).open(&Selection::default(), Split::ITEMS));
     let found = cases.unwrap_or_else(|| vec![Case::default()]).into_iter().flat_map(|case| {
         let items = Roll::new(model, table, &case).items().into_iter();
-        items.map(|(item, odds)| (Subject::Item(model[item].about.name.clone()), case.clone(), Detail::Odds(Box::new(pair(odds))))).collect::<Vec<_>>()
+        items
+            .map(|(item, odds)| {
+                (Subject::Item(model[item].about.name.clone()), case.clone(), Detail::Odds(Box::new(pair(odds))))
+            })
+            .collect::<Vec<_>>()
     });
     table::gather(&space, found.collect(), true)
 }
@@ -135,7 +141,8 @@ fn nowhere_in(model: &Model, tables: &[TableDiff], side: usize) -> Vec<Arc<str>>
         if absent.is_empty() {
             break;
         }
-        let cases = Space::of_table(model, table).regions(200, |case| Roll::new(model, table, case).open(&selection, Split::ITEMS));
+        let cases = Space::of_table(model, table)
+            .regions(200, |case| Roll::new(model, table, case).open(&selection, Split::ITEMS));
         for case in cases.unwrap_or_else(|| vec![Case::default()]) {
             let given = Roll::new(model, table, &case).split(&selection, Split::ITEMS).unwrap_or_default().into_keys();
             given.filter_map(|kind| kind.item).for_each(|item| _ = absent.remove(&model[item].about.name));

@@ -47,12 +47,20 @@ pub struct Shaper<'a> {
 
 impl<'a> Shaper<'a> {
     pub fn new(model: &'a Model, shapes: &'a Shapes) -> Self {
-        Self { model, shapes, survey: None, tables: FxHashMap::default(), properties: FxHashMap::default(), locals: Vec::new() }
+        Self {
+            model,
+            shapes,
+            survey: None,
+            tables: FxHashMap::default(),
+            properties: FxHashMap::default(),
+            locals: Vec::new(),
+        }
     }
 
     /// Passes over the lines that have nothing to do with some items.
     pub fn only(self, table: TableId, items: &'a [ItemId]) -> Self {
-        let focus = Focus { items: Some(items), states: self.model[table].reads.sets_state.clone(), ..Focus::default() };
+        let focus =
+            Focus { items: Some(items), states: self.model[table].reads.sets_state.clone(), ..Focus::default() };
         Self { survey: Some(Survey::new(self.model, table, focus)), ..self }
     }
 
@@ -110,12 +118,15 @@ impl<'a> Shaper<'a> {
     }
 
     fn gated(&mut self, gates: [&Option<Expr>; 2], action: &Action, setting: Setting) -> Shape {
-        let [condition, odds] = gates.map(|gate| gate.as_ref().map_or(self.shapes.of("none", []), |gate| self.expr(gate)));
+        let [condition, odds] =
+            gates.map(|gate| gate.as_ref().map_or(self.shapes.of("none", []), |gate| self.expr(gate)));
         self.shapes.of("line", [condition, odds, self.action(action, setting)])
     }
 
     fn with(&mut self, drops: Shape, with: Option<&[Line]>) -> Shape {
-        with.map_or(drops, |with| self.shapes.of("with", [drops, self.block("block", with, Setting { ordered: true, whole: true })]))
+        with.map_or(drops, |with| {
+            self.shapes.of("with", [drops, self.block("block", with, Setting { ordered: true, whole: true })])
+        })
     }
 
     fn action(&mut self, action: &Action, setting: Setting) -> Shape {
@@ -137,9 +148,12 @@ impl<'a> Shaper<'a> {
                 let drops = self.block("block", body, setting);
                 self.with(drops, with.as_deref())
             }
-            Action::Repeat { times, body } => shapes.of("repeat", [self.expr(times), self.block("block", body, setting)]),
+            Action::Repeat { times, body } => {
+                shapes.of("repeat", [self.expr(times), self.block("block", body, setting)])
+            }
             Action::Pick(pick) => {
-                let mut rows: Vec<_> = pick.rows.iter().map(|row| self.gated([&row.condition, &row.odds], &row.action, setting)).collect();
+                let mut rows: Vec<_> =
+                    pick.rows.iter().map(|row| self.gated([&row.condition, &row.odds], &row.action, setting)).collect();
                 rows.sort_unstable();
                 rows.push(self.expr(&pick.times));
                 shapes.of(format!("pick {} {}", pick.distinct, pick.kind == crate::model::PickKind::Shares), rows)
@@ -152,13 +166,16 @@ impl<'a> Shaper<'a> {
             Action::Limit { most, body } => {
                 shapes.of("limit", [self.expr(most), self.block("block", body, Setting { ordered: true, whole: true })])
             }
-            Action::Set { state, value } => shapes.of("set", [self.variable(Variable::State(*state)), self.expr(value)]),
+            Action::Set { state, value } => {
+                shapes.of("set", [self.variable(Variable::State(*state)), self.expr(value)])
+            }
             Action::SetProperty { property, value } => shapes.of("set", [self.property(*property), self.expr(value)]),
         }
     }
 
     fn choice<T>(&mut self, value: &Expr, arms: &[Arm<T>], body: impl Fn(&mut Self, &T) -> Shape) -> Shape {
-        let mut parts: Vec<_> = arms.iter().map(|arm| self.shapes.of(format!("arm {:?}", ends(arm)), [body(self, &arm.body)])).collect();
+        let mut parts: Vec<_> =
+            arms.iter().map(|arm| self.shapes.of(format!("arm {:?}", ends(arm)), [body(self, &arm.body)])).collect();
         parts.sort_unstable();
         parts.push(self.expr(value));
         self.shapes.of("match", parts)
@@ -180,7 +197,9 @@ impl<'a> Shaper<'a> {
                 return own.map_or(body, |own| self.shapes.of("in", [own, body]));
             }
             ExprKind::DropProperty(property) => return self.property(*property),
-            ExprKind::ItemProperty { item, property } => return self.shapes.of("of", [self.expr(item), self.property(*property)]),
+            ExprKind::ItemProperty { item, property } => {
+                return self.shapes.of("of", [self.expr(item), self.property(*property)]);
+            }
             ExprKind::ItemHasTag { tag, .. } => {
                 let tagged = self.model.items.iter().filter(|item| item.tags.contains(tag));
                 format!("has {:?}", tagged.map(|item| &item.about.name).collect::<Vec<_>>())
@@ -204,7 +223,8 @@ impl<'a> Shaper<'a> {
     /// A variant is its position, so whatever holds one carries its enum's order.
     fn named(&self, sort: &str, name: &str, ty: Type) -> Shape {
         let variants = if let Type::Enum(id) = ty { &self.model[id].variants[..] } else { &[] };
-        let variants: Vec<_> = variants.iter().map(|variant| self.shapes.of(format!("variant {}", variant.about.name), [])).collect();
+        let variants: Vec<_> =
+            variants.iter().map(|variant| self.shapes.of(format!("variant {}", variant.about.name), [])).collect();
         self.shapes.of(format!("{sort} {name}"), variants)
     }
 
@@ -225,7 +245,11 @@ impl<'a> Shaper<'a> {
 }
 
 fn ends<T>(arm: &Arm<T>) -> Vec<(String, Option<String>)> {
-    let mut ends: Vec<_> = arm.ranges.iter().map(|range| (range.least.to_string(), range.most.as_ref().map(ToString::to_string))).collect();
+    let mut ends: Vec<_> = arm
+        .ranges
+        .iter()
+        .map(|range| (range.least.to_string(), range.most.as_ref().map(ToString::to_string)))
+        .collect();
     ends.sort_unstable();
     ends
 }

@@ -82,7 +82,9 @@ impl<'a> Pair<'a> {
         }
         let edited = |ids: &[Option<ItemId>; 2]| {
             let [old, new] = [0, 1].map(|side| {
-                Shaper::new(self.models()[side], shapes).only(self.tables[side], ids[side].as_slice()).table(self.tables[side])
+                Shaper::new(self.models()[side], shapes)
+                    .only(self.tables[side], ids[side].as_slice())
+                    .table(self.tables[side])
             });
             old != new || ids.contains(&None)
         };
@@ -101,14 +103,22 @@ impl<'a> Pair<'a> {
             let (model, table) = (self.models()[side], self.tables[side]);
             let rolled = model[table].reads.sets_properties.iter().copied().map(Some);
             let splits = rolled.chain([None]).map(|property| Split { property, ..Split::ITEMS });
-            splits.flat_map(|split| Roll::new(model, table, case).open(&selections[side], split)).collect::<BTreeSet<_>>()
+            splits
+                .flat_map(|split| Roll::new(model, table, case).open(&selections[side], split))
+                .collect::<BTreeSet<_>>()
         };
         let regions = both.regions(CASES, |case| match self.joint.in_old(case, &old.variables) {
             Err(variables) => variables,
             Ok(None) => BTreeSet::new(),
             Ok(Some(before)) => {
-                let unsure = old.allows(&before).err().filter(|_| old.size(&before) <= CASES as u128).unwrap_or_default();
-                open(0, &before).into_iter().chain(unsure).map(|variable| self.joint.twin(variable)).chain(open(1, case)).collect()
+                let unsure =
+                    old.allows(&before).err().filter(|_| old.size(&before) <= CASES as u128).unwrap_or_default();
+                open(0, &before)
+                    .into_iter()
+                    .chain(unsure)
+                    .map(|variable| self.joint.twin(variable))
+                    .chain(open(1, case))
+                    .collect()
             }
         });
         regions.map_or_else(|| (self.samples(), false), |regions| (regions, true))
@@ -125,7 +135,8 @@ impl<'a> Pair<'a> {
                 if known { case.with(twin, values) } else { case }
             })
         });
-        let cases: BTreeSet<_> = carried.filter(|case| both.allows(case) == Ok(true)).chain(both.samples(SAMPLES)).collect();
+        let cases: BTreeSet<_> =
+            carried.filter(|case| both.allows(case) == Ok(true)).chain(both.samples(SAMPLES)).collect();
         cases.into_iter().collect()
     }
 
@@ -135,8 +146,15 @@ impl<'a> Pair<'a> {
         for case in cases {
             let Ok(Some(before)) = self.joint.in_old(case, &old.variables) else { continue };
             if old.allows(&before) != Ok(false) {
-                let side = |side: usize, case| Side { roll: Roll::new(self.models()[side], self.tables[side], case), selection: &selections[side] };
-                found.extend(compare([side(0, &before), side(1, case)]).into_iter().map(|(subject, detail)| (subject, case.clone(), detail)));
+                let side = |side: usize, case| Side {
+                    roll: Roll::new(self.models()[side], self.tables[side], case),
+                    selection: &selections[side],
+                };
+                found.extend(
+                    compare([side(0, &before), side(1, case)])
+                        .into_iter()
+                        .map(|(subject, detail)| (subject, case.clone(), detail)),
+                );
             }
         }
         found
@@ -148,8 +166,10 @@ impl<'a> Pair<'a> {
         let every = both.every(4 * CASES);
         let complete = every.is_some();
         let moved = self.each(&every.unwrap_or_else(|| self.samples()), &everything, next_states);
-        let states: Vec<_> = both.variables.iter().copied().filter(|variable| matches!(variable, Variable::State(_))).collect();
-        let mut starts = both.clone().given(&Case::default().or_defaults(both.model, states.iter().copied())).samples(8);
+        let states: Vec<_> =
+            both.variables.iter().copied().filter(|variable| matches!(variable, Variable::State(_))).collect();
+        let mut starts =
+            both.clone().given(&Case::default().or_defaults(both.model, states.iter().copied())).samples(8);
         starts.retain(|case| matches!(self.joint.in_old(case, &self.spaces[0].variables), Ok(Some(_))));
         for (subject, mut case, detail) in self.each(&starts, &everything, in_the_long_run) {
             states.iter().for_each(|state| case.remove(*state));

@@ -1,0 +1,184 @@
+//! Odds for programs and spreadsheets: as JSON, and as CSV.
+
+use lootc::model::Model;
+use lootc::number::ratio;
+use lootc::odds::{Case, Figure, Wait, show};
+use lootc::pipeline::Analysis;
+use lootc::source::Span;
+use serde_json::{Value, json};
+
+use super::details::quote;
+use super::page::{Figures, Page, Question, Row, Subject};
+use super::prose::TARGETS;
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+use crate::figures::{Object, json_case, json_summary, json_value, put};
+
+/// Up to this many combinations of a table each get an entry of their own, unless they are swept.
+const SINGLE_CASES: usize = 1_000;
+
+pub fn json(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Outcome {
+    let mut tables = Vec::new();
+    for page in pages {
+        let every = page.space.every(SINGLE_CASES).filter(|_| question.setting.swept.is_empty() && page.cover.complete);
+        let cases: Vec<(Case, &Figures)> = match every {
+            Some(every) => {
+                every.into_iter().filter_map(|single| Some((single.clone(), page.cover.at(&single)?))).collect()
+            }
+            None => page.cover.cases.iter().map(|(case, figures)| (case.clone(), figures)).collect(),
+        };
+        for (case, figures) in cases {
+            let about = &analysis.model[page.table].about;
+            let mut entry = Object::from_iter([("table".to_owned(), json!(*about.name))]);
+            entry.extend(about.label.iter().map(|label| ("label".to_owned(), json!(label))));
+            entry.extend(json_case(&analysis.model, &case, &page.space.example(&case).unwrap_or_default()));
+            entry.extend((!page.cover.complete).then(|| ("sample".to_owned(), json!(true))));
+            entry.extend(figures.states.map(|states| ("states".to_owned(), json!(states))));
+            entry.extend(json_rows(analysis, question, &figures.rows));
+            tables.push(entry);
+        }
+    }
+    console.json(&json!({ "tables": tables }))
+}
+
+/// `items`, each holding its own `by` and `paths`; and `totals`, if there are any.
+fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row]) -> Object {
+    let (model, files) = (&analysis.model, &analysis.files);
+    let (mut items, mut totals) = (Vec::<Value>::new(), Vec::new());
+    for row in rows {
+        let (list, mut entry) = match &row.subject {
+            Subject::Item(item) => (None, json!({ "item": *model[*item].about.name })),
+            Subject::Value(_, property, value) => {
+                let value = value.map(|value| json_value(model, model[*property].domain.ty, value));
+                (Some("by"), json!({ "property": *model[*property].about.name, "value": value }))
+            }
+            Subject::Path(_, route) => {
+                let line = |span: &Span| json!({ "file": files.get(span.file).path, "line": files.position(*span).0, "text": quote(files, *span) });
+                (Some("paths"), json!({ "lines": route.iter().map(line).collect::<Vec<_>>() }))
+            }
+            Subject::Tag(tag) => (None, json!({ "tag": *model[*tag].about.name })),
+            Subject::Any => (None, json!({ "any": true })),
+            Subject::Total(weight) => (None, json!({ "weight": weight })),
+        };
+        entry.as_object_mut().into_iter().for_each(|entry| entry.extend(json_figures(question, row)));
+        match (list, items.last_mut().and_then(Value::as_object_mut)) {
+            (Some(list), Some(item)) => item
+                .entry(list)
+                .or_insert(json!([]))
+                .as_array_mut()
+                .into_iter()
+                .for_each(|list| list.push(entry.take())),
+            _ if row.subject.item().is_some() => items.push(entry),
+            _ => totals.push(entry),
+        }
+    }
+    let totals = (!totals.is_empty()).then(|| ("totals".to_owned(), totals.into()));
+    [("items".to_owned(), items.into())].into_iter().chain(totals).collect()
+}
+
+fn json_figures(question: &Question, row: &Row) -> Object {
+    let mut entry = json_summary(&row.odds);
+    if question.counts && !matches!(row.subject, Subject::Path(..)) {
+        let counts = row
+            .counts
+            .as_ref()
+            .map(|counts| counts.iter().map(|(count, chance)| (count.to_string(), json!(chance.to_string()))));
+        entry.insert("counts".to_owned(), counts.map_or(Value::Null, |counts| Value::Object(counts.collect())));
+    }
+    entry.extend(row.wait.iter().flat_map(json_wait));
+    entry
+}
+
+fn json_wait(wait: &Wait) -> Object {
+    let mut entry = Object::new();
+    for (name, mean, worst) in [("", &wait.mean, wait.worst), ("first_", &wait.first_mean, wait.first_worst)] {
+        entry.insert(format!("{name}mean_wait"), Value::Null);
+        mean.iter().for_each(|mean| put(&mut entry, &format!("{name}mean_wait"), mean));
+        entry.insert(format!("{name}worst_wait"), json!(worst));
+    }
+    put(&mut entry, "ever", &wait.ever);
+    let steps = wait.tries.iter().zip(1..).map(|((chance, by_then), roll): (_, u64)| {
+        let mut step = Object::from_iter([("roll".to_owned(), json!(roll))]);
+        put(&mut step, "chance", chance);
+        put(&mut step, "by_then", by_then);
+        Value::Object(step)
+    });
+    entry.insert("steps".to_owned(), steps.collect());
+    entry
+}
+
+pub fn csv(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Outcome {
+    let model = &analysis.model;
+    let mut headings = vec![
+        "table",
+        "inputs",
+        "item",
+        "label",
+        "chance",
+        "chance_fraction",
+        "mean",
+        "mean_fraction",
+        "min",
+        "max",
+        "exact",
+    ];
+    headings.extend(if question.long_run {
+        &["mean_wait", "worst_wait"][..]
+    } else {
+        &["rolls_for_50", "rolls_for_90", "rolls_for_99"]
+    });
+    headings.extend(question.counts.then_some("counts"));
+    let mut records = vec![headings.into_iter().map(str::to_owned).collect::<Vec<_>>()];
+    for page in pages {
+        let table = &model[page.table];
+        for (case, row) in
+            page.cover.cases.iter().flat_map(|(case, figures)| figures.rows.iter().map(move |row| (case, row)))
+        {
+            let names = [table.about.name.to_string(), case.show(model), csv_name(analysis, row), label(model, row)];
+            let mut record: Vec<_> = names.map(as_text).into();
+            record.extend(csv_figures(row, table.reads.sets_state.is_empty()));
+            let counts =
+                row.counts.iter().flat_map(|counts| counts.iter()).map(|(count, chance)| format!("{count}={chance}"));
+            record.extend(question.counts.then(|| counts.collect::<Vec<_>>().join(" ")));
+            records.push(record);
+        }
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let written =
+        records.iter().try_for_each(|record| writer.write_record(record)).ok().and_then(|()| writer.into_inner().ok());
+    Ok(std::io::Write::write_all(console, &written.ok_or_else(|| Failure::usage("the CSV could not be written"))?)?)
+}
+
+fn label(model: &Model, row: &Row) -> String {
+    row.subject.item().and_then(|item| model[item].about.label.clone()).unwrap_or_default()
+}
+
+fn csv_name(analysis: &Analysis, row: &Row) -> String {
+    let route = if let Subject::Path(_, route) = &row.subject { &route[..] } else { &[] };
+    route
+        .iter()
+        .fold(row.subject.name(&analysis.model), |name, span| format!("{name} via {}", analysis.files.place(*span)))
+}
+
+fn csv_figures(row: &Row, independent: bool) -> Vec<String> {
+    let decimal = |figure: &Figure| figure.approximate().to_string();
+    let fraction = |figure: &Figure| figure.exact().map(ToString::to_string).unwrap_or_default();
+    let odds = &row.odds;
+    let mut cells = vec![decimal(&odds.chance), fraction(&odds.chance), decimal(&odds.mean), fraction(&odds.mean)];
+    cells.extend([odds.least.low().to_string(), odds.most.high().to_string(), odds.is_exact().to_string()]);
+    match &row.wait {
+        Some(wait) => cells.extend(
+            [wait.mean.as_ref().map(decimal), wait.worst.map(|worst| worst.to_string())].map(Option::unwrap_or_default),
+        ),
+        None => cells.extend(TARGETS.map(|target| {
+            let rolls = show::rolls_for(&odds.chance, &ratio(target, 100)).filter(|_| independent);
+            rolls.map(|rolls| rolls.to_string()).unwrap_or_default()
+        })),
+    }
+    cells
+}
+
+/// Keeps a spreadsheet from taking a name for a formula.
+fn as_text(text: String) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
+}

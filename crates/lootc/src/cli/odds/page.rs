@@ -1,0 +1,227 @@
+//! The figures that `odds` shows for a table, before they take a format.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use lootc::model::{ItemId, Model, PropertyId, TableId, TagId, Variable};
+use lootc::odds::{
+    Case, Counts, Cover, Kind, LongRun, NoLongRun, Roll, Routes, Selection, Space, Split, Summary, Wait,
+};
+use lootc::pipeline::Analysis;
+use lootc::resolve::Purpose;
+use lootc::source::Span;
+use lootc::syntax::quote_name;
+
+use super::Args;
+use crate::console::Console;
+use crate::failure::{Failure, Outcome};
+use crate::figures::{self, Setting};
+use crate::words::grouped;
+
+pub struct Question {
+    pub setting: Setting,
+    selection: Selection,
+    by: Option<PropertyId>,
+    tags: bool,
+    /// Each `--total` as typed, and the drops with its weight.
+    totals: Vec<(String, Selection)>,
+    explain: bool,
+    pub counts: bool,
+    pub long_run: bool,
+}
+
+pub struct Page<'m> {
+    pub table: TableId,
+    pub space: Space<'m>,
+    pub cover: Cover<Figures>,
+}
+
+#[derive(PartialEq)]
+pub struct Figures {
+    pub rows: Vec<Row>,
+    /// How many states the long run reaches.
+    pub states: Option<usize>,
+}
+
+#[derive(PartialEq)]
+pub struct Row {
+    pub subject: Subject,
+    pub odds: Summary,
+    /// None if it was not asked for, or is too long.
+    pub counts: Option<Counts>,
+    pub wait: Option<Wait>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    Item(ItemId),
+    Value(ItemId, PropertyId, Option<i64>),
+    /// The `roll`s that lead to the item, then its own line.
+    Path(ItemId, Vec<Span>),
+    Tag(TagId),
+    /// All that the question selects.
+    Any,
+    Total(String),
+}
+
+impl Subject {
+    pub fn item(&self) -> Option<ItemId> {
+        match self {
+            Self::Item(item) | Self::Value(item, ..) | Self::Path(item, _) => Some(*item),
+            _ => None,
+        }
+    }
+
+    pub fn name(&self, model: &Model) -> String {
+        match self {
+            Self::Item(item) | Self::Path(item, _) => model[*item].about.name.to_string(),
+            Self::Value(item, property, value) => {
+                let value =
+                    value.map_or("none".to_owned(), |value| model.show(&value.into(), model[*property].domain.ty));
+                format!("{} with {} = {value}", model[*item].about.name, model[*property].about.name)
+            }
+            Self::Tag(tag) => format!("#{}", model[*tag].about.name),
+            Self::Any => "any of these".to_owned(),
+            Self::Total(weight) => format!("total {weight}"),
+        }
+    }
+}
+
+impl Question {
+    pub fn new(args: &Args, values: &[String], analysis: &mut Analysis, console: &mut Console) -> Outcome<Self> {
+        let setting = Setting::new(&analysis.model, values, &args.sweep)?;
+        let items = args.explain.as_deref().or(args.item.as_deref());
+        let selection = figures::selection(analysis, items, args.filter.as_deref(), console)?;
+        let mut totals = Vec::new();
+        for typed in &args.total {
+            let property = figures::property_named(&analysis.model, typed);
+            let text =
+                property.map_or(typed.clone(), |id| format!("item.{}", quote_name(&analysis.model[id].about.name)));
+            let weight = Some(figures::expression(analysis, "--total", &text, Purpose::DropWeight, console)?);
+            totals.push((
+                typed.clone(),
+                figures::with_properties(&analysis.model, Selection { weight, ..selection.clone() }),
+            ));
+        }
+        let model = &analysis.model;
+        let by = args.by.as_deref().and_then(|typed| figures::property_named(model, typed));
+        let by_tag = by.is_none() && args.by.as_deref() == Some("tag");
+        if let Some(typed) = args.by.as_deref().filter(|_| by.is_none() && !by_tag) {
+            return Err(Failure::unknown(
+                "property",
+                typed,
+                model.properties.iter().map(|property| &*property.about.name),
+            ));
+        }
+        let (tags, explain) = (args.tags || by_tag, args.explain.is_some());
+        Ok(Self { setting, selection, by, tags, totals, explain, counts: args.counts, long_run: args.long_run })
+    }
+
+    /// Whether it is about only some drops.
+    pub fn is_narrowed(&self) -> bool {
+        self.selection.items.is_some() || self.selection.filter.is_some()
+    }
+
+    fn selections(&self) -> impl Iterator<Item = &Selection> {
+        std::iter::once(&self.selection).chain(self.totals.iter().map(|(_, selection)| selection))
+    }
+
+    pub fn page<'m>(&self, analysis: &'m Analysis, table: TableId) -> Outcome<Page<'m>> {
+        let model = &analysis.model;
+        let read = self.selections().flat_map(|selection| selection.reads().variables);
+        let space = self.setting.narrow(Space::of_table_and(model, table, read))?;
+        let stateful = self.long_run && !model[table].reads.sets_state.is_empty();
+        let open = |case: &Case| -> BTreeSet<Variable> {
+            let split = Split { property: self.by, ..Split::ITEMS };
+            let open = self.selections().flat_map(|selection| Roll::new(model, table, case).open(selection, split));
+            // What one roll does not read, a later one may.
+            if stateful { space.variables.iter().copied().collect() } else { open.collect() }
+        };
+        let [most, samples] = self.setting.limits();
+        let limits = if stateful { [most / 20, samples / 4] } else { [most, samples] };
+        let cover = space.cover(limits, open, |case| self.figures(analysis, Roll::new(model, table, case)))?;
+        Ok(Page { table, space, cover })
+    }
+
+    fn figures(&self, analysis: &Analysis, roll: Roll) -> Outcome<Figures> {
+        let model = roll.model;
+        let mut figures = Figures { rows: Vec::new(), states: None };
+        let mut add = |selection: &Selection, split, subject: &dyn Fn(Kind) -> Option<Subject>| {
+            let (rows, states) = self.rows(analysis, roll, selection, split)?;
+            let found: Vec<_> = rows.iter().filter_map(|(kind, _)| kind.item).collect();
+            figures.states = figures.states.max(states);
+            figures
+                .rows
+                .extend(rows.into_iter().filter_map(|(kind, row)| Some(Row { subject: subject(kind)?, ..row })));
+            Outcome::Ok(found)
+        };
+        let items = add(&self.selection, Split::ITEMS, &|kind| kind.item.map(Subject::Item))?;
+        if let Some(property) = self.by {
+            let split = Split { property: self.by, ..Split::ITEMS };
+            add(&self.selection, split, &|kind| Some(Subject::Value(kind.item?, property, kind.value)))?;
+        }
+        if self.explain {
+            add(&self.selection, Split { routes: Routes::Whole, ..Split::ITEMS }, &|kind| {
+                Some(Subject::Path(kind.item?, kind.route))
+            })?;
+        }
+        if self.is_narrowed() && items.len() > 1 {
+            add(&self.selection, Split::default(), &|_| Some(Subject::Any))?;
+        }
+        for tag in items.iter().flat_map(|item| &model[*item].tags).filter(|_| self.tags).collect::<BTreeSet<_>>() {
+            let tagged = items.iter().copied().filter(|item| model[*item].tags.contains(tag)).collect();
+            add(&Selection { items: Some(tagged), ..self.selection.clone() }, Split::default(), &|_| {
+                Some(Subject::Tag(*tag))
+            })?;
+        }
+        for (typed, selection) in &self.totals {
+            add(selection, Split::default(), &|_| Some(Subject::Total(typed.clone())))?;
+        }
+        sort(model, &mut figures.rows);
+        Ok(figures)
+    }
+
+    fn rows(
+        &self,
+        analysis: &Analysis,
+        roll: Roll,
+        selection: &Selection,
+        split: Split,
+    ) -> Outcome<(Vec<(Kind, Row)>, Option<usize>)> {
+        let row = |kind, odds, counts, wait| (kind, Row { subject: Subject::Any, odds, counts, wait });
+        if self.long_run {
+            let run =
+                LongRun::new(roll.model, roll.table, roll.case, selection, split).map_err(|reason| match reason {
+                    NoLongRun::Mistake(mistake) => figures::mistake(analysis, mistake, roll.case),
+                    _ => too_many_states(roll),
+                })?;
+            let rows =
+                run.summaries().into_iter().map(|(kind, odds)| row(kind.clone(), odds, None, Some(run.wait(&kind))));
+            return Ok((rows.collect(), Some(run.states())));
+        }
+        let found = roll.split(selection, split).map_err(|mistake| figures::mistake(analysis, mistake, roll.case))?;
+        let wanted = self.counts && split.routes == Routes::None;
+        let mut counts =
+            if wanted { roll.counts_by(selection, split, &found.keys().collect::<Vec<_>>()) } else { Vec::new() }
+                .into_iter();
+        Ok((found.into_iter().map(|(kind, odds)| row(kind, odds, counts.next().flatten(), None)).collect(), None))
+    }
+}
+
+fn too_many_states(roll: Roll) -> Failure {
+    let (name, most) = (&roll.model[roll.table].about.name, grouped(LongRun::MOST_STATES as u64));
+    Failure::failed(format!("the state of `{name}` takes too many values to follow: the limit is {most} combinations"))
+        .help("ask about one item with `--item`, or give the state a narrower range")
+}
+
+/// The likeliest item first, each followed by its own parts; then the totals.
+fn sort(model: &Model, rows: &mut [Row]) {
+    let items = rows.iter().filter(|row| matches!(row.subject, Subject::Item(_)));
+    let chances: std::collections::BTreeMap<_, _> =
+        items.map(|row| (row.subject.item(), row.odds.chance.high().clone())).collect();
+    rows.sort_by_cached_key(|row| {
+        let item = row.subject.item();
+        let path = matches!(row.subject, Subject::Path(..)).then(|| Reverse(row.odds.chance.high().clone()));
+        (Reverse(chances.get(&item).cloned()), item.map(|item| &model[item].about.name), path)
+    });
+}
