@@ -1,7 +1,9 @@
 //! `lootc fmt`, and the promises of the formatter.
 
+use lootc::pipeline::{Goal, analyse};
 use lootc::source::FileId;
 use lootc::syntax::outline::{Role, outline};
+use lootc::{Config, Sources};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -14,6 +16,11 @@ const FILE: FileId = FileId(0);
 #[track_caller]
 fn formatted(text: &str) -> String {
     lootc::format::format(FILE, text).unwrap_or_else(|mistakes| panic!("{text}\n{mistakes:#?}"))
+}
+
+fn compiled(text: &str) -> Vec<u8> {
+    let analysis = analyse(&Sources::single("rules.loot", text), &Config::default(), Goal::Table);
+    analysis.bytes.clone().unwrap_or_else(|| panic!("{text}\n{}", analysis.messages()))
 }
 
 fn comments(text: &str) -> Vec<&str> {
@@ -69,6 +76,16 @@ fn it_keeps_comments_and_settles_in_one_pass() {
         let once = formatted(&text);
         assert_eq!(comments(&once), comments(&text));
         assert_eq!(formatted(&once), once);
+    }
+}
+
+#[test]
+fn it_never_changes_the_compiled_bytes() {
+    let mut rng = Pcg64::seed_from_u64(10);
+    let bytes = compiled(EVERY_CONSTRUCT);
+    for _ in 0..6 {
+        let text = scrambled(&mut rng, true);
+        assert!(compiled(&text) == bytes && compiled(&formatted(&text)) == bytes, "{text}");
     }
 }
 

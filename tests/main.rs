@@ -9,6 +9,7 @@ mod exact;
 mod fmt;
 mod games;
 mod language;
+mod lsp;
 mod patches;
 mod proofs;
 mod roll;

@@ -11,6 +11,8 @@ use crate::{encode, limits, odds, patch, plan, prove, resolve, syntax};
 /// How far to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Goal {
+    /// The model and the index of names, quickly, for an editor. Nothing is proved.
+    Names,
     /// Enough to ask for odds, even of rules whose assertions fail.
     Proofs,
     /// The table's bytes, without checking assertions.
@@ -37,7 +39,8 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         let (files, trees) = parse_all(sources, &mut diagnostics);
         let patched = patch::apply(&files, &trees.iter().collect::<Vec<_>>(), &mut diagnostics);
         let (model, index) = resolve::resolve(&files, &patched, &mut diagnostics);
-        let proofs = prove::prove(&files, &model, &mut diagnostics);
+        let proofs =
+            if goal == Goal::Names { Proofs::default() } else { prove::prove(&files, &model, &mut diagnostics) };
         if goal == Goal::Everything {
             odds::check_assertions(&files, &model, &proofs, &mut diagnostics);
         }

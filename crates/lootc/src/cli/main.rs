@@ -15,6 +15,7 @@ mod fmt;
 mod grid;
 mod import;
 mod init;
+mod lsp;
 mod messages;
 mod odds;
 mod roll;
@@ -71,6 +72,7 @@ enum Command {
     Dump(dump::Args),
     Fmt(fmt::Args),
     Import(import::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -88,6 +90,7 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
         Command::Dump(args) => dump::run(args, console),
         Command::Fmt(args) => fmt::run(args, console),
         Command::Import(args) => import::run(args, console),
+        Command::Lsp(args) => lsp::run(args, console),
         Command::Completions(args) => completions::run(args, console),
     }
 }

@@ -30,6 +30,7 @@ mod scan;
 mod tests;
 
 pub use decode::{Encoding, decode};
+pub use layout::DECLARATION_WORDS;
 pub use quote::{KEYWORDS, is_name, quote_label, quote_name, quote_table_name, quote_tag};
 pub use scan::{continues_word, is_line_end};
 

@@ -1,0 +1,97 @@
+//! The open documents, and the latest revision of each rule set that they belong to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gen_lsp_types::{DidChangeTextDocumentParams, TextDocumentContentChangeEvent as Change, TextDocumentItem, Uri};
+use lootc::disk;
+
+use super::positions::Positions;
+use super::project::Project;
+use super::revision::Revision;
+use super::uri;
+
+pub struct Document {
+    pub uri: Uri,
+    pub version: i32,
+    pub text: String,
+    pub project: Project,
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    /// Those that the editor has open.
+    pub folders: Vec<PathBuf>,
+    documents: BTreeMap<PathBuf, Document>,
+    /// A project whose text has changed has none, until one is asked for.
+    revisions: BTreeMap<Project, Arc<Revision>>,
+}
+
+impl Workspace {
+    pub fn document(&self, uri: &Uri) -> Option<&Document> {
+        self.documents.get(&uri::to_path(uri))
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.documents.values()
+    }
+
+    pub fn projects(&self) -> BTreeSet<Project> {
+        self.documents().map(|document| document.project.clone()).collect()
+    }
+
+    pub fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
+        let path = uri::to_path(&uri);
+        let project = Project::of(&path, &self.folders);
+        self.documents.insert(path.clone(), Document { uri, version, text, project });
+        self.outdate(|project| path.starts_with(&project.root));
+    }
+
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
+        let path = uri::to_path(&params.text_document.text_document_identifier.uri);
+        let Some(document) = self.documents.get_mut(&path) else { return };
+        document.version = params.text_document.version;
+        for change in params.content_changes {
+            match change {
+                Change::TextDocumentContentChangeWholeDocument(whole) => document.text = whole.text,
+                Change::TextDocumentContentChangePartial(part) => {
+                    let bytes = Positions::of(&document.text).bytes(&document.text, part.range);
+                    document.text.replace_range(bytes, &part.text);
+                }
+            }
+        }
+        self.outdate(|_| true);
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        self.documents.remove(&uri::to_path(uri));
+        self.outdate(|_| true);
+    }
+
+    /// Files have changed on disk. A new or lost `loot.toml` may move documents to other projects.
+    pub fn rescan(&mut self, regroup: bool) {
+        for (path, document) in self.documents.iter_mut().filter(|_| regroup) {
+            document.project = Project::of(path, &self.folders);
+        }
+        self.outdate(|_| true);
+    }
+
+    fn outdate(&mut self, is_changed: impl Fn(&Project) -> bool) {
+        self.revisions.extract_if(.., |project, _| is_changed(project)).for_each(|(_, old)| old.supersede());
+    }
+
+    pub fn revision(&mut self, project: &Project) -> Arc<Revision> {
+        let read = || Arc::new(Revision::read(project, project.patch.as_slice(), &self.documents));
+        self.revisions.entry(project.clone()).or_insert_with(read).clone()
+    }
+
+    /// With the files that `loot.toml` leaves out too, since optional patches also use the names.
+    pub fn widest_revision(&mut self, project: &Project) -> Arc<Revision> {
+        let base = self.revision(&Project { patch: None, ..project.clone() });
+        let used: BTreeSet<PathBuf> = base.files.iter().map(|file| uri::to_path(&file.uri)).collect();
+        let mut others = disk::loot_files(&project.root).unwrap_or_default();
+        others.retain(|path| !used.contains(path));
+        if others.is_empty() { base } else { Arc::new(Revision::read(project, &others, &self.documents)) }
+    }
+}
