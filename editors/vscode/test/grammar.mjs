@@ -1,0 +1,40 @@
+// Runs the grammar through the tokeniser that VS Code itself uses.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import oniguruma from "vscode-oniguruma";
+import textmate from "vscode-textmate";
+
+await oniguruma.loadWASM(readFileSync("node_modules/vscode-oniguruma/release/onig.wasm"));
+const grammar = await new textmate.Registry({
+  onigLib: Promise.resolve(oniguruma),
+  loadGrammar: async () => JSON.parse(readFileSync("syntaxes/loot.tmLanguage.json", "utf8")),
+}).loadGrammar("source.loot");
+
+/**
+ * @param {string} line
+ * @returns {string[]} each coloured piece, after the first part of its scope
+ */
+function coloured(line) {
+  const tokens = grammar.tokenizeLine(line, textmate.INITIAL).tokens.filter((token) => token.scopes.length > 1);
+  return tokens.map((token) => `${token.scopes[1].split(".")[0]} ${line.slice(token.startIndex, token.endIndex)}`);
+}
+
+test("a table's heading", () => {
+  const expected = ["storage table", "entity mobs/lobão", 'string "a // \\"b"', "entity #mob", "comment // c"];
+  assert.deepEqual(coloured('table mobs/lobão "a // \\"b" #mob { // c'), expected);
+});
+
+test("a line in pasted forms", () => {
+  assert.deepEqual(coloured("  0,3 %: gem2 x4–14"), ["constant 0,3 %", "keyword x", "constant 4", "keyword –", "constant 14"]);
+});
+
+test("every keyword of the compiler is coloured, unless it is in backticks", () => {
+  const source = readFileSync("../../crates/lootc/src/syntax/quote.rs", "utf8");
+  const keywords = source.match(/KEYWORDS[^=]*= \[([^\]]*)\]/)[1].match(/\w+/g);
+  assert.ok(keywords.includes("pick"));
+  for (const keyword of keywords) {
+    assert.match(coloured(`  ${keyword} a`)[0], new RegExp(` ${keyword}$`));
+    assert.deepEqual(coloured(`  \`${keyword}\``), [`variable \`${keyword}\``]);
+  }
+});
