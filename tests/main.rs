@@ -14,4 +14,5 @@ mod patches;
 mod proofs;
 mod roll;
 mod settings;
+mod import;
 mod support;

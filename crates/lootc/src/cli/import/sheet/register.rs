@@ -1,8 +1,9 @@
 //! The items, or the tables, that the rows speak of, and the names that they get in the rules.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use lootc::syntax::is_name;
+use unicode_normalization::UnicodeNormalization;
 
 use super::grid::{Cell, Row};
 use super::header::Role;
@@ -26,17 +27,18 @@ pub struct Register {
     by_label: HashMap<String, Vec<usize>>,
 }
 
-/// Spellings that differ only in case, or in spaces for underscores, mean the same thing.
+/// Spellings that differ only in case, in width, in a full stop at the end or in spaces for
+/// underscores mean the same thing.
 pub fn key(text: &str) -> String {
-    let lower = text.to_lowercase().replace(['`', '’'], "'");
-    let words: Vec<_> = lower.split([' ', '_']).filter(|word| !word.is_empty()).collect();
+    let lower = text.nfkc().collect::<String>().to_lowercase().replace(['`', '’'], "'").replace(['\u{200c}', '\u{200d}'], "");
+    let words: Vec<_> = lower.trim_end_matches('.').split([' ', '_']).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { lower } else { words.join("_") }
 }
 
 /// `Poção de Vida` becomes `poção_de_vida`. A name such as `mymod:ruby` is kept.
 pub fn slug(text: &str) -> String {
     let is_kept = |c: char| unicode_ident::is_xid_continue(c) || (":/".contains(c) && !text.contains(' '));
-    let plain = key(&text.replace(['\'', '’'], "").replace(|c| !is_kept(c), " "));
+    let plain = key(&key(text).replace('\'', "").replace(|c| !is_kept(c), " "));
     if plain.trim().is_empty() { key(text) } else { plain }
 }
 
@@ -116,6 +118,15 @@ impl Register {
             }
         }
         Ok(index)
+    }
+
+    /// The sets of names that differ only in punctuation, and may be one thing typed two ways.
+    pub fn lookalikes(&self) -> Vec<Vec<&str>> {
+        let mut sets: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for name in self.entries.iter().filter(|entry| entry.id.is_none()).filter_map(|entry| entry.name.as_deref()) {
+            sets.entry(slug(name)).or_default().push(name);
+        }
+        sets.into_values().filter(|names| names.len() > 1).collect()
     }
 
     /// Each entry's name in the rules, and its label if that says more. Entries that would come

@@ -7,7 +7,7 @@ use lootc::spelling;
 
 use super::drops::{Drop, Gift};
 use super::reader::Book;
-use super::register::Mention;
+use super::register::{Mention, Register};
 use crate::import::problem::Problem;
 use crate::import::text::some_of;
 
@@ -20,6 +20,10 @@ impl Book {
         self.check_rolls();
         self.note_unlisted();
         self.note_repeats();
+        for names in [&self.table_names, &self.items].into_iter().flat_map(Register::lookalikes) {
+            let names = some_of(names.iter().map(|name| format!("`{name}`")), 5);
+            self.notes.push(format!("{names} differ only in punctuation, and are kept apart"));
+        }
     }
 
     fn drops(&self, table: usize) -> impl Iterator<Item = &Drop> {

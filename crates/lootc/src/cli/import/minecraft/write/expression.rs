@@ -46,6 +46,9 @@ impl Writer<'_> {
             Shape::Percent(value) => literal(value, chance(value)),
             Shape::Input(input) => (self.mentions.input(input, None), Grip::Signed),
             Shape::Local(name) => (name.to_string(), Grip::Signed),
+            Shape::Binary(Operator::Multiply, [sign, size]) if sign.is(-1) && matches!(*size.shape, Shape::Input(_)) => {
+                (format!("-{}", self.quantity(size, Grip::Signed)), Grip::Signed)
+            }
             Shape::Binary(operator, operands) => self.binary(*operator, operands),
             Shape::BuiltIn(name, arguments) => (self.call(name, arguments), Grip::Signed),
             Shape::Formula(formula, arguments) => {

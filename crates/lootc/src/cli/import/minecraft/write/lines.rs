@@ -1,5 +1,6 @@
 //! Lines as text.
 
+use lootc::number::Number;
 use lootc::syntax::quote_table_name;
 
 use super::expression::Grip;
@@ -13,15 +14,26 @@ const FACTORS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Within {
-    Block,
+    /// Chances before lines that add up to 100% would be taken for a mistaken `pick`, so there they
+    /// are written as conditions.
+    Block { adds_up: bool },
     First,
     Pick { shows_weights: bool },
 }
 
 impl Writer<'_> {
     pub(super) fn body(&mut self, table: &Table) -> Body {
-        let template = self.lines(&table.lines, Within::Block);
+        let template = self.block(&table.lines);
         Body { template, items: self.slots.take() }
+    }
+
+    fn block(&mut self, lines: &[Line]) -> String {
+        let fixed = |line: &Line| match split(&line.when) {
+(Some(chance), Condition::Always) => chance.constant().cloned(),
+_ => None,
+};
+        let total = lines.iter().filter_map(fixed).fold(Number::ZERO, |total, chance| total + chance);
+        self.lines(lines, Within::Block { adds_up: total == Number::ONE })
     }
 
     fn lines(&mut self, lines: &[Line], within: Within) -> String {
@@ -34,8 +46,11 @@ impl Writer<'_> {
                 let word = if weight.constant().is_some() { "" } else { "weight " };
                 (format!("{word}{}: ", self.quantity(weight, Grip::Or)), line.when.clone())
             }
-            (Within::Pick { .. }, _) => (String::new(), line.when.clone()),
-            _ => self.odds(&line.when),
+            (Within::Pick { .. } | Within::Block { adds_up: true }, _) => (String::new(), line.when.clone()),
+            _ => {
+                let (odds, rest) = split(&line.when);
+                (odds.map(|odds| self.quantity(&odds, Grip::Or) + ": ").unwrap_or_default(), rest)
+            }
         };
         let action = self.action(&line.action);
         if condition == Condition::Always {
@@ -44,23 +59,10 @@ impl Writer<'_> {
         let condition = self.condition(&condition, Grip::Or);
         match line.action {
             // A condition is easy to miss at the end of a long block.
-            _ if within != Within::Block || !action.contains('\n') => format!("{odds}{action} if {condition}"),
+            _ if !matches!(within, Within::Block { .. }) || !action.contains('\n') => format!("{odds}{action} if {condition}"),
             Action::Block(_) if odds.is_empty() => format!("if {condition} {action}"),
             _ => format!("if {condition} {}", braces(&(odds + &action))),
         }
-    }
-
-    /// Splits a condition into the odds before a line and what is left for after it.
-    fn odds(&mut self, when: &Condition) -> (String, Condition) {
-        let (mut chances, mut rest) = (Vec::new(), Vec::new());
-        for part in when.conjuncts() {
-            match part {
-                Condition::Chance(chance) if chances.len() < FACTORS => chances.push(chance.clone()),
-                _ => rest.push(part.clone()),
-            }
-        }
-        let odds = chances.into_iter().reduce(|product, chance| product * chance);
-        (odds.map(|odds| self.quantity(&odds, Grip::Or) + ": ").unwrap_or_default(), Condition::all(rest))
     }
 
     fn action(&mut self, action: &Action) -> String {
@@ -73,13 +75,13 @@ impl Writer<'_> {
             }
             Action::Nothing => "nothing".to_owned(),
             Action::Roll(table) => format!("roll {}", quote_table_name(table.as_str())),
-            Action::Block(lines) => braces(&self.lines(lines, Within::Block)),
+            Action::Block(lines) => braces(&self.block(lines)),
             Action::First(lines) => format!("first {}", braces(&self.lines(lines, Within::First))),
             Action::Repeat(times, lines) => {
                 format!(
                     "repeat {} {}",
                     self.quantity(times, Grip::Range),
-                    beside_or_below(&self.lines(lines, Within::Block))
+                    beside_or_below(&self.block(lines))
                 )
             }
             Action::Pick(times, rows) => self.pick(times, rows),
@@ -113,4 +115,16 @@ impl Writer<'_> {
             Value::Variant(variant) => self.variant(property, variant),
         }
     }
+}
+
+/// Splits a condition into the odds before a line and what is left for after it.
+fn split(when: &Condition) -> (Option<Quantity>, Condition) {
+    let (mut chances, mut rest) = (Vec::new(), Vec::new());
+    for part in when.conjuncts() {
+        match part {
+            Condition::Chance(chance) if chances.len() < FACTORS => chances.push(chance.clone()),
+            _ => rest.push(part.clone()),
+        }
+    }
+    (chances.into_iter().reduce(|product, chance| product * chance), Condition::all(rest))
 }
