@@ -46,6 +46,8 @@ const FOLDERS: [(Kind, &str); 9] = [
 const FIRST_SINGULAR_FORMAT: i64 = 45;
 const LAST_FORMAT_OF_1_16: i64 = 6;
 
+type Key = (Kind, Id);
+
 pub struct File {
     /// As messages show it.
     pub place: String,
@@ -69,8 +71,8 @@ impl File {
 #[derive(Default)]
 pub struct Data {
     /// Every pack's version of each file, earliest first.
-    files: BTreeMap<(Kind, Id), Vec<File>>,
-    tags: RefCell<HashMap<(Kind, Id), Rc<[Id]>>>,
+    files: BTreeMap<Key, Vec<File>>,
+    tags: RefCell<HashMap<Key, Rc<[Id]>>>,
     smelting: OnceCell<Outcome<HashMap<Id, Id>>>,
     pub notes: Vec<String>,
 }
@@ -120,7 +122,7 @@ impl Data {
         store: &Store,
         root: &str,
         plural: bool,
-    ) -> Outcome<BTreeMap<(Kind, Id), (String, String)>> {
+    ) -> Outcome<BTreeMap<Key, (String, String)>> {
         let mut chosen = BTreeMap::new();
         for name in store.list(root)? {
             let Some((namespace, path)) = name[root.len()..].split_once('/') else { continue };

@@ -15,7 +15,8 @@ pub enum Condition {
     /// A `let` that holds a draw.
     Local(Name),
     Chance(Quantity),
-    AtLeast(Quantity, Quantity),
+    /// The first is at least the second.
+    AtLeast(Rc<[Quantity; 2]>),
     Not(Rc<Condition>),
     All(Rc<[Condition]>),
     Any(Rc<[Condition]>),
@@ -47,7 +48,7 @@ impl Condition {
         match () {
             () if value.least >= least.most => Self::Always,
             () if value.most < least.least => Self::Never,
-            () => Self::AtLeast(value, least),
+            () => Self::AtLeast([value, least].into()),
         }
     }
 
@@ -117,7 +118,7 @@ impl Condition {
         match self {
             Self::Local(name) => name == local,
             Self::Chance(chance) => chance.mentions(local),
-            Self::AtLeast(value, least) => value.mentions(local) || least.mentions(local),
+            Self::AtLeast(sides) => sides.iter().any(|side| side.mentions(local)),
             _ => self.children().iter().any(|child| child.mentions(local)),
         }
     }
@@ -127,7 +128,7 @@ impl Condition {
         match self {
             Self::Named(..) => 1,
             Self::Chance(chance) => chance.size,
-            Self::AtLeast(value, least) => value.size + least.size,
+            Self::AtLeast(sides) => sides[0].size + sides[1].size,
             _ => 1 + self.children().iter().map(Self::size).sum::<usize>(),
         }
     }

@@ -125,10 +125,10 @@ impl Writer<'_> {
             Condition::Input(input, test) => self.test(input, test, true),
             Condition::Local(name) => (name.to_string(), Grip::Signed),
             Condition::Chance(chance) => (format!("chance({})", self.quantity(chance, Grip::If)), Grip::Signed),
-            Condition::AtLeast(value, least) => (
-                format!("{} >= {}", self.quantity(value, Grip::Sum), self.quantity(least, Grip::Sum)),
-                Grip::Comparison,
-            ),
+            Condition::AtLeast(sides) => {
+let [value, least] = sides.each_ref().map(|side| self.quantity(side, Grip::Sum));
+(format!("{value} >= {least}"), Grip::Comparison)
+}
             Condition::Not(inner) => match &**inner {
                 Condition::Input(input, test) => self.test(input, test, false),
                 _ => (format!("not {}", self.condition(inner, Grip::Signed)), Grip::Not),
