@@ -33,12 +33,20 @@ impl Maker {
             0 | 1 => json!({ "condition": "random_chance", "chance": self.one(&[0.0, 0.25, 0.5, 0.5, 0.8, 1.0]) }),
             2 => json!({ "condition": "killed_by_player" }),
             3 => json!({ "condition": "survives_explosion" }),
-            4 => json!({ "condition": "table_bonus", "enchantment": "fortune", "chances": self.one(&[json!([0.1, 0.5]), json!([0, 1, 0]), json!([0.2, 0.4, 0.6, 0.8, 1])]) }),
-            5 => json!({ "condition": "random_chance_with_looting", "chance": 0.25, "looting_multiplier": self.one(&[0.1, 0.5]) }),
-            6 => json!({ "condition": "match_tool", "predicate": { "enchantments": [{ "enchantment": "fortune", "levels": { "min": self.one(&[1, 2]) } }] } }),
+            4 => {
+                json!({ "condition": "table_bonus", "enchantment": "fortune", "chances": self.one(&[json!([0.1, 0.5]), json!([0, 1, 0]), json!([0.2, 0.4, 0.6, 0.8, 1])]) })
+            }
+            5 => {
+                json!({ "condition": "random_chance_with_looting", "chance": 0.25, "looting_multiplier": self.one(&[0.1, 0.5]) })
+            }
+            6 => {
+                json!({ "condition": "match_tool", "predicate": { "enchantments": [{ "enchantment": "fortune", "levels": { "min": self.one(&[1, 2]) } }] } })
+            }
             7 if self.may_refer => json!({ "condition": "reference", "name": "shared" }),
             7 | 8 => json!({ "condition": "inverted", "term": self.condition(0) }),
-            _ => json!({ "condition": self.one(&["any_of", "all_of"]), "terms": self.some(&[0, 2, 2, 3], |maker| maker.condition(depth - 1)) }),
+            _ => {
+                json!({ "condition": self.one(&["any_of", "all_of"]), "terms": self.some(&[0, 2, 2, 3], |maker| maker.condition(depth - 1)) })
+            }
         }
     }
 
@@ -56,14 +64,22 @@ impl Maker {
     }
 
     fn real(&mut self) -> Value {
-        self.one(&[json!(0.5), json!(1), json!({ "min": 0, "max": 1 }), json!({ "min": -0.5, "max": 0.75 }), json!({ "min": 0.2, "max": 1 })])
+        self.one(&[
+            json!(0.5),
+            json!(1),
+            json!({ "min": 0, "max": 1 }),
+            json!({ "min": -0.5, "max": 0.75 }),
+            json!({ "min": 0.2, "max": 1 }),
+        ])
     }
 
     fn function(&mut self) -> Value {
         let bonus = |formula, parameters| json!({ "function": "apply_bonus", "enchantment": "fortune", "formula": formula, "parameters": parameters });
         let function = match self.rng.random_range(0..15) {
             0..=2 => json!({ "function": "set_count", "count": self.whole(), "add": self.one(&[false, false, true]) }),
-            3 => json!({ "function": "limit_count", "limit": self.one(&[json!({ "min": 1 }), json!({ "max": 2 }), json!({ "min": 3, "max": 2 })]) }),
+            3 => {
+                json!({ "function": "limit_count", "limit": self.one(&[json!({ "min": 1 }), json!({ "max": 2 }), json!({ "min": 3, "max": 2 })]) })
+            }
             4 => bonus("ore_drops", json!({})),
             5 => bonus("uniform_bonus_count", json!({ "bonusMultiplier": 1 })),
             6 => bonus("binomial_with_bonus_count", json!({ "extra": 1, "probability": 0.4 })),
@@ -82,7 +98,9 @@ impl Maker {
         let leaf = match self.rng.random_range(0..if depth == 0 { 7 } else { 14 }) {
             0 => json!({ "type": "empty" }),
             1 => json!({ "type": "tag", "name": "pair", "expand": self.one(&[false, true]) }),
-            2 if self.may_refer => json!({ "type": "loot_table", "value": format!("t{}", self.rng.random_range(0..INNER)) }),
+            2 if self.may_refer => {
+                json!({ "type": "loot_table", "value": format!("t{}", self.rng.random_range(0..INNER)) })
+            }
             2..=6 => json!({ "type": "item", "name": self.one(&ITEMS[..3]) }),
             7 => json!({ "type": "loot_table", "value": self.table(0) }),
             _ => {
@@ -129,7 +147,9 @@ fn compare(seed: u64, tables: usize) {
     let scratch = pack(&paths.iter().map(String::as_str).zip(files.values().cloned()).collect::<Vec<_>>());
     scratch.lootc("import minecraft pack -o out --max-luck 2").succeeds();
     for (fortune, looting, luck, radius, by_player) in [(0, 0, 0, 0, false), (1, 3, 2, 3, true), (3, 1, -1, 0, true)] {
-        let inputs = format!("fortune={fortune} looting={looting} luck={luck} explosion_radius={radius} killed_by_player={by_player}");
+        let inputs = format!(
+            "fortune={fortune} looting={looting} luck={luck} explosion_radius={radius} killed_by_player={by_player}"
+        );
         let odds = scratch.lootc(&format!("odds out {inputs} --counts --json")).succeeds().json();
         let odds = by_table(&odds);
         assert_eq!(odds.len(), tables);
@@ -141,7 +161,10 @@ fn compare(seed: u64, tables: usize) {
                     Some(item) => item["counts"][count.to_string()].as_str().map_or(0.0, float),
                     None => f64::from(count == 0),
                 };
-                assert!((found - expected).abs() < 1e-9, "seed {seed}, {table}, {inputs}: {count} {target} at {found}, not {expected}\n{source}");
+                assert!(
+                    (found - expected).abs() < 1e-9,
+                    "seed {seed}, {table}, {inputs}: {count} {target} at {found}, not {expected}\n{source}"
+                );
             }
         }
     }

@@ -56,7 +56,9 @@ fn successes(tries: i64, chance: f64) -> Spread<i64> {
 fn whole(number: &Value) -> Spread<i64> {
     match number.as_f64() {
         Some(constant) => sure((constant + 0.5).floor() as i64),
-        None if number["type"] == "binomial" => then(whole(&number["n"]), |n| successes(n, number["p"].as_f64().unwrap())),
+        None if number["type"] == "binomial" => {
+            then(whole(&number["n"]), |n| successes(n, number["p"].as_f64().unwrap()))
+        }
         None => then(whole(&number["min"]), |least| then(whole(&number["max"]), |most| die(least, most))),
     }
 }
@@ -87,7 +89,8 @@ impl Game<'_> {
         let everything = serde_json::json!({ "type": "group", "children": pool["entries"] });
         then(self.expand(&everything), |(_, candidates)| {
             let leaves: Vec<Value> = candidates.iter().map(|leaf| serde_json::from_str(leaf).unwrap()).collect();
-            let weight = |leaf: &Value| leaf["weight"].as_i64().unwrap_or(1) + leaf["quality"].as_i64().unwrap_or(0) * self.luck;
+            let weight =
+                |leaf: &Value| leaf["weight"].as_i64().unwrap_or(1) + leaf["quality"].as_i64().unwrap_or(0) * self.luck;
             let leaves: Vec<_> = leaves.iter().filter(|leaf| weight(leaf) > 0).collect();
             let all: i64 = leaves.iter().map(|leaf| weight(leaf)).sum();
             let picked = leaves.iter().map(|leaf| (*leaf, weight(leaf) as f64 / all as f64)).collect();
@@ -101,7 +104,9 @@ impl Game<'_> {
         let in_turn = |start: bool, goes_on: &dyn Fn(bool) -> bool| {
             children.iter().fold(sure((start, Vec::new())), |so_far, child| {
                 then(so_far, |(last, offered): (bool, Vec<String>)| match goes_on(last) {
-                    true => then(self.expand(child), |(success, more)| sure((success, [offered.clone(), more].concat()))),
+                    true => {
+                        then(self.expand(child), |(success, more)| sure((success, [offered.clone(), more].concat())))
+                    }
                     false => sure((last, offered)),
                 })
             })
@@ -151,11 +156,17 @@ impl Game<'_> {
         let number = |key: &str| condition[key].as_f64().unwrap();
         match condition["condition"].as_str().unwrap() {
             "random_chance" => number("chance"),
-            "random_chance_with_looting" => (number("chance") + self.looting as f64 * number("looting_multiplier")).min(1.0),
-            "table_bonus" => list(condition, "chances").iter().take(self.fortune as usize + 1).next_back().unwrap().as_f64().unwrap(),
+            "random_chance_with_looting" => {
+                (number("chance") + self.looting as f64 * number("looting_multiplier")).min(1.0)
+            }
+            "table_bonus" => {
+                list(condition, "chances").iter().take(self.fortune as usize + 1).next_back().unwrap().as_f64().unwrap()
+            }
             "survives_explosion" => 1.0 / self.radius.max(1) as f64,
             "killed_by_player" => f64::from(self.by_player),
-            "match_tool" => f64::from(self.fortune >= condition["predicate"]["enchantments"][0]["levels"]["min"].as_i64().unwrap()),
+            "match_tool" => {
+                f64::from(self.fortune >= condition["predicate"]["enchantments"][0]["levels"]["min"].as_i64().unwrap())
+            }
             "inverted" => 1.0 - self.chance(&condition["term"]),
             "all_of" => terms.product(),
             "any_of" => 1.0 - terms.map(|chance| 1.0 - chance).product::<f64>(),
@@ -166,7 +177,11 @@ impl Game<'_> {
 
     fn apply_all(&self, functions: &[Value], stack: Stack) -> Spread<Stack> {
         functions.iter().fold(sure(stack), |stacks, function| {
-            then(stacks, |stack| then(self.passes(function), |passes| if passes { self.apply(function, stack.clone()) } else { sure(stack.clone()) }))
+            then(stacks, |stack| {
+                then(self.passes(function), |passes| {
+                    if passes { self.apply(function, stack.clone()) } else { sure(stack.clone()) }
+                })
+            })
         })
     }
 
@@ -193,7 +208,9 @@ impl Game<'_> {
             ("enchant_randomly", _) if item == "book" => return sure(("enchanted_book".to_owned(), 1)),
             ("set_item", _) => return sure((function["item"].as_str().unwrap().to_owned(), n)),
             ("sequence", _) => return self.apply_all(list(function, "functions"), (item, n)),
-            ("reference", _) => return self.apply_all(self.file("item_modifier", &function["name"]).as_array().unwrap(), (item, n)),
+            ("reference", _) => {
+                return self.apply_all(self.file("item_modifier", &function["name"]).as_array().unwrap(), (item, n));
+            }
             _ => sure(n),
         };
         then(counts, |count| sure((item.clone(), count.max(0))))

@@ -21,7 +21,8 @@ fn later_packs_replace_tables_add_to_tags_and_hide_files() {
         ("minecraft/loot_table/tagged", table(json!([{ "type": "tag", "name": "set", "expand": false }]))),
         ("minecraft/tags/item/set", json!({ "values": ["a"] })),
     ]);
-    let tag = |replace| json!({ "replace": replace, "values": ["b", { "id": "#absent", "required": false }] }).to_string();
+    let tag =
+        |replace| json!({ "replace": replace, "values": ["b", { "id": "#absent", "required": false }] }).to_string();
     let zip = |replace| {
         zipped(&[
             ("top/pack.mcmeta", br#"{"pack": {}, "filter": {"block": [{"path": "loot_table/hid.*"}]}}"#),
@@ -42,11 +43,16 @@ fn later_packs_replace_tables_add_to_tags_and_hide_files() {
 fn the_pack_format_chooses_overlays_and_folders() {
     let rules = pack(&[("minecraft/loot_table/t", giving("base")), ("minecraft/loot_tables/t", giving("plural"))]);
     let entries = json!([{ "directory": "one", "formats": [57, 70] }, { "directory": "two", "min_format": [70, 0], "max_format": 99 }]);
-    rules.write("pack/pack.mcmeta", json!({ "pack": { "pack_format": 61 }, "overlays": { "entries": entries } }).to_string());
+    rules.write(
+        "pack/pack.mcmeta",
+        json!({ "pack": { "pack_format": 61 }, "overlays": { "entries": entries } }).to_string(),
+    );
     for overlay in ["one", "two"] {
         rules.write(&format!("pack/{overlay}/data/minecraft/loot_table/t.json"), giving(overlay).to_string());
     }
-    for (flag, item) in [("", "one"), ("--pack-format 70", "two"), ("--pack-format 48", "base"), ("--pack-format 15", "plural")] {
+    for (flag, item) in
+        [("", "one"), ("--pack-format 70", "two"), ("--pack-format 48", "base"), ("--pack-format 15", "plural")]
+    {
         import(&rules, &format!("minecraft pack {flag}")).says("the overlay `one`");
         assert_eq!(odds(&rules, "t"), format!("{item} 1 1"));
     }
@@ -57,7 +63,10 @@ fn json_may_come_from_any_editor() {
     let rules = pack(&[]);
     let text = format!("\u{feff}{:#}", giving("a")).replace('\n', "\r\n");
     rules.write("pack/data/minecraft/loot_table/bom.json", &text);
-    rules.write("pack/data/minecraft/loot_table/wide.json", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    rules.write(
+        "pack/data/minecraft/loot_table/wide.json",
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     import(&rules, "minecraft pack");
     assert_eq!([odds(&rules, "bom"), odds(&rules, "wide")], ["a 1 1", "a 1 1"]);
 }
@@ -86,7 +95,9 @@ fn one_run_names_every_cause_and_no_consequence() {
         .says("because of 6 errors");
     assert!(!run.stderr.contains("outer"));
 
-    import(&rules, "minecraft pack --skip-unsupported").says("skipped outer: it rolls modded").says("Imported 1 table into out, and skipped 8");
+    import(&rules, "minecraft pack --skip-unsupported")
+        .says("skipped outer: it rolls modded")
+        .says("Imported 1 table into out, and skipped 8");
     assert_eq!(odds(&rules, "fine"), "a 1 1");
 }
 
@@ -103,9 +114,15 @@ fn references_that_loop_or_multiply_are_refused() {
         ("minecraft/predicate/p9", json!([])),
     ]);
     for level in 0..9 {
-        rules.write(&format!("pack/data/minecraft/predicate/p{level}.json"), json!(vec![refer(&format!("p{}", level + 1)); 20]).to_string());
+        rules.write(
+            &format!("pack/data/minecraft/predicate/p{level}.json"),
+            json!(vec![refer(&format!("p{}", level + 1)); 20]).to_string(),
+        );
     }
-    refused(&rules, "minecraft pack").says("cycle: again → again").says("cycle: #again → #again").says("the table is too large");
+    refused(&rules, "minecraft pack")
+        .says("cycle: again → again")
+        .says("cycle: #again → #again")
+        .says("the table is too large");
 }
 
 #[test]

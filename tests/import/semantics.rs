@@ -50,7 +50,10 @@ fn a_group_and_a_sequence_only_offer_candidates() {
 #[test]
 fn an_alternative_of_weight_zero_still_succeeds() {
     let children = [half(with(item("a"), json!({ "weight": 0 }))), half(item("b"))];
-    assert_eq!(odds(&imported(table(json!([{ "type": "alternatives", "children": children }])), &[]), "t"), "b 1/4 1/4");
+    assert_eq!(
+        odds(&imported(table(json!([{ "type": "alternatives", "children": children }])), &[]), "t"),
+        "b 1/4 1/4"
+    );
 }
 
 #[test]
@@ -79,7 +82,8 @@ fn luck_moves_weights_and_rolls() {
 fn functions_run_from_the_entry_outwards_on_each_nested_stack() {
     let add = |count| json!([{ "function": "set_count", "count": count, "add": true }]);
     let cap = json!([{ "function": "limit_count", "limit": { "max": 3 } }]);
-    let inner = json!({ "pools": [{ "rolls": 2, "entries": [after("a", add(4))], "functions": cap }], "functions": add(10) });
+    let inner =
+        json!({ "pools": [{ "rolls": 2, "entries": [after("a", add(4))], "functions": cap }], "functions": add(10) });
     let outer = table(json!([{ "type": "loot_table", "value": "inner", "functions": add(100) }]));
     let rules = imported(outer, &[("minecraft/loot_table/inner", inner)]);
     assert_eq!([odds(&rules, "inner"), odds(&rules, "t")], ["a 1 26", "a 1 226"]);
@@ -88,17 +92,24 @@ fn functions_run_from_the_entry_outwards_on_each_nested_stack() {
 
 #[test]
 fn an_expanded_tag_weighs_once_for_each_member_and_skips_its_functions() {
-    let tags = [("minecraft/tags/item/ab", json!({ "values": ["a", "#b", "a"] })), ("minecraft/tags/item/b", json!({ "values": ["b"] }))];
-    let entries = |expand| table(json!([{ "type": "tag", "name": "ab", "expand": expand, "functions": [count(2, 2)] }, item("c")]));
+    let tags = [
+        ("minecraft/tags/item/ab", json!({ "values": ["a", "#b", "a"] })),
+        ("minecraft/tags/item/b", json!({ "values": ["b"] })),
+    ];
+    let entries = |expand| {
+        table(json!([{ "type": "tag", "name": "ab", "expand": expand, "functions": [count(2, 2)] }, item("c")]))
+    };
     assert_eq!(odds(&imported(entries(true), &tags), "t"), "a 1/3 1/3, b 1/3 1/3, c 1/3 1/3");
     assert_eq!(odds(&imported(entries(false), &tags), "t"), "a 1/2 1, b 1/2 1, c 1/2 1/2");
 }
 
 #[test]
 fn an_explosion_takes_the_whole_entry_or_each_unit() {
-    let whole = with(after("a", json!([count(2, 2)])), json!({ "conditions": [{ "condition": "survives_explosion" }] }));
+    let whole =
+        with(after("a", json!([count(2, 2)])), json!({ "conditions": [{ "condition": "survives_explosion" }] }));
     let each = after("b", json!([count(2, 2), { "function": "explosion_decay" }]));
-    let rules = imported(json!({ "pools": [{ "rolls": 1, "entries": [whole] }, { "rolls": 1, "entries": [each] }] }), &[]);
+    let rules =
+        imported(json!({ "pools": [{ "rolls": 1, "entries": [whole] }, { "rolls": 1, "entries": [each] }] }), &[]);
     assert_eq!(odds(&rules, "t"), "a 1 2, b 1 2");
     assert_eq!(odds(&rules, "t explosion_radius=4"), "a 1/4 1/2, b 7/16 1/2");
 }
@@ -123,7 +134,8 @@ fn enchanting_a_book_makes_one_enchanted_book() {
 #[test]
 fn smelting_keeps_the_count_and_passes_an_empty_stack_by() {
     let recipe = json!({ "type": "minecraft:smelting", "ingredient": [{ "item": "raw" }], "result": "cooked" });
-    let functions = json!([count(0, 1), { "function": "furnace_smelt" }, { "function": "set_count", "count": 1, "add": true }]);
+    let functions =
+        json!([count(0, 1), { "function": "furnace_smelt" }, { "function": "set_count", "count": 1, "add": true }]);
     let rules = imported(table(json!([after("raw", functions)])), &[("minecraft/recipes/cook", recipe)]);
     assert_eq!(odds(&rules, "t"), "cooked 1/2 1, raw 1/2 1/2");
 }
@@ -148,7 +160,10 @@ fn drawn_chances_and_value_checks_are_exact() {
     let pools = [
         // Half of the span is certain, and the other half averages 3/4.
         when("a", json!({ "condition": "random_chance", "chance": { "min": 0.5, "max": 1.5 } })),
-        when("b", json!({ "condition": "value_check", "value": { "min": 1, "max": 10 }, "range": { "min": 3, "max": 5 } })),
+        when(
+            "b",
+            json!({ "condition": "value_check", "value": { "min": 1, "max": 10 }, "range": { "min": 3, "max": 5 } }),
+        ),
     ];
     assert_eq!(odds(&imported(json!({ "pools": pools }), &[]), "t"), "a 7/8 7/8, b 3/10 3/10");
 }
@@ -159,7 +174,12 @@ fn lines_that_cannot_happen_draw_no_warning() {
     let only = |name, condition: &Value| with(item(name), json!({ "conditions": [condition] }));
     let not_by_player = json!({ "condition": "inverted", "term": by_player });
     let children = [only("a", &by_player), only("b", &by_player), only("c", &not_by_player), item("d")];
-    let pools = [json!([{ "type": "alternatives", "children": children }]), json!([half(item("e"))]), json!([half(item("air"))]), json!([half(item("f"))])];
+    let pools = [
+        json!([{ "type": "alternatives", "children": children }]),
+        json!([half(item("e"))]),
+        json!([half(item("air"))]),
+        json!([half(item("f"))]),
+    ];
     let rules = imported(json!({ "pools": pools.map(|entries| json!({ "rolls": 1, "entries": entries })) }), &[]);
     assert_eq!(odds(&rules, "t"), "c 1 1, e 1/2 1/2, f 1/2 1/2");
 }

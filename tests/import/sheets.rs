@@ -66,7 +66,8 @@ fn the_ten_mobs_come_in_from_a_brazilian_csv() {
 
 #[test]
 fn any_separator_and_encoding_give_the_same_rules() {
-    let text = "\u{feff}Table,Item,Chance,Min,Max\nLobo Grande,Poção de Vida,1 in 512,1,3\n\nlobo grande,\"Aço\",0.5%,2,\n";
+    let text =
+        "\u{feff}Table,Item,Chance,Min,Max\nLobo Grande,Poção de Vida,1 in 512,1,3\n\nlobo grande,\"Aço\",0.5%,2,\n";
     let utf_16 = text.replace(',', "\t").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let stated = format!("sep=;\n{}", text[3..].replace(',', ";").replace('.', ","));
     for bytes in [Vec::from(text), utf_16, stated.into(), text.replace('\n', "\r").replace(',', ", ").into()] {
@@ -81,8 +82,15 @@ fn any_separator_and_encoding_give_the_same_rules() {
 #[test]
 fn a_bare_chance_gets_one_question() {
     let scratch = sheet("mob,item,rate\nwolf,fang,0.5\nwolf,pelt,1\n");
-    refused(&scratch, "sheet drops.csv").says("row 2, column C: is the chance `0.5`").says("--chance-scale").says("because of 1 error");
-    for (scale, expected) in [("fraction", "fang 1/2 1/2, pelt 1 1"), ("percent", "fang 1/200 1/200, pelt 1/100 1/100"), ("10000", "fang 1/20000 1/20000, pelt 1/10000 1/10000")] {
+    refused(&scratch, "sheet drops.csv")
+        .says("row 2, column C: is the chance `0.5`")
+        .says("--chance-scale")
+        .says("because of 1 error");
+    for (scale, expected) in [
+        ("fraction", "fang 1/2 1/2, pelt 1 1"),
+        ("percent", "fang 1/200 1/200, pelt 1/100 1/100"),
+        ("10000", "fang 1/20000 1/20000, pelt 1/10000 1/10000"),
+    ] {
         import(&scratch, &format!("sheet drops.csv --chance-scale {scale}"));
         assert_eq!(odds(&scratch, "wolf"), expected);
     }
@@ -132,33 +140,54 @@ fn unusual_headers_are_asked_about_and_mapped() {
 #[test]
 fn database_rows_join_a_catalogue_by_id() {
     let scratch = Scratch::with(&[
-        ("drops.tsv", "id\tmonster_id\titem_id\tchance_per_10000\tmin_count\tmax_count\n1\t7\t20\t2500\t1\tNULL\n2\t7\t21\t1\t2\t4\n3\t7\t22\t5000\t1\t1\n"),
-        ("items.csv", "id,name,rarity,tags,value,slot,description\n20,Sword +1,Rare,\"blade, loot\",30,hand,Sharp\n21,Sword -1,Common,blade,-2,hand,\n22,Sword -1,Common,,0,back,\n"),
+        (
+            "drops.tsv",
+            "id\tmonster_id\titem_id\tchance_per_10000\tmin_count\tmax_count\n1\t7\t20\t2500\t1\tNULL\n2\t7\t21\t1\t2\t4\n3\t7\t22\t5000\t1\t1\n",
+        ),
+        (
+            "items.csv",
+            "id,name,rarity,tags,value,slot,description\n20,Sword +1,Rare,\"blade, loot\",30,hand,Sharp\n21,Sword -1,Common,blade,-2,hand,\n22,Sword -1,Common,,0,back,\n",
+        ),
     ]);
     scratch.lootc("import sheet drops.tsv items.csv -o out").succeeds();
     assert_eq!(odds(&scratch, "table_7"), "sword_+1 1/4 1/4, sword_-1_21 1/10000 3/10000, sword_-1_22 1/2 1/2");
     let items = scratch.text("out/items.loot");
     assert!(items.contains("rarity { common, rare }"), "{items}");
-    assert!(items.contains("/// Sharp\nitem `sword_+1` \"Sword +1\" #blade #loot { id = 20, rarity = rare, value = 30, slot = hand }"), "{items}");
+    assert!(
+        items.contains(
+            "/// Sharp\nitem `sword_+1` \"Sword +1\" #blade #loot { id = 20, rarity = rare, value = 30, slot = hand }"
+        ),
+        "{items}"
+    );
 }
 
 #[test]
 fn drops_find_items_by_label_and_slips_are_pointed_out() {
-    let scratch = Scratch::with(&[("items.csv", "name,label\nsteel,Aço\ncopper,Cobre\n"), ("drops.csv", "table,item,chance\nt,AÇO,10%\nt,coper,20%\n")]);
+    let scratch = Scratch::with(&[
+        ("items.csv", "name,label\nsteel,Aço\ncopper,Cobre\n"),
+        ("drops.csv", "table,item,chance\nt,AÇO,10%\nt,coper,20%\n"),
+    ]);
     scratch.lootc("import sheet drops.csv items.csv -o out").succeeds().says("`coper` (is it `copper`?)");
     assert_eq!(odds(&scratch, "t"), "coper 1/5 1/5, steel 1/10 1/10");
 }
 
 #[test]
 fn any_text_stays_text() {
-    let scratch = sheet("table,item,chance,note\nif,\"a \"\"b\"\" `c` \\\",10%,\"two\nlines }\"\nif,item,1%,\nif,+++,2%,\nif,9 Lives,3%,\nif,mymod:ruby,4%,\n");
+    let scratch = sheet(
+        "table,item,chance,note\nif,\"a \"\"b\"\" `c` \\\",10%,\"two\nlines }\"\nif,item,1%,\nif,+++,2%,\nif,9 Lives,3%,\nif,mymod:ruby,4%,\n",
+    );
     import(&scratch, "sheet drops.csv");
-    assert_eq!(odds(&scratch, "if"), "+++ 1/50 1/50, 9_lives 3/100 3/100, a_b_c 1/10 1/10, item 1/100 1/100, mymod:ruby 1/25 1/25");
+    assert_eq!(
+        odds(&scratch, "if"),
+        "+++ 1/50 1/50, 9_lives 3/100 3/100, a_b_c 1/10 1/10, item 1/100 1/100, mymod:ruby 1/25 1/25"
+    );
 }
 
 #[test]
 fn every_bad_cell_is_named_in_one_run() {
-    let scratch = sheet("table,item,chance,count\nt,a,5%,14-Apr\n\nt,b,120%,1\nt,c,,1\nt,d,often,3-1\nt,e,0,5%,1\nt,,5%,1\nt,#REF!,5%,1\nt,roll t,5%,1\n");
+    let scratch = sheet(
+        "table,item,chance,count\nt,a,5%,14-Apr\n\nt,b,120%,1\nt,c,,1\nt,d,often,3-1\nt,e,0,5%,1\nt,,5%,1\nt,#REF!,5%,1\nt,roll t,5%,1\n",
+    );
     refused(&scratch, "sheet drops.csv")
         .says("row 2, column D: `14-Apr` is a date")
         .says("row 4, column C: `120%` is a chance of more than 100%")
@@ -174,7 +203,12 @@ fn every_bad_cell_is_named_in_one_run() {
 
 #[test]
 fn files_that_are_no_sheets_are_refused() {
-    for (text, reason) in [("", "this is empty"), ("a,b\n1,2\n", "no row is a header"), ("table,item,chance\nt,\"a,5%\nt,b,5%\n", "row 2: a quotation mark"), ("\u{1}\u{2}\0\0", "neither text nor")] {
+    for (text, reason) in [
+        ("", "this is empty"),
+        ("a,b\n1,2\n", "no row is a header"),
+        ("table,item,chance\nt,\"a,5%\nt,b,5%\n", "row 2: a quotation mark"),
+        ("\u{1}\u{2}\0\0", "neither text nor"),
+    ] {
         refused(&sheet(text), "sheet drops.csv").says(reason);
     }
 }

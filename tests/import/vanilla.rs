@@ -11,8 +11,13 @@ const MOST_BYTES: usize = 155_000;
 
 /// Every combination of the inputs that the expected odds speak of.
 fn cases() -> Vec<String> {
-    let pairs = |level: &'static str, flag: &'static str| (0..8).map(move |n| format!("{level}={} {flag}={}", n / 2, n % 2 == 1));
-    pairs("fortune", "silk_touch").zip(pairs("looting", "killed_by_player")).map(|(tool, kill)| format!("{tool} {kill}")).collect()
+    let pairs = |level: &'static str, flag: &'static str| {
+        (0..8).map(move |n| format!("{level}={} {flag}={}", n / 2, n % 2 == 1))
+    };
+    pairs("fortune", "silk_touch")
+        .zip(pairs("looting", "killed_by_player"))
+        .map(|(tool, kill)| format!("{tool} {kill}"))
+        .collect()
 }
 
 #[test]
@@ -28,9 +33,15 @@ fn the_whole_game_imports_with_its_odds() {
     let mut matched = BTreeSet::new();
     for case in cases() {
         let odds = scratch.lootc(&format!("odds out {case} --json")).succeeds().json();
-        let mut unexpected: BTreeMap<_, _> = by_table(&odds).into_iter().filter(|(table, _)| tables.contains(table)).collect();
-        for (index, row) in rows.iter().enumerate().filter(|(_, row)| row[1].split_whitespace().all(|input| case.contains(input))) {
-            let item = unexpected.get_mut(row[0]).and_then(|items| items.remove(row[2])).unwrap_or_else(|| panic!("{row:?} never drops"));
+        let mut unexpected: BTreeMap<_, _> =
+            by_table(&odds).into_iter().filter(|(table, _)| tables.contains(table)).collect();
+        for (index, row) in
+            rows.iter().enumerate().filter(|(_, row)| row[1].split_whitespace().all(|input| case.contains(input)))
+        {
+            let item = unexpected
+                .get_mut(row[0])
+                .and_then(|items| items.remove(row[2]))
+                .unwrap_or_else(|| panic!("{row:?} never drops"));
             for (key, expected) in [("chance", float(row[3])), ("mean", float(row[4]))] {
                 let found = float(item[key].as_str().unwrap());
                 assert!((found - expected).abs() <= 1e-6 * expected, "{row:?}: the {key} is {found} at {case}");

@@ -17,7 +17,9 @@ fn workbook(sheets: &[(&str, &str)]) -> Scratch {
             None => format!(r#"<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>"#),
         }
     };
-    let row = |(row, line): (usize, &str)| format!("<row>{}</row>", line.split('|').enumerate().map(|text| cell(row, text)).collect::<String>());
+    let row = |(row, line): (usize, &str)| {
+        format!("<row>{}</row>", line.split('|').enumerate().map(|text| cell(row, text)).collect::<String>())
+    };
     let (mut list, mut links, mut files) = (String::new(), String::new(), Vec::new());
     let schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     for (n, (name, lines)) in sheets.iter().enumerate() {
@@ -26,19 +28,29 @@ fn workbook(sheets: &[(&str, &str)]) -> Scratch {
         let rows: String = lines.lines().enumerate().map(row).collect();
         files.push((format!("xl/worksheets/{n}.xml"), format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")));
     }
-    let root = format!(r#"<Relationships><Relationship Id="r" Type="{schema}/officeDocument" Target="xl/workbook.xml"/></Relationships>"#);
+    let root = format!(
+        r#"<Relationships><Relationship Id="r" Type="{schema}/officeDocument" Target="xl/workbook.xml"/></Relationships>"#
+    );
     files.push(("_rels/.rels".into(), root));
-    files.push(("xl/workbook.xml".into(), format!(r#"<workbook xmlns:r="{schema}"><sheets>{list}</sheets></workbook>"#)));
+    files.push((
+        "xl/workbook.xml".into(),
+        format!(r#"<workbook xmlns:r="{schema}"><sheets>{list}</sheets></workbook>"#),
+    ));
     files.push(("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")));
     files.push(("xl/styles.xml".into(), STYLES.into()));
     let scratch = Scratch::with(&[]);
-    scratch.write("book.xlsx", zipped(&files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect::<Vec<_>>()));
+    scratch.write(
+        "book.xlsx",
+        zipped(&files.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect::<Vec<_>>()),
+    );
     scratch
 }
 
 #[test]
 fn the_ten_mobs_come_in_from_percent_cells() {
-    let line = |[table, item, least, most, percent]: [&str; 5]| format!("{table}|{item}|{least}@0|{most}@0|{}@1\n", percent.parse::<f64>().unwrap() * 0.01);
+    let line = |[table, item, least, most, percent]: [&str; 5]| {
+        format!("{table}|{item}|{least}@0|{most}@0|{}@1\n", percent.parse::<f64>().unwrap() * 0.01)
+    };
     let drops = format!("Loot\n\nMob|Item|Min|Max|Chance (%)\n{}", mob_rows().map(line).collect::<String>());
     let scratch = workbook(&[("Read me", "Ask before changing anything"), ("Drops", &drops), ("Blank", "")]);
     import(&scratch, "sheet book.xlsx").says("sheet `Read me`: left out");

@@ -85,8 +85,8 @@ fn looks_like_date(text: &str) -> bool {
     let text = folded(text);
     let parts: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
     let is_number = |part: &&str| part.bytes().all(|digit| digit.is_ascii_digit());
-    let has_month =
-        parts.iter().any(|part| !is_number(part) && MONTHS.split(' ').any(|month| part.starts_with(month))) && !text.contains(" out of ");
+    let has_month = parts.iter().any(|part| !is_number(part) && MONTHS.split(' ').any(|month| part.starts_with(month)))
+        && !text.contains(" out of ");
     let has_three = ['-', '/', '.'].iter().any(|&mark| {
         let pieces: Vec<_> = text.split(' ').next().unwrap_or_default().split(mark).collect();
         pieces.len() == 3 && pieces.iter().all(|piece| matches!(piece.len(), 1 | 2 | 4) && is_number(piece))

@@ -42,7 +42,16 @@ pub enum Cell {
 impl Cell {
     /// Text as it looks on the screen. None if that is blank.
     pub fn text(raw: &str) -> Option<Self> {
-        let visible: String = raw.chars().filter(|c| !matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' | '\u{ad}')).nfc().collect();
+        let visible: String = raw
+            .chars()
+            .filter(|c| {
+                !matches!(
+                    c,
+                    '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' | '\u{ad}'
+                )
+            })
+            .nfc()
+            .collect();
         let words: Vec<_> =
             visible.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).collect();
         let text = words.join(" ");

@@ -30,7 +30,8 @@ pub struct Register {
 /// Spellings that differ only in case, in width, in a full stop at the end or in spaces for
 /// underscores mean the same thing.
 pub fn key(text: &str) -> String {
-    let lower = text.nfkc().collect::<String>().to_lowercase().replace(['`', '’'], "'").replace(['\u{200c}', '\u{200d}'], "");
+    let lower =
+        text.nfkc().collect::<String>().to_lowercase().replace(['`', '’'], "'").replace(['\u{200c}', '\u{200d}'], "");
     let words: Vec<_> = lower.trim_end_matches('.').split([' ', '_']).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { lower } else { words.join("_") }
 }

@@ -117,12 +117,7 @@ impl Data {
 
     /// The files under `root` that bear on loot: each one's name in the pack, and in its namespace.
     /// A pack for several versions has both spellings of a folder, and `plural` says which wins.
-    fn choose_files(
-        &mut self,
-        store: &Store,
-        root: &str,
-        plural: bool,
-    ) -> Outcome<BTreeMap<Key, (String, String)>> {
+    fn choose_files(&mut self, store: &Store, root: &str, plural: bool) -> Outcome<BTreeMap<Key, (String, String)>> {
         let mut chosen = BTreeMap::new();
         for name in store.list(root)? {
             let Some((namespace, path)) = name[root.len()..].split_once('/') else { continue };

@@ -38,7 +38,11 @@ fn provider<'a>(node: &Node<'a>) -> Outcome<Provider<'a>> {
 impl Reader<'_> {
     pub(super) fn luck(&mut self) -> Quantity {
         let domain = Domain::Between(-self.widths.luck, self.widths.luck);
-        Quantity::input(&self.names.input("luck", domain, "The player's luck, with Luck of the Sea when fishing. 0 for a mob that no player killed."))
+        Quantity::input(&self.names.input(
+            "luck",
+            domain,
+            "The player's luck, with Luck of the Sea when fishing. 0 for a mob that no player killed.",
+        ))
     }
 
     pub(super) fn whole(&mut self, node: &Node) -> Outcome<Quantity> {

@@ -46,7 +46,9 @@ impl Writer<'_> {
             Shape::Percent(value) => literal(value, chance(value)),
             Shape::Input(input) => (self.mentions.input(input, None), Grip::Signed),
             Shape::Local(name) => (name.to_string(), Grip::Signed),
-            Shape::Binary(Operator::Multiply, [sign, size]) if sign.is(-1) && matches!(*size.shape, Shape::Input(_)) => {
+            Shape::Binary(Operator::Multiply, [sign, size])
+                if sign.is(-1) && matches!(*size.shape, Shape::Input(_)) =>
+            {
                 (format!("-{}", self.quantity(size, Grip::Signed)), Grip::Signed)
             }
             Shape::Binary(operator, operands) => self.binary(*operator, operands),
@@ -126,9 +128,9 @@ impl Writer<'_> {
             Condition::Local(name) => (name.to_string(), Grip::Signed),
             Condition::Chance(chance) => (format!("chance({})", self.quantity(chance, Grip::If)), Grip::Signed),
             Condition::AtLeast(sides) => {
-let [value, least] = sides.each_ref().map(|side| self.quantity(side, Grip::Sum));
-(format!("{value} >= {least}"), Grip::Comparison)
-}
+                let [value, least] = sides.each_ref().map(|side| self.quantity(side, Grip::Sum));
+                (format!("{value} >= {least}"), Grip::Comparison)
+            }
             Condition::Not(inner) => match &**inner {
                 Condition::Input(input, test) => self.test(input, test, false),
                 _ => (format!("not {}", self.condition(inner, Grip::Signed)), Grip::Not),

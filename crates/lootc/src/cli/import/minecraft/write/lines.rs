@@ -16,9 +16,13 @@ const FACTORS: usize = 2;
 enum Within {
     /// Chances before lines that add up to 100% would be taken for a mistaken `pick`, so there they
     /// are written as conditions.
-    Block { adds_up: bool },
+    Block {
+        adds_up: bool,
+    },
     First,
-    Pick { shows_weights: bool },
+    Pick {
+        shows_weights: bool,
+    },
 }
 
 impl Writer<'_> {
@@ -29,9 +33,9 @@ impl Writer<'_> {
 
     fn block(&mut self, lines: &[Line]) -> String {
         let fixed = |line: &Line| match split(&line.when) {
-(Some(chance), Condition::Always) => chance.constant().cloned(),
-_ => None,
-};
+            (Some(chance), Condition::Always) => chance.constant().cloned(),
+            _ => None,
+        };
         let total = lines.iter().filter_map(fixed).fold(Number::ZERO, |total, chance| total + chance);
         self.lines(lines, Within::Block { adds_up: total == Number::ONE })
     }
@@ -59,7 +63,9 @@ _ => None,
         let condition = self.condition(&condition, Grip::Or);
         match line.action {
             // A condition is easy to miss at the end of a long block.
-            _ if !matches!(within, Within::Block { .. }) || !action.contains('\n') => format!("{odds}{action} if {condition}"),
+            _ if !matches!(within, Within::Block { .. }) || !action.contains('\n') => {
+                format!("{odds}{action} if {condition}")
+            }
             Action::Block(_) if odds.is_empty() => format!("if {condition} {action}"),
             _ => format!("if {condition} {}", braces(&(odds + &action))),
         }
@@ -78,11 +84,7 @@ _ => None,
             Action::Block(lines) => braces(&self.block(lines)),
             Action::First(lines) => format!("first {}", braces(&self.lines(lines, Within::First))),
             Action::Repeat(times, lines) => {
-                format!(
-                    "repeat {} {}",
-                    self.quantity(times, Grip::Range),
-                    beside_or_below(&self.block(lines))
-                )
+                format!("repeat {} {}", self.quantity(times, Grip::Range), beside_or_below(&self.block(lines)))
             }
             Action::Pick(times, rows) => self.pick(times, rows),
         }
