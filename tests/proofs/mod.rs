@@ -72,6 +72,7 @@ fn wide_inputs_are_proved_by_algebra() {
         "if mod(a, 4) == 0 { ruby x a / 2 }",
         "if b > 0 { mod(a, b) / b: ruby }",
         "ruby x (2 * a + 4 * n) / 2",
+        "ruby x 1 + mod(a + 7, 7) - mod(a, 7) - 1",
         "let p = a / 1000000000; let q = b / 1000000000; p + q - p * q: ruby",
         "let p = a / 1000000000; 1 - (1 - p)^n: ruby",
         "let p = a / 1000000000; 4 * p * (1 - p) * 99 / 100: ruby",
@@ -81,6 +82,14 @@ fn wide_inputs_are_proved_by_algebra() {
         "a / b: ruby ||| require a <= b; require b > 0",
         "1% * 0.99^(n * 50): ruby",
     ]);
+}
+
+#[test]
+fn shares_of_a_total_of_many_inputs_add_up() {
+    let names: Vec<_> = (0..20).map(|index| format!("w{index}")).collect();
+    let rows: String = names.iter().map(|name| format!("{name} / total: ruby\n")).collect();
+    let inputs: String = names.iter().map(|name| format!("input {name}: 1..1000000\n")).collect();
+    accept(&[&format!("let total = {}; pick {{ {rows} }} ||| {inputs}", names.join(" + "))]);
 }
 
 #[test]
@@ -209,14 +218,14 @@ fn a_table_is_unsound_if_what_it_rolls_is() {
 fn tables_that_double_at_every_level_are_proved() {
     let levels = [
         ("roll NEXT; roll NEXT", "1 / n: ruby"),
-        ("if a > LEVEL { roll NEXT } else { roll NEXT }", "1 / n: ruby; opal if a == 7"),
+        ("if flagLEVEL { roll NEXT } else { roll NEXT }", "1 / n: ruby"),
         ("roll NEXT with { shiny = true }; 50%: roll NEXT", "ruby"),
         ("roll NEXT; 50%: roll NEXT", "ruby; set dry = min(89, dry + 1)"),
     ];
     for (level, leaf) in levels {
         let tables = (0..60).map(|index| {
-            let lines = level.replace("NEXT", &format!("t{}", index + 1)).replace("LEVEL", &(1000 - index).to_string());
-            format!("private table t{index} {{ {lines} }}\n")
+            let lines = level.replace("NEXT", &format!("t{}", index + 1)).replace("LEVEL", &index.to_string());
+            format!("input flag{index}: bool; private table t{index} {{ {lines} }}\n")
         });
         let tables: String = tables.collect();
         let analysis = table(&format!("if n > 0 {{ roll t0 }} ||| {tables} private table t60 {{ {leaf} }}"));

@@ -42,7 +42,8 @@ impl Terms {
     }
 
     pub fn offset(&mut self, term: Term, by: impl Into<Number>) -> Term {
-        self.linear(by.into(), [(term, Number::ONE)])
+        let by = by.into();
+        if by.is_zero() { term } else { self.linear(by, [(term, Number::ONE)]) }
     }
 
     pub fn subtract(&mut self, left: Term, right: Term) -> Term {
@@ -125,7 +126,14 @@ impl Terms {
             let excess = &values.least - Number::from(values.least.floor());
             return self.offset(term, -excess);
         }
-        self.intern(Node::Floor(term))
+        // With its whole constant outside, `floor(x + 1)` cancels against `floor(x)`.
+        let whole = match &*self.node(term) {
+            Node::Sum(constant, _) => Number::from(constant.floor()),
+            _ => Number::ZERO,
+        };
+        let inner = self.offset(term, -&whole);
+        let floor = self.intern(Node::Floor(inner));
+        self.offset(floor, whole)
     }
 
     pub fn ceil(&mut self, term: Term) -> Term {
@@ -145,8 +153,10 @@ impl Terms {
 
     pub fn min(&mut self, left: Term, right: Term) -> Term {
         let (then, otherwise) = (left.min(right), left.max(right));
-        if self.values(otherwise).most <= self.values(then).least {
-            return otherwise;
+        for (lesser, greater) in [(then, otherwise), (otherwise, then)] {
+            if self.values(lesser).most <= self.values(greater).least {
+                return lesser;
+            }
         }
         match self.at_most(then, otherwise) {
             Term::TRUE => then,

@@ -13,6 +13,9 @@ use crate::number::{self, Number, truth};
 /// An unknown that is left out has its least value.
 pub type Point = BTreeMap<Unknown, Number>;
 
+/// Working out a value is quicker than a step of reasoning.
+const VALUES_PER_STEP: u64 = 2;
+
 /// A power that is too large to compute counts as a number that is just oversized.
 pub(super) fn power(base: &Number, exponent: &Number) -> Number {
     Binary::Power.apply(base, exponent).unwrap_or_else(|_| two_to(NUMBER_BITS))
@@ -22,8 +25,14 @@ impl Terms {
     pub fn value_at(&mut self, term: Term, point: &Point) -> Number {
         let mut evaluation = Evaluation { terms: self, point, done: FxHashMap::default(), steps: 0 };
         let value = evaluation.value(term);
-        self.steps += evaluation.steps;
+        self.steps += evaluation.steps.div_ceil(VALUES_PER_STEP);
         value
+    }
+
+    /// About how many steps it takes to evaluate the term at so many points.
+    pub(super) fn cost_of_trying(&mut self, term: Term, points: u64) -> u64 {
+        let each: u64 = self.inside(term).into_iter().map(|inner| weight(self.values(inner).size())).sum();
+        each.div_ceil(VALUES_PER_STEP).saturating_mul(points)
     }
 
     pub fn holds_at(&mut self, test: Term, point: &Point) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::term::{Term, Terms, weight};
+use super::values::Values;
 use crate::number::{self, Number};
 
 /// Sorted, with a term once for each power of it.
@@ -15,6 +16,11 @@ const MOST_MONOMIALS: usize = 128;
 const HIGHEST_DEGREE: usize = 24;
 /// Of the coefficients that bounding a polynomial computes.
 const MOST_CORNERS: usize = 512;
+
+pub fn values_of(terms: &Terms, monomial: &[Term]) -> Values {
+    let powers = monomial.chunk_by(Term::eq).map(|run| terms.values(run[0]).power(run.len() as i32));
+    powers.reduce(|product, power| product.times(&power)).unwrap_or_else(|| Values::exactly(Number::ONE))
+}
 
 impl Polynomial {
     pub fn constant(value: Number) -> Self {
@@ -74,11 +80,15 @@ impl Polynomial {
     /// Whether it is surely negative, or surely not positive if `or_zero`, between the ends of its
     /// terms. It lies among its Bernstein coefficients, which at the corners are its values.
     pub fn stays_negative(&self, terms: &mut Terms, or_zero: bool) -> bool {
+        terms.steps += 4 * self.0.len() as u64;
+        let tops = self.0.iter().map(|(monomial, coefficient)| values_of(terms, monomial).ends_times(coefficient).1);
+        let top = tops.fold(Number::ZERO, |sum, top| sum + top);
+        if top < Number::ZERO || (or_zero && top.is_zero()) {
+            return true;
+        }
         let degrees = self.degrees();
         let corners = degrees.values().fold(1usize, |corners, degree| corners.saturating_mul(degree + 1));
-        let Some((term, degree)) = degrees.first_key_value() else {
-            return self.0.values().next().map_or(or_zero, |value| *value < Number::ZERO);
-        };
+        let Some((term, degree)) = degrees.first_key_value().filter(|_| self.degree() > 1) else { return false };
         corners <= MOST_CORNERS
             && self.bernstein(terms, *term, *degree).iter().all(|inner| inner.stays_negative(terms, or_zero))
     }

@@ -8,10 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::facts::Facts;
-use super::polynomial::Polynomial;
+use super::polynomial::{self, Polynomial};
 use super::simplex;
 use super::term::{Cut, Node, Term, Terms};
-use super::values::Values;
 use crate::model::Comparison;
 use crate::number::Number;
 
@@ -39,7 +38,7 @@ pub fn is_contradictory(terms: &mut Terms, facts: &Facts, together: bool) -> boo
     }
     together && {
         expander.add_definitions(&mut premises);
-        premises.len() > 1 && add_up_to_less_than_nothing(terms, premises)
+        !premises.is_empty() && add_up_to_less_than_nothing(terms, premises)
     }
 }
 
@@ -176,8 +175,7 @@ fn add_up_to_less_than_nothing(terms: &mut Terms, mut premises: Vec<Premise>) ->
     }
     let one = Polynomial::constant(Number::ONE);
     for monomial in monomials.iter().filter(|monomial| !monomial.is_empty()) {
-        let powers = monomial.chunk_by(Term::eq).map(|run| terms.values(run[0]).power(run.len() as i32));
-        let values = powers.fold(Values::exactly(Number::ONE), |product, power| product.times(&power));
+        let values = polynomial::values_of(terms, monomial);
         let plain = Polynomial::monomial(monomial.clone());
         let margins = [one.scaled(&values.most).plus(&plain, &Number::NEG_ONE), plain.plus(&one, &-values.least)];
         premises.extend(margins.map(|polynomial| Premise { polynomial, strict: false }));

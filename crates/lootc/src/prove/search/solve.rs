@@ -41,6 +41,10 @@ impl Terms {
     }
 }
 
+fn points(domains: &Domains) -> u64 {
+    domains.values().fold(1, |points, values| points.saturating_mul(values.count()))
+}
+
 struct Search {
     goal: Term,
     deadline: u64,
@@ -56,8 +60,28 @@ struct Part {
 }
 
 impl Search {
+    /// Reasoning gets the first turn. If that is slow and every point can be tried, they are.
     fn run(terms: &mut Terms, goal: Term, deadline: u64) -> Outcome {
-        Self { goal, deadline }.explore(terms, Part { formula: goal, domains: Domains::new(), depth: 0, halvings: 0 })
+        let whole = Part { formula: goal, domains: Domains::new(), depth: 0, halvings: 0 };
+        let turn = terms.steps + deadline.saturating_sub(terms.steps) / 16;
+        let outcome = Self { goal, deadline: turn }.explore(terms, whole.clone());
+        if !matches!(outcome, Outcome::Undecided) {
+            return outcome;
+        }
+        let (search, mut narrowed) = (Self { goal, deadline }, whole);
+        if narrowed.settle(terms).is_none() {
+            return Outcome::Impossible;
+        }
+        let open = terms.unknowns_in(narrowed.formula);
+        if terms.cost_of_trying(narrowed.formula, points(&open)) <= deadline.saturating_sub(terms.steps) {
+            return search.try_all(terms, &narrowed, &open);
+        }
+        search.explore(terms, narrowed)
+    }
+
+    fn try_all(&self, terms: &mut Terms, part: &Part, open: &Domains) -> Outcome {
+        let found = trial::every_point(terms, part.formula, open);
+        found.map_or(Outcome::Impossible, |point| self.confirm(terms, part, point))
     }
 
     fn explore(&self, terms: &mut Terms, mut part: Part) -> Outcome {
@@ -66,10 +90,8 @@ impl Search {
         }
         let Some(facts) = part.settle(terms) else { return Outcome::Impossible };
         let open = terms.unknowns_in(part.formula);
-        let points = open.values().fold(1u64, |points, values| points.saturating_mul(values.count()));
-        if points <= FEW_POINTS {
-            let found = trial::every_point(terms, part.formula, &open);
-            return found.map_or(Outcome::Impossible, |point| self.confirm(terms, &part, point));
+        if points(&open) <= FEW_POINTS {
+            return self.try_all(terms, &part, &open);
         }
         if let Some(point) = trial::likely_points(terms, part.formula, &open, part.depth == 0) {
             return self.confirm(terms, &part, point);

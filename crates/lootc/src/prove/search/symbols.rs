@@ -170,6 +170,9 @@ impl<'a> Symbols<'a> {
 
     /// The items that a term may stand for, sorted.
     pub fn candidates(&mut self, item: Term) -> Vec<ItemId> {
+        if let Some(only) = self.terms.as_constant(item).map(ItemId::from_value) {
+            return Vec::from_iter((only.index() < self.model.items.len()).then_some(only));
+        }
         let mut items = BTreeSet::new();
         let (mut waiting, mut seen) = (vec![item], BTreeSet::new());
         while let Some(term) = waiting.pop() {

@@ -103,7 +103,7 @@ struct Entry {
     holds: bool,
 }
 
-/// What building a term costs, in steps of evaluating one.
+/// The steps that building a term costs, besides those for each of its parts.
 const BUILDING_STEPS: u64 = 8;
 
 pub struct Terms {

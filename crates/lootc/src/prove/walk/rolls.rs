@@ -39,9 +39,14 @@ impl<'a> Walk<'a> {
             return;
         }
         let too_costly = self.steps_left(0) < own.steps || (own.blurred && self.care == Care::Usual);
+        let left = match self.care {
+            Care::Great => self.steps_left(0),
+            Care::Usual if own.failures.iter().any(|failure| matches!(failure.trouble, Trouble::Unfollowed)) => 0,
+            Care::Usual => self.steps_left(STEPS / 16),
+        };
         if safe && too_costly {
             self.estimate(id, own);
-        } else if self.steps_left(if self.care == Care::Usual { STEPS / 16 } else { STEPS }) == 0 {
+        } else if left == 0 {
             self.give_up(Trouble::Unfollowed, self.outermost_roll.unwrap_or(self.line));
             self.estimate(id, own);
         } else {
