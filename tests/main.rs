@@ -15,4 +15,5 @@ mod patches;
 mod proofs;
 mod roll;
 mod settings;
+mod report;
 mod support;

@@ -18,6 +18,7 @@ mod init;
 mod lsp;
 mod messages;
 mod odds;
+mod report;
 mod roll;
 mod rules;
 mod sheet;
@@ -70,6 +71,7 @@ enum Command {
     Roll(roll::Args),
     Audit(audit::Args),
     Dump(dump::Args),
+    Report(report::Args),
     Fmt(fmt::Args),
     Import(import::Args),
     Lsp(lsp::Args),
@@ -88,6 +90,7 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
         Command::Roll(args) => roll::run(args, console),
         Command::Audit(args) => audit::run(args, console),
         Command::Dump(args) => dump::run(args, console),
+        Command::Report(args) => report::run(args, console),
         Command::Fmt(args) => fmt::run(args, console),
         Command::Import(args) => import::run(args, console),
         Command::Lsp(args) => lsp::run(args, console),

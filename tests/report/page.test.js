@@ -1,0 +1,159 @@
+// Drives reports in headless Chromium. `.ci/checks/report` runs it from the repository's root.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const folder = mkdtempSync(join(tmpdir(), "loot-report-"));
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-background-networking"] });
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** @type {(name: string, text: string) => string} */
+function rules(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+let reports = 0;
+
+/** The address of a new report. @type {(parameters: string[], status?: number) => string} */
+function report(parameters, status = 0) {
+  const file = join(folder, `${reports++}.html`);
+  const run = spawnSync("lootc", ["report", "-o", file, ...parameters], { encoding: "utf8" });
+  assert.equal(run.status, status, run.stderr);
+  return pathToFileURL(file).href;
+}
+
+/** Fails if the page throws, complains or asks for anything. @type {(address: string, use: (page: Page) => Promise<void>, width?: number) => Promise<void>} */
+async function visit(address, use, width = 1280) {
+  const page = await browser.newPage({ viewport: { width, height: 800 } });
+  /** @type {string[]} */
+  const troubles = [];
+  page.on("pageerror", (error) => troubles.push(error.message));
+  page.on("console", (message) => troubles.push(message.text()));
+  page.on("request", (request) => request.isNavigationRequest() || troubles.push(request.url()));
+  await page.goto(address);
+  await use(page);
+  assert.deepEqual(troubles, []);
+  await page.close();
+}
+
+/** @type {(page: Page, item: string, figure?: string) => Promise<string>} */
+const read = (page, item, figure = "chance") => page.locator(`[data-item="${item}"] .${figure}`).innerText();
+
+/** @type {(page: Page, text: string) => Promise<void>} */
+const sees = (page, text) => page.locator("main").getByText(text).first().waitFor();
+
+const [mmo, mining, cookbook, rarity] = ["mmo", "mining", "cookbook", "rarity"].map((name) => report([`rules/${name}`]));
+
+test("a table is found by its label, and read, with the keyboard alone", () =>
+  visit(mmo, async (page) => {
+    await page.keyboard.type("/urso\n");
+    assert.equal(await read(page, "steel"), "25%");
+    assert.equal(await read(page, "copper", "mean"), "27.5");
+    await page.locator('[data-item="steel"] summary').press("Enter");
+    const counts = page.locator(".chart", { hasText: "How many" });
+    await counts.locator(".plot").press("ArrowRight");
+    assert.equal(await counts.locator(".readout").innerText(), "Count 1: 8.333%");
+    // 1 - 0.75^9 is the first to pass 90%.
+    assert.match(await page.locator(".detail .facts").innerText(), /90% chance by\s+9 rolls/);
+  }));
+
+test("search ignores accents, and an item lists its sources, best first", () =>
+  visit(mmo, async (page) => {
+    await page.fill("#search", "quintessencia");
+    await page.click("#index a");
+    await sees(page, "Where it comes from");
+    assert.match(await page.locator("a.line").first().innerText(), /Tigre[^]*20%/);
+    await page.goto(`${mmo}#/item/legendary_horn`);
+    await page.click("a.line");
+    assert.equal(await read(page, "legendary_horn"), "0.25%");
+  }));
+
+test("controls change the figures, and the address keeps them", () =>
+  visit(`${mmo}#/table/boss_key`, async (page) => {
+    assert.equal(await read(page, "grey_claw"), "3.75%");
+    await page.locator('[data-input="level"] input').press("End");
+    await page.getByLabel("world").check();
+    assert.equal(await read(page, "legendary_claw"), "0.075%");
+    await page.reload();
+    assert.equal(await read(page, "legendary_claw"), "0.075%");
+    assert.equal(await page.locator(".chart polyline").count(), 5);
+  }));
+
+test("a forbidden combination is never shown", () =>
+  visit(`${mining}#/table/diamond_ore?fortune=3`, async (page) => {
+    assert.equal(await read(page, "diamond", "mean"), "2.2");
+    await page.locator('[data-input="silk_touch"]').getByLabel("true").check();
+    await sees(page, "The rules forbid that combination, so fortune is now 0.");
+    assert.equal(await read(page, "diamond_ore"), "100%");
+  }));
+
+test("pity shows its true rate and its longest wait", () =>
+  visit(`${cookbook}#/table/wish`, async (page) => {
+    assert.match(await page.locator(".detail .facts").innerText(), /Average wait\s+62.3 rolls\s+Longest wait\s+90 rolls/);
+  }));
+
+test("labels stay text", async () => {
+  const label = "</script><img src=x onerror=alert(1)><!-- {{script}} &amp;";
+  const name = "`<b>a/b?c#d%e</b>`";
+  const text = `enum E { ${name}, b }; input \`<i>\`: E; tag #\`<u>\`
+    /// ${label}
+    item ${name} "${label}" #\`<u>\`; item idle
+    table ${name} "${label}" { 50%: ${name} if \`<i>\` != b }
+    assert "${label}" never ${name} from ${name}`;
+  const old = rules("old.loot", text.replace("50%", "5%"));
+  await visit(report([rules("hostile.loot", text), "--title", label, "--against", old], 1), async (page) => {
+    for (const link of [".tile", ".detail a", "a.line", 'a[href="#/checks"]', 'a[href="#/changes"]']) {
+      const before = await page.locator("main h1").elementHandle();
+      await page.locator(link).first().click();
+      await before?.waitForElementState("hidden");
+      await sees(page, label);
+      assert.equal(await page.locator("img, u, main b:text('a/b'), script:not([type])").count(), 0);
+    }
+    await sees(page, "×10");
+    assert.equal(await page.innerText("#home"), label);
+  });
+});
+
+test("every page fits a phone", async () => {
+  for (const address of [mmo, mining, cookbook, rarity]) {
+    const everyPage = async (/** @type {Page} */ page) => {
+      const tooWide = await page.evaluate(async () => {
+        const addresses = [...document.querySelectorAll("#index a, #tabs a")].map((link) => link.getAttribute("href") ?? "");
+        const found = [];
+        for (const hash of addresses) {
+          await new Promise((resolve) => {
+            addEventListener("hashchange", resolve, { once: true });
+            location.hash = hash;
+          });
+          for (const details of document.querySelectorAll("details")) details.open = true;
+          await new Promise((resolve) => setTimeout(resolve));
+          if (document.documentElement.scrollWidth > innerWidth) found.push(hash);
+        }
+        return found;
+      });
+      assert.deepEqual(tooWide, []);
+    };
+    await visit(address, everyPage, 360);
+  }
+});
+
+test("among thousands of tables, the last is found and few are drawn", () => {
+  const tables = Array.from({ length: 5000 }, (_, index) => `table t${index} { 1/${index + 1}: coin }`);
+  return visit(report([rules("many.loot", `item coin\n${tables.join("\n")}`)]), async (page) => {
+    assert.ok((await page.locator("*").count()) < 8000);
+    await page.keyboard.type("/t4999\n");
+    assert.equal(await read(page, "coin", "one-in"), "1 in 5,000");
+  });
+});
