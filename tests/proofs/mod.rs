@@ -215,6 +215,16 @@ fn a_table_is_unsound_if_what_it_rolls_is() {
 }
 
 #[test]
+fn a_long_chain_of_lets_is_followed() {
+    let chain = |step: &str| -> String {
+        (0..300).map(|index| format!("let v{} = {}\n", index + 1, step.replace('v', &format!("v{index}")))).collect()
+    };
+    let (sums, tests) = (chain("v + (0..1)"), chain("v and (0..1) == 1"));
+    accept(&[&format!("let v0 = 1\n{sums} 1 / v300: ruby"), &format!("let v0 = n > 0\n{tests} 1 / n: ruby if v300")]);
+    expect(&[(&format!("let v0 = 0\n{sums} v300 / 299: ruby"), &["chance-range"])]);
+}
+
+#[test]
 fn tables_that_double_at_every_level_are_proved() {
     let levels = [
         ("roll NEXT; roll NEXT", "1 / n: ruby"),

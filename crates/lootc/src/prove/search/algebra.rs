@@ -1,6 +1,6 @@
 //! Arithmetic on terms. Like parts are collected as terms are built, so `p + (1 - p)` is 1.
 
-use super::term::{Node, Term, Terms};
+use super::term::{MERGED_PARTS, Node, Term, Terms};
 use crate::limits::NUMBER_BITS;
 use crate::number::{self, Number};
 
@@ -14,7 +14,7 @@ impl Terms {
         for (term, factor) in addends {
             match &*self.node(term) {
                 Node::Constant(value) => constant += value * factor,
-                Node::Sum(offset, inner) => {
+                Node::Sum(offset, inner) if inner.len() <= MERGED_PARTS => {
                     constant += offset * &factor;
                     parts.extend(inner.iter().map(|(part, own)| (*part, own * &factor)));
                 }
@@ -64,9 +64,10 @@ impl Terms {
                 return Term::ZERO;
             }
             scale *= if exponent < 0 { Number::ONE / factor } else { factor }.pow(exponent.unsigned_abs() as isize);
+            let is_low = |(_, own): &(Term, i32)| (own * exponent).abs() <= MERGED_EXPONENT;
             match &*self.node(base) {
                 Node::Constant(_) => {}
-                Node::Product(inner) if inner.iter().all(|(_, own)| (own * exponent).abs() <= MERGED_EXPONENT) => {
+                Node::Product(inner) if inner.len() <= MERGED_PARTS && inner.iter().all(is_low) => {
                     factors.extend(inner.iter().map(|(base, own)| (*base, own * exponent)));
                 }
                 _ => factors.push((base, exponent)),

@@ -1,9 +1,14 @@
 //! Conditions as terms, which are 1 where they hold and 0 elsewhere.
 
-use super::term::{Cut, Node, Term, Terms};
+use rustc_hash::FxHashSet;
+
+use super::term::{Cut, MERGED_PARTS, Node, Term, Terms};
 use crate::limits::NUMBER_BITS;
 use crate::model::Comparison;
 use crate::number::{self, Number};
+
+/// A comparison looks through the rounding of a term no deeper than this.
+const UNROUNDED_DEPTH: u32 = 128;
 
 fn truth(holds: bool) -> Term {
     if holds { Term::TRUE } else { Term::FALSE }
@@ -34,7 +39,7 @@ impl Terms {
                     self.above(form, Cut { bound: (cut.bound - constant) / lead, strict: cut.strict != turned });
                 if turned { self.not(above) } else { above }
             }
-            Node::Floor(inner) => self.above(*inner, cut),
+            Node::Floor(inner) if self.depth(term) <= UNROUNDED_DEPTH => self.above(*inner, cut),
             _ => self.intern(Node::Above(term, cut)),
         }
     }
@@ -118,17 +123,28 @@ impl Terms {
         }
     }
 
-    /// The conditions that must all hold for `test` to.
+    /// The conditions that must all hold for `test` to, sorted.
     pub fn conjuncts(&self, test: Term) -> Vec<Term> {
-        match &*self.node(test) {
-            Node::All(members) => members.clone(),
-            _ if test == Term::TRUE => Vec::new(),
-            _ => vec![test],
+        let (mut waiting, mut seen, mut found) = (vec![test], FxHashSet::default(), Vec::new());
+        while let Some(test) = waiting.pop() {
+            match &*self.node(test) {
+                Node::All(members) if seen.insert(test) => waiting.extend(members),
+                Node::All(_) => {}
+                _ => found.extend((test != Term::TRUE).then_some(test)),
+            }
         }
+        found.sort_unstable();
+        found
     }
 
     pub fn all(&mut self, tests: impl IntoIterator<Item = Term>) -> Term {
-        let mut members: Vec<_> = tests.into_iter().flat_map(|test| self.conjuncts(test)).collect();
+        let mut members = Vec::new();
+        for test in tests.into_iter().filter(|test| *test != Term::TRUE) {
+            match &*self.node(test) {
+                Node::All(inner) if inner.len() <= MERGED_PARTS => members.extend(inner),
+                _ => members.push(test),
+            }
+        }
         members.sort_unstable();
         members.dedup();
         let denied =

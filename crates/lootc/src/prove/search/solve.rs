@@ -22,9 +22,14 @@ const NARROWING_ROUNDS: usize = 6;
 const FEW_POINTS: u64 = 48;
 /// Splits inside one another.
 const DEEPEST: usize = 1_000;
+/// The search recurses over terms, so it leaves alone those that might not fit on the stack.
+const DEEPEST_TERM: u32 = 20_000;
 
 impl Terms {
     pub fn solve(&mut self, formula: Term, steps: u64) -> Outcome {
+        if self.depth(formula) > DEEPEST_TERM {
+            return Outcome::Undecided;
+        }
         self.scratch(|terms| {
             let deadline = terms.steps.saturating_add(steps);
             let (no_facts, no_domains) = (Facts::default(), Domains::new());

@@ -48,7 +48,7 @@ impl Cut {
 pub enum Node {
     Constant(Number),
     Unknown(Unknown, Values),
-    /// The parts are sorted, and none is a sum.
+    /// The parts are sorted, and none is a short sum.
     Sum(Number, Vec<(Term, Number)>),
     /// Sorted factors with their exponents. Sums are not multiplied out, which keeps ends tight.
     Product(Vec<(Term, i32)>),
@@ -102,6 +102,10 @@ struct Entry {
     mask: u64,
     holds: bool,
 }
+
+/// A sum, product or conjunction with more parts than this is not merged into the one around it,
+/// so that building one part by part takes linear time and memory.
+pub(super) const MERGED_PARTS: usize = 64;
 
 /// The steps that building a term costs, besides those for each of its parts.
 const BUILDING_STEPS: u64 = 8;
