@@ -215,11 +215,8 @@ impl<'a> Explorer<'a> {
                 }
             }
             Action::Block(lines) => return self.block(lines, here()),
-            Action::Roll { table, with } => {
-                self.withs.extend(with);
-                after = self.block(&self.model[*table].body, here());
-                self.withs.truncate(self.withs.len() - with.iter().len());
-            }
+            Action::Roll { table, with } => return self.roll(&self.model[*table].body, with.as_ref(), here()),
+            Action::Expanded { body, with, .. } => return self.roll(body, with.as_ref(), here()),
             Action::Repeat { times, body } => {
                 for times in self.counts(times, world) {
                     after.extend((0..times).fold(here(), |worlds, _| self.block(body, worlds)));
@@ -274,8 +271,15 @@ impl<'a> Explorer<'a> {
                     after.insert(world);
                 }
             }
-            Action::Expanded { .. } | Action::Invalid => unreachable!("never generated"),
+            Action::Invalid => unreachable!("never generated"),
         }
+        after
+    }
+
+    fn roll(&mut self, body: &'a Lines, with: Option<&'a Lines>, worlds: Worlds) -> Worlds {
+        self.withs.extend(with);
+        let after = self.block(body, worlds);
+        self.withs.truncate(self.withs.len() - with.iter().len());
         after
     }
 

@@ -81,8 +81,8 @@ fn view(roll: Roll) -> View {
     for property in &roll.model[roll.table].reads.sets_properties {
         add_property(roll, *property, &mut rows);
     }
-    let name = |row: &Row| &roll.model[row.item].about.name;
-    rows.sort_by(|a, b| b.summary.chance.high().cmp(a.summary.chance.high()).then_with(|| name(a).cmp(name(b))));
+    let rarity = |row: &Row| roll.model.rarity.and_then(|rarity| roll.model.declared(row.item, rarity));
+    rows.sort_by_cached_key(|row| (-row.summary.chance.high(), rarity(row), &roll.model[row.item].about.name));
     let any = match &rows[..] {
         [] => Figure::ZERO,
         [first, others @ ..] if others.is_empty() || first.summary.chance.is_one() => first.summary.chance.clone(),
@@ -118,7 +118,7 @@ fn histogram(counts: &Counts) -> Bars {
     };
     let mut bars: Bars = (first..=most).step_by(width as usize).map(bar).collect();
     let none = Figure::from(counts.chance_between(0, 0));
-    if least == 0 && (bars.len() == 1 || bars.iter().any(|(_, chance)| 8.0 * chance.approximate() >= none.approximate())) {
+    if least == 0 && (bars.len() == 1 || bars.iter().any(|(_, chance)| 12.0 * chance.approximate() >= none.approximate())) {
         bars.insert(0, ("0".into(), none));
     }
     bars

@@ -48,9 +48,12 @@ const collator = new Intl.Collator("en", { numeric: true });
 /** @type {<T extends Named>(all: T[]) => T[]} */
 export const inOrder = (all) => [...all].sort((a, b) => collator.compare(titleOf(a), titleOf(b)));
 
+/** Lets a long name wrap between its words. @type {(text: string) => Child[]} */
+const breakable = (text) => (text.length < 24 ? [text] : text.split(/(?<=[_/])/).flatMap((word) => [word, el("wbr")]));
+
 /** The label, with the name beside it if that says more. @type {(named: Named) => HTMLElement} */
 export const nameOf = (named) =>
-  el("span", { class: "name" }, el("bdi", {}, titleOf(named)), named.label && el("code", {}, named.name));
+  el("span", { class: "name" }, el("bdi", {}, breakable(titleOf(named))), named.label && el("code", {}, breakable(named.name)));
 
 /** @type {(kind: "table" | "item", named: { name: string }) => string} */
 export const addressOf = (kind, named) => `#/${kind}/${encodeURIComponent(named.name)}`;
