@@ -13,7 +13,7 @@ mod language;
 mod lsp;
 mod patches;
 mod proofs;
+mod report;
 mod roll;
 mod settings;
-mod report;
 mod support;

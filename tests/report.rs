@@ -30,7 +30,8 @@ fn first_row<'a>(report: &'a Value, case: &Value, field: &str, pool: &str) -> &'
 fn a_row_has_its_odds_counts_and_wait() {
     let report = report("item steel; table bear { 25%: steel x 1..3 }");
     let case = &report["tables"][0]["cases"][0];
-    let odds = json!({"chance": ["25%", 0.25], "oneIn": "1 in 4", "fraction": "1/4", "mean": ["0.5", 0.5], "range": "0..3"});
+    let odds =
+        json!({"chance": ["25%", 0.25], "oneIn": "1 in 4", "fraction": "1/4", "mean": ["0.5", 0.5], "range": "0..3"});
     assert_eq!(first_row(&report, case, "odds", "odds"), &odds);
     let bars = list(first_row(&report, case, "counts", "bars"));
     let bars: Vec<_> = bars.iter().map(|bar| [&bar[0], &bar[1][0]]).collect();
@@ -68,7 +69,8 @@ fn with_many_inputs_each_value_still_has_a_case() {
 #[test]
 fn inactive_items_have_no_source() {
     let report = report("item old { active = false }; item new; table t { pick { old; new } }");
-    let sources: Vec<_> = list(&report["items"]).iter().map(|item| (&item["name"], list(&item["sources"]).len())).collect();
+    let sources: Vec<_> =
+        list(&report["items"]).iter().map(|item| (&item["name"], list(&item["sources"]).len())).collect();
     assert_eq!(json!(sources), json!([["new", 1], ["old", 0]]));
 }
 
@@ -106,7 +108,8 @@ fn the_page_is_the_same_on_any_number_of_threads() {
     let scratch = Scratch::with(&[]);
     scratch.copy("rules/mmo", "mmo");
     let pages = ["1", "3"].map(|threads| {
-        crate::support::Run::of(scratch.command("report mmo -o page.html").env("RAYON_NUM_THREADS", threads)).succeeds();
+        crate::support::Run::of(scratch.command("report mmo -o page.html").env("RAYON_NUM_THREADS", threads))
+            .succeeds();
         scratch.text("page.html")
     });
     assert!(pages[0] == pages[1]);

@@ -1,6 +1,6 @@
 //! `lootc diff`.
 
-mod prose;
+pub mod prose;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -16,20 +16,10 @@ const CASES: usize = 10;
 pub fn write(diff: &Diff, markdown: bool, all: bool) -> String {
     let line = |text: &str| if markdown { sheet::markdown(&text.replace('`', "")) } else { printable(text) } + "\n";
     let mut parts = vec![line(&headline(diff))];
-    let lists = [("Now obtainable", &diff.gained), ("No longer obtainable", &diff.lost)];
-    parts.extend(
-        lists
-            .into_iter()
-            .filter(|(_, items)| !items.is_empty())
-            .map(|(title, items)| line(&format!("{title}: {}.", items.join(", ")))),
-    );
-    parts.extend(
-        diff.settings
-            .iter()
-            .map(|setting| line(&format!("Changed {}: {} → {}.", setting.what, setting.old, setting.new))),
-    );
+    parts.extend(notes(diff).iter().map(|note| line(note)));
     for table in diff.tables.iter().filter(|table| table.fate != Fate::Rewritten) {
-        let (heading, changes) = (line(&heading(table)), changes(table, if all { usize::MAX } else { CASES }));
+        let (heading, changes) =
+            (line(&format!("{}{}", table.name, remark(table))), changes(table, if all { usize::MAX } else { CASES }));
         parts.push(if markdown { format!("### {heading}\n{}", changes.markdown()) } else { heading + &changes.text() });
     }
     let rewritten: Vec<Arc<str>> =
@@ -42,7 +32,16 @@ pub fn write(diff: &Diff, markdown: bool, all: bool) -> String {
     parts.join("\n")
 }
 
-fn headline(diff: &Diff) -> String {
+/// What changed outside any one table, a sentence each.
+pub fn notes(diff: &Diff) -> Vec<String> {
+    let lists = [("Now obtainable", &diff.gained), ("No longer obtainable", &diff.lost)];
+    let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
+    let settings =
+        diff.settings.iter().map(|setting| format!("Changed {}: {} → {}.", setting.what, setting.old, setting.new));
+    lists.map(|(title, items)| format!("{title}: {}.", items.join(", "))).chain(settings).collect()
+}
+
+pub fn headline(diff: &Diff) -> String {
     let tables = |fate| diff.tables.iter().filter(|table| table.fate == fate).count();
     let words = [
         (Fate::Changed, "changed"),
@@ -62,8 +61,8 @@ fn headline(diff: &Diff) -> String {
     }
 }
 
-fn heading(table: &TableDiff) -> String {
-    let remark = match table.fate {
+pub fn remark(table: &TableDiff) -> &'static str {
+    match table.fate {
         Fate::Added => " (added)",
         Fate::Removed => " (removed)",
         Fate::Unsure if table.changes.is_empty() => {
@@ -71,8 +70,7 @@ fn heading(table: &TableDiff) -> String {
         }
         _ if !table.complete => " (at samples of its inputs: there are too many cases to compare them all)",
         _ => "",
-    };
-    format!("{}{remark}", table.name)
+    }
 }
 
 fn changes(table: &TableDiff, most: usize) -> Sheet {
@@ -103,7 +101,7 @@ fn greatness(change: &Change) -> (bool, Number) {
     if old.is_zero() || new.is_zero() { (true, old + new) } else { (false, (old / new).max(new / old)) }
 }
 
-fn subject(subject: &Subject) -> String {
+pub fn subject(subject: &Subject) -> String {
     match subject {
         Subject::Item(item) => item.to_string(),
         Subject::Rolled(item, property, value) => format!("{item} with {property} = {value}"),
@@ -113,7 +111,7 @@ fn subject(subject: &Subject) -> String {
     }
 }
 
-fn cells(detail: &Detail) -> [String; 6] {
+pub fn cells(detail: &Detail) -> [String; 6] {
     let note = |text: String| std::array::from_fn(|at| if at == 5 { text.clone() } else { String::new() });
     match detail {
         Detail::Odds(odds) => {

@@ -34,9 +34,11 @@ impl Spread {
         let counts = thinned(space, most as u64);
         let complete = counts.is_some();
         let share = (most / space.variables.len().max(1)) as u64;
-        let count = |axis: usize| counts.as_ref().map_or(share.clamp(FEWEST_VALUES, MOST_VALUES), |counts| counts[axis]);
+        let count =
+            |axis: usize| counts.as_ref().map_or(share.clamp(FEWEST_VALUES, MOST_VALUES), |counts| counts[axis]);
         let axes = space.variables.iter().enumerate();
-        let axes: Vec<_> = axes.map(|(axis, variable)| (*variable, values(space, usual, *variable, count(axis)))).collect();
+        let axes: Vec<_> =
+            axes.map(|(axis, variable)| (*variable, values(space, usual, *variable, count(axis)))).collect();
         let mut others = if complete { every(&axes) } else { nearby(space, usual, &axes, most) };
         others.retain(|case| space.every_within(case, 1).is_some_and(|allowed| !allowed.is_empty()));
         let mut seen = BTreeSet::new();
@@ -46,9 +48,15 @@ impl Spread {
 
     /// The controls, and where each case sets them.
     pub fn controls(&self, model: &Model) -> (Vec<Control>, Vec<Vec<usize>>) {
-        let used = |variable: &Variable| Vec::from_iter(BTreeSet::from_iter(self.cases.iter().map(|case| value(case, *variable))));
+        let used = |variable: &Variable| {
+            Vec::from_iter(BTreeSet::from_iter(self.cases.iter().map(|case| value(case, *variable))))
+        };
         let axes: Vec<_> = self.variables.iter().map(|variable| (*variable, used(variable))).collect();
-        let positions = |case| axes.iter().map(|(variable, values)| values.partition_point(|other| *other < value(case, *variable))).collect();
+        let positions = |case| {
+            axes.iter()
+                .map(|(variable, values)| values.partition_point(|other| *other < value(case, *variable)))
+                .collect()
+        };
         let settings = self.cases.iter().map(positions).collect();
         let controls = axes.into_iter().map(|(variable, values)| {
             let domain = domain(model, variable);
@@ -111,7 +119,8 @@ fn nearby(space: &Space, usual: &Case, axes: &[Axis], most: usize) -> Vec<Case> 
     let free = Case::default();
     let singles = axes.iter().flat_map(|axis| varied(&free, axis)).filter_map(|case| space.example(&case));
     let mut cases = BTreeSet::from_iter(singles);
-    let pairs = axes.iter().enumerate().flat_map(|(index, first)| axes[..index].iter().map(move |second| (first, second)));
+    let pairs =
+        axes.iter().enumerate().flat_map(|(index, first)| axes[..index].iter().map(move |second| (first, second)));
     for (first, second) in pairs {
         if cases.len() + first.1.len() * second.1.len() <= most {
             cases.extend(varied(usual, first).flat_map(|case| Vec::from_iter(varied(&case, second))));

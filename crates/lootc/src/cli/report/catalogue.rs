@@ -43,7 +43,10 @@ pub fn contents(analysis: &Analysis) -> data::Contents {
         for item in proofs.tables[id.index()].drops.iter().filter(|item| model[**item].active) {
             let best = best.remove(item);
             // The prover may allow for an item that no case gives.
-            if best.is_some() || !measured.spread.complete || tables[position].controls.iter().any(|control| control.partial) {
+            if best.is_some()
+                || !measured.spread.complete
+                || tables[position].controls.iter().any(|control| control.partial)
+            {
                 sources[item.index()].push((position, best));
             }
         }
@@ -62,9 +65,12 @@ pub fn contents(analysis: &Analysis) -> data::Contents {
 
 /// The property that colours the bars, and the names of its values.
 fn tiers(model: &Model) -> Option<(PropertyId, Vec<String>)> {
-    let named = TIER_NAMES.iter().filter_map(|name| model.properties().find(|(_, property)| &*property.about.name == *name));
+    let named =
+        TIER_NAMES.iter().filter_map(|name| model.properties().find(|(_, property)| &*property.about.name == *name));
     model.rarity.into_iter().chain(named.map(|(id, _)| id)).find_map(|id| match model[id].domain.ty {
-        Type::Enum(variants) => Some((id, model[variants].variants.iter().map(|variant| title(&variant.about)).collect())),
+        Type::Enum(variants) => {
+            Some((id, model[variants].variants.iter().map(|variant| title(&variant.about)).collect()))
+        }
         _ => None,
     })
 }
@@ -95,7 +101,13 @@ fn best_cases(measured: &Measured) -> BTreeMap<ItemId, (usize, &Summary)> {
     best
 }
 
-fn item<'a>(model: &Model, id: ItemId, tier: Option<PropertyId>, sources: &mut [Source<'a>], pools: &mut Pools<'a>) -> data::Item {
+fn item<'a>(
+    model: &Model,
+    id: ItemId,
+    tier: Option<PropertyId>,
+    sources: &mut [Source<'a>],
+    pools: &mut Pools<'a>,
+) -> data::Item {
     sources.sort_by_key(|(_, best)| std::cmp::Reverse(best.map(|(_, summary)| merit(summary))));
     let sources = sources.iter().map(|(table, best)| data::Source {
         table: *table,

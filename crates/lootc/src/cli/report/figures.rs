@@ -109,7 +109,8 @@ pub fn remembered(long_run: &Summary, wait: &Wait) -> data::Wait {
         ("Chance of ever having it", wait.mean.is_none().then(|| show::percent(&wait.ever))),
     ];
     let step = wait.tries.len().div_ceil(LONGEST_CURVE).max(1);
-    let tries = (1usize..).zip(&wait.tries).filter(|(count, _)| count.is_multiple_of(step) || *count == wait.tries.len());
+    let tries =
+        (1usize..).zip(&wait.tries).filter(|(count, _)| count.is_multiple_of(step) || *count == wait.tries.len());
     data::Wait {
         facts: facts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect(),
         curve: tries.map(|(count, (_, by_then))| (amount(&whole(count)), chance(by_then))).collect(),

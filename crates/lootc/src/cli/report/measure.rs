@@ -63,7 +63,8 @@ pub fn table(model: &Model, table: TableId, varying: usize) -> Measured {
     let first = view(Roll::new(model, table, &usual));
     // Bounds mean that the engine spent its whole budget, as it would on each further case.
     let is_costly = first.rows.iter().any(|row| !row.summary.is_exact());
-    let most = if is_costly { 0 } else { MOST_CASES.min(MOST_ROWS / (first.rows.len() + 1)).min(ALL_CASES / varying.max(1)) };
+    let most =
+        if is_costly { 0 } else { MOST_CASES.min(MOST_ROWS / (first.rows.len() + 1)).min(ALL_CASES / varying.max(1)) };
     let spread = Spread::new(&space, &usual, most.max(FEWEST_CASES));
     let mut views = vec![first];
     views.par_extend(spread.cases[1..].par_iter().map(|case| view(Roll::new(model, table, case))));
@@ -118,7 +119,9 @@ fn histogram(counts: &Counts) -> Bars {
     };
     let mut bars: Bars = (first..=most).step_by(width as usize).map(bar).collect();
     let none = Figure::from(counts.chance_between(0, 0));
-    if least == 0 && (bars.len() == 1 || bars.iter().any(|(_, chance)| 12.0 * chance.approximate() >= none.approximate())) {
+    if least == 0
+        && (bars.len() == 1 || bars.iter().any(|(_, chance)| 12.0 * chance.approximate() >= none.approximate()))
+    {
         bars.insert(0, ("0".into(), none));
     }
     bars
@@ -126,13 +129,16 @@ fn histogram(counts: &Counts) -> Bars {
 
 /// `rows` are in order of item.
 fn add_property(roll: Roll, property: PropertyId, rows: &mut [Row]) {
-    let Ok(kinds) = roll.split(&Selection::default(), Split { property: Some(property), ..Split::ITEMS }) else { return };
+    let Ok(kinds) = roll.split(&Selection::default(), Split { property: Some(property), ..Split::ITEMS }) else {
+        return;
+    };
     let mut by_item = BTreeMap::<_, Vec<_>>::new();
     for (kind, summary) in kinds {
         by_item.entry(kind.item).or_default().push((kind.value, summary.chance));
     }
     let ty = roll.model[property].domain.ty;
-    let label = |value: Option<i64>| value.map_or_else(|| "none".into(), |value| show_values(roll.model, ty, value..=value));
+    let label =
+        |value: Option<i64>| value.map_or_else(|| "none".into(), |value| show_values(roll.model, ty, value..=value));
     for row in rows {
         let values = by_item.remove(&Some(row.item)).unwrap_or_default();
         let is_rolled = values.iter().any(|(value, _)| *value != roll.model.declared(row.item, property));
@@ -147,7 +153,8 @@ fn add_waits(model: &Model, table: TableId, spread: &Spread, views: &mut [View])
         let rows = views.iter_mut().flat_map(|view| &mut view.rows).filter(|row| !row.summary.chance.is_one());
         return rows.for_each(|row| row.wait = Some(Waiting::Independent(row.summary.chance.clone())));
     }
-    let inputs: Vec<_> = spread.variables.iter().copied().filter(|variable| matches!(variable, Variable::Input(_))).collect();
+    let inputs: Vec<_> =
+        spread.variables.iter().copied().filter(|variable| matches!(variable, Variable::Input(_))).collect();
     let mut known = BTreeMap::new();
     for (case, view) in spread.cases.iter().zip(views) {
         let case = case.only(&inputs);
