@@ -1,0 +1,204 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using static Lootrt.Native;
+
+namespace Lootrt
+{
+    /// <summary>
+    /// Compiled rules. Any number of threads may share them. There is nothing to dispose of: after a
+    /// reload, the old rules are collected once the last roll on them is over.
+    /// </summary>
+    public sealed unsafe class Rules
+    {
+        internal readonly NativeRules native;
+        internal readonly RulesInfo info;
+        private GCHandle pinned;
+
+        /// <summary>Copies and validates the contents of a <c>.lootb</c> file.</summary>
+        public Rules(ReadOnlySpan<byte> bytes)
+        {
+            if (lootrt_abi_version() != AbiVersion)
+            {
+                throw new LootException(Status.Internal, "the native library is from another version of lootrt");
+            }
+            pinned = GCHandle.Alloc(bytes.ToArray(), GCHandleType.Pinned);
+            NativeError error;
+            Check(lootrt_rules_load(out native, pinned.AddrOfPinnedObject(), (nuint)bytes.Length, &error), &error);
+            Check(lootrt_rules_describe(native, out info, &error), &error);
+        }
+
+        /// <summary>Lets the bytes go.</summary>
+        ~Rules()
+        {
+            if (pinned.IsAllocated)
+            {
+                pinned.Free();
+            }
+        }
+
+        /// <summary>Equal bytes have equal fingerprints, and share tables, inputs and state.</summary>
+        public ulong Fingerprint => info.Fingerprint;
+
+        /// <summary>How many public tables there are.</summary>
+        public int TableCount => info.Tables;
+
+        /// <summary>How long a saved <see cref="State"/> of these rules is.</summary>
+        public int SavedStateBytes => info.SavedStateBytes;
+
+        /// <summary>Rolls a table, and replaces the contents of <paramref name="drops"/>. It makes no garbage.</summary>
+        public void Roll(
+            in Table table, Inputs inputs, ref Rng rng, Drops drops, State? state = null, Switches? switches = null) =>
+            drops.Fill(this, table, inputs, ref rng, state, switches, 0);
+
+        /// <summary><see cref="Roll"/>, keeping what <paramref name="drops"/> holds.</summary>
+        public void RollAppend(
+            in Table table, Inputs inputs, ref Rng rng, Drops drops, State? state = null, Switches? switches = null) =>
+            drops.Fill(this, table, inputs, ref rng, state, switches, Append);
+
+        /// <summary>The public table of that name.</summary>
+        public Table Table(string name)
+        {
+            NativeError error;
+            Check(lootrt_table_find(native, name, out Table table, &error), &error);
+            return table;
+        }
+
+        /// <summary>The table at a position below <see cref="TableCount"/>.</summary>
+        public Table TableAt(int position)
+        {
+            NativeError error;
+            Check(lootrt_table_at(native, (nuint)position, out Table table, &error), &error);
+            return table;
+        }
+
+        /// <summary>A table's name, label and needs.</summary>
+        public TableInfo Describe(in Table table)
+        {
+            NativeError error;
+            Check(lootrt_table_describe(native, table, out NativeTableInfo found, &error), &error);
+            return WhilePinned(new TableInfo(found));
+        }
+
+        /// <summary>The items that a table can drop, ascending, less those that are inactive or switched off.</summary>
+        public uint[] CanDrop(in Table table, Switches? switches = null)
+        {
+            NativeError error;
+            Check(lootrt_table_can_drop(native, table, switches?.words, null, 0, out nuint count, &error), &error);
+            var items = new uint[count];
+            fixed (uint* start = items)
+            {
+                Check(lootrt_table_can_drop(native, table, switches?.words, start, count, out _, &error), &error);
+            }
+            return items;
+        }
+
+        /// <summary>The input of that name.</summary>
+        public LootInput Input(string name)
+        {
+            NativeError error;
+            Check(lootrt_input_find(native, name, out LootInput input, &error), &error);
+            return input;
+        }
+
+        /// <summary>The input at a position in <see cref="Inputs"/>.</summary>
+        public LootInput InputAt(int position)
+        {
+            NativeError error;
+            Check(lootrt_input_at(native, (nuint)position, out LootInput input, &error), &error);
+            return input;
+        }
+
+        /// <summary>The id of the item of that name, unless names are stripped.</summary>
+        public uint Item(string name)
+        {
+            NativeError error;
+            Check(lootrt_item_find(native, name, out uint item, &error), &error);
+            return item;
+        }
+
+        /// <summary>The id of every item, ascending.</summary>
+        public uint[] Items()
+        {
+            var items = new uint[info.Items];
+            NativeError error;
+            fixed (uint* start = items)
+            {
+                Check(lootrt_item_list(native, start, (nuint)items.Length, out _, &error), &error);
+            }
+            return items;
+        }
+
+        /// <summary>An item's name, unless names are stripped.</summary>
+        public string? ItemName(uint item) => WhilePinned(Text(DescribeItem(item).Name));
+
+        /// <summary>An item's label, if it has one here.</summary>
+        public string? ItemLabel(uint item) => WhilePinned(Text(DescribeItem(item).Label));
+
+        /// <summary>The id by which drops carry a property.</summary>
+        public uint Property(string name)
+        {
+            NativeError error;
+            Check(lootrt_property_find(native, name, out uint id, &error), &error);
+            return id;
+        }
+
+        /// <summary>The number that stands for a variant in inputs, state and properties.</summary>
+        public uint Variant(string ofEnum, string name)
+        {
+            NativeError error;
+            Check(lootrt_variant_find(native, ofEnum, name, out uint id, &error), &error);
+            return id;
+        }
+
+        /// <summary>The id of a property, and of an item or variant that is given none.</summary>
+        public static uint NameId(string name)
+        {
+            NativeError error;
+            Check(lootrt_name_id(name, out uint id, &error), &error);
+            return id;
+        }
+
+        /// <summary>Every input.</summary>
+        public IReadOnlyList<Variable> Inputs() => Variables(Group.Inputs, info.Inputs);
+
+        /// <summary>Every state variable.</summary>
+        public IReadOnlyList<Variable> StateVariables() => Variables(Group.State, info.StateVariables);
+
+        /// <summary>Every property that the rules declare.</summary>
+        public IReadOnlyList<Variable> Properties() => Variables(Group.Properties, info.Properties);
+
+        private Variable[] Variables(Group group, int count)
+        {
+            var variables = new Variable[count];
+            NativeError error;
+            for (nuint position = 0; position < (nuint)count; position++)
+            {
+                Check(lootrt_variable_describe(native, group, position, out VariableInfo variable, &error), &error);
+                var variants = new (uint, string?)[variable.Variants];
+                for (nuint at = 0; at < (nuint)variants.Length; at++)
+                {
+                    Check(lootrt_variant_describe(native, group, position, at, out VariantInfo found, &error), &error);
+                    variants[at] = (found.Id, Text(found.Name));
+                }
+                variables[position] = new Variable(variable, variants);
+            }
+            return WhilePinned(variables);
+        }
+
+        private ItemInfo DescribeItem(uint item)
+        {
+            NativeError error;
+            Check(lootrt_item_describe(native, item, out ItemInfo found, &error), &error);
+            return found;
+        }
+
+        /// <summary>Keeps the finaliser off until text that points into the bytes has been copied.</summary>
+        internal T WhilePinned<T>(T copied)
+        {
+            GC.KeepAlive(this);
+            return copied;
+        }
+    }
+}
