@@ -1,0 +1,15 @@
+// Rolls the loot tables that lootc compiles.
+
+export { LootError } from "./error.js";
+export { init } from "./machine.js";
+export { nameId, Rules } from "./rules.js";
+export { Inputs, Rng, State, Switches } from "./values.js";
+
+/** @typedef {import("./error.js").Code} Code */
+/** @typedef {import("./layout.js").Value} Value */
+/** @typedef {import("./rules.js").Drop} Drop */
+/** @typedef {import("./rules.js").Input} Input */
+/** @typedef {import("./rules.js").Table} Table */
+/** @typedef {import("./rules.js").TableInfo} TableInfo */
+/** @typedef {import("./rules.js").Variable} Variable */
+/** @typedef {import("./values.js").StateChange} StateChange */

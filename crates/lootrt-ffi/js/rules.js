@@ -1,0 +1,212 @@
+import { asBytes, BYTES, fields, index, valueAt, viewOf } from "./layout.js";
+import { Machine, shared } from "./machine.js";
+
+/** @import { Value } from "./layout.js" */
+/** @import { Inputs, Rng, State, Switches } from "./values.js" */
+
+/** @typedef {{ item: number, count: number, properties: Map<number, Value> }} Drop */
+
+/**
+ * An input, a state variable or a property. `least` and `most` are 0 for an enum.
+ * @typedef {object} Variable
+ * @property {string | undefined} name
+ * @property {number} id
+ * @property {"number" | "bool" | "enum"} kind
+ * @property {Value} least
+ * @property {Value} most
+ * @property {Value | undefined} default
+ * @property {{ id: number, name: string | undefined }[]} variants
+ */
+
+/**
+ * @typedef {object} TableInfo
+ * @property {string | undefined} name
+ * @property {string | undefined} label
+ * @property {number} position
+ * @property {number} mostDrops
+ * @property {number} mostProperties
+ * @property {boolean} usesState
+ */
+
+/** @typedef {Uint8Array & { readonly handle: "table" }} Table A public table, which other rules refuse. */
+/** @typedef {Uint8Array & { readonly handle: "input" }} Input An input, which other rules refuse. */
+
+const GROUP = { inputs: 0, state: 1, properties: 2 };
+
+/** The id of a property, and of an item or variant that is given none. @param {string} name */
+export function nameId(name) {
+  return shared().machine.number("name_id", [name]);
+}
+
+/** Compiled rules. Each has its own WebAssembly memory, which is collected with it. */
+export class Rules {
+  /** @internal */ machine = new Machine(shared().module);
+  /** @internal */ address = this.machine.keep(BYTES.rules);
+  /** @internal */ sizes;
+  #buffer;
+
+  /** Copies and validates the contents of a `.lootb` file. @param {Uint8Array | ArrayBuffer} file */
+  constructor(file) {
+    const { machine } = this;
+    const bytes = asBytes(file);
+    machine.call("rules_load", [this.address, machine.keepCopy(bytes), bytes.length]);
+    const info = viewOf(machine.fetch("rules_describe", [this.address], BYTES.info));
+    const [tables, , inputs, state, properties, drops, rolled, saved] = fields(info, 8, 8);
+    this.sizes = { tables, inputs, state, properties, saved };
+    /** Equal bytes have equal fingerprints, and share tables, inputs and state. @readonly */
+    this.fingerprint = info.getBigUint64(0, true);
+
+    const buffer = [machine.keep(drops * BYTES.drop), drops, 0, machine.keep(rolled * BYTES.property), rolled, 0];
+    this.#buffer = machine.keep(4 * buffer.length);
+    for (const [at, field] of buffer.entries()) machine.view.setUint32(this.#buffer + 4 * at, field, true);
+  }
+
+  /**
+   * Rolls a table. The drops come in the order of their lines.
+   * @param {Table} table @param {Inputs} inputs @param {Rng} rng
+   * @param {{ state?: State, switches?: Switches }} [options]
+   * @returns {Drop[]}
+   */
+  roll(table, inputs, rng, { state, switches } = {}) {
+    const remembered = state ? state.words : 0;
+    const args = [
+      this.address,
+      table,
+      inputs.words,
+      rng.saved,
+      this.#buffer,
+      remembered,
+      switches ? switches.words : 0,
+      0,
+    ];
+    this.machine.call("roll_with", args, [rng.saved, remembered]);
+
+    const { view } = this.machine;
+    const [firstDrop, , length, firstProperty, , properties] = fields(view, this.#buffer, 6);
+    const drops = Array.from({ length }, (_, position) => {
+      const [item, count] = fields(view, firstDrop + position * BYTES.drop, 2);
+      return { item, count, properties: new Map() };
+    });
+    for (let position = 0; position < properties; position++) {
+      const address = firstProperty + position * BYTES.property;
+      const [drop, id] = fields(view, address, 2);
+      drops[drop].properties.set(id, valueAt(view, address + 8));
+    }
+    return drops;
+  }
+
+  /** The public table of that name. Look it up once and keep it. @param {string} name */
+  table(name) {
+    return /** @type {Table} */ (this.machine.fetch("table_find", [this.address, String(name)], BYTES.table));
+  }
+
+  /** Every public table. */
+  tables() {
+    const at = (/** @type {number} */ position) =>
+      this.machine.fetch("table_at", [this.address, position], BYTES.table);
+    return Array.from({ length: this.sizes.tables }, (_, position) => /** @type {Table} */ (at(position)));
+  }
+
+  /** @param {Table} table @returns {TableInfo} */
+  describe(table) {
+    const info = viewOf(this.machine.fetch("table_describe", [this.address, table], BYTES.info));
+    const [name, label] = fields(info, 0, 2).map((address) => this.machine.text(address));
+    const [position, mostDrops, mostProperties] = fields(info, 8, 3);
+    return { name, label, position, mostDrops, mostProperties, usesState: info.getUint8(20) !== 0 };
+  }
+
+  /**
+   * The items that a table can drop, ascending, less those that are inactive or switched off.
+   * @param {Table} table @param {Switches} [switches]
+   */
+  canDrop(table, switches) {
+    return this.machine.items("table_can_drop", [this.address, table, switches ? switches.words : 0]);
+  }
+
+  /** The input of that name. Look it up once and keep it. @param {string} name */
+  input(name) {
+    return /** @type {Input} */ (this.machine.fetch("input_find", [this.address, String(name)], BYTES.input));
+  }
+
+  /** The input at a position in `inputs()`. @param {number} position */
+  inputAt(position) {
+    return /** @type {Input} */ (this.machine.fetch("input_at", [this.address, index(position)], BYTES.input));
+  }
+
+  /** The id of the item of that name, unless names are stripped. @param {string} name */
+  item(name) {
+    return this.machine.number("item_find", [this.address, String(name)]);
+  }
+
+  /** The id of every item, ascending. */
+  items() {
+    return this.machine.items("item_list", [this.address]);
+  }
+
+  /** An item's name, unless names are stripped. @param {number} item */
+  itemName(item) {
+    return this.#itemText(item, 0);
+  }
+
+  /** An item's label, if it has one here. @param {number} item */
+  itemLabel(item) {
+    return this.#itemText(item, 4);
+  }
+
+  /** The id by which drops carry a property. @param {string} name */
+  property(name) {
+    return this.machine.number("property_find", [this.address, String(name)]);
+  }
+
+  /** The number that stands for a variant in inputs, state and properties. @param {string} ofEnum @param {string} name */
+  variant(ofEnum, name) {
+    return this.machine.number("variant_find", [this.address, String(ofEnum), String(name)]);
+  }
+
+  /** Every input. */
+  inputs() {
+    return this.#variables("inputs");
+  }
+
+  /** Every state variable. */
+  stateVariables() {
+    return this.#variables("state");
+  }
+
+  /** Every property that the rules declare. */
+  properties() {
+    return this.#variables("properties");
+  }
+
+  /** @param {number} item @param {number} offset */
+  #itemText(item, offset) {
+    const info = viewOf(this.machine.fetch("item_describe", [this.address, index(item)], BYTES.info));
+    return this.machine.text(info.getUint32(offset, true));
+  }
+
+  /** @param {keyof typeof GROUP} group @returns {Variable[]} */
+  #variables(group) {
+    return Array.from({ length: this.sizes[group] }, (_, position) => {
+      const which = [this.address, GROUP[group], position];
+      const info = viewOf(this.machine.fetch("variable_describe", which, BYTES.info));
+      const [id, kind, length, , name] = fields(info, 24, 5);
+      const variants = Array.from({ length }, (_, variant) => {
+        const [name, id] = fields(
+          viewOf(this.machine.fetch("variant_describe", [...which, variant], BYTES.info)),
+          0,
+          2,
+        );
+        return { id, name: this.machine.text(name) };
+      });
+      return {
+        name: this.machine.text(name),
+        id,
+        kind: /** @type {const} */ (["number", "bool", "enum"])[kind],
+        least: valueAt(info, 0),
+        most: valueAt(info, 8),
+        default: info.getUint8(36) ? valueAt(info, 16) : undefined,
+        variants,
+      };
+    });
+  }
+}
