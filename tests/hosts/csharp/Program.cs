@@ -1,0 +1,10 @@
+using Host;
+
+Action program = args[0] switch
+{
+    "digest" => Game.Play,
+    "first_roll" => FirstRoll.Run,
+    "api" => ApiTests.Run,
+    _ => throw new ArgumentException($"no program {args[0]}"),
+};
+program();
