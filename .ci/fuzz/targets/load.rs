@@ -1,0 +1,8 @@
+#![no_main]
+
+#[path = "../../../tests/mutation/runtime.rs"]
+mod runtime;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    runtime::load_and_roll(bytes);
+});
