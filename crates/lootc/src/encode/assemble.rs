@@ -1,12 +1,17 @@
-//! Lays out the data and the code. Routines that come out the same are written once.
+//! Lays out the data and the code. Routines that come out the same are written once, and so are
+//! tables that differ only in their items.
 
-use lootrt::format::instruction::{Encoded, Instruction, MapOperands};
+use lootrt::format::FEW_REGISTERS;
+use lootrt::format::instruction::Instruction;
 use lootrt::format::layout::HEADER_BYTES;
-use lootrt::format::wire::Field;
 use rustc_hash::FxHashMap;
 
+use super::placer::{Offsets, Placed, place};
 use crate::plan::Plan;
-use crate::plan::code::{DataId, I, Label, Op, Register, Routine, RoutineId, Use, Virtual};
+use crate::plan::code::{Op, Routine, RoutineId, Use};
+
+/// The most steps that sharing adds to a roll: loading its items, and a jump.
+pub const SHARING_STEPS: u64 = FEW_REGISTERS as u64 + 1;
 
 /// An instruction that does nothing, and stands for a note.
 pub struct Anchor {
@@ -16,50 +21,88 @@ pub struct Anchor {
     pub op: usize,
 }
 
+#[derive(Default)]
 pub struct Assembled {
     pub data: Vec<u8>,
     pub code: Vec<u8>,
     /// The file offset of each of the plan's entries.
     pub entries: Vec<u32>,
     pub anchors: Vec<Anchor>,
-}
-
-/// File offsets, by id.
-#[derive(Default)]
-struct Offsets {
-    data: FxHashMap<DataId, u32>,
-    routines: Vec<u32>,
+    written: FxHashMap<Vec<u8>, usize>,
 }
 
 pub fn assemble(plan: &Plan) -> Assembled {
     let used = used_routines(plan);
     let routines = || (0..).map(RoutineId).zip(&plan.routines).filter(|(id, _)| used[id.index()]);
     let mut offsets = Offsets { routines: vec![0; used.len()], ..Offsets::default() };
-    let mut data = Vec::new();
+    let mut file = Assembled::default();
     for op in routines().flat_map(|(_, routine)| &routine.ops) {
         op.each_use(|used| {
             if let Use::Data(id) = used {
                 offsets.data.entry(id).or_insert_with(|| {
-                    data.extend(plan.data.get(id));
-                    (HEADER_BYTES + data.len() - plan.data.get(id).len()) as u32
+                    file.data.extend(plan.data.get(id));
+                    (HEADER_BYTES + file.data.len() - plan.data.get(id).len()) as u32
                 });
             }
         });
     }
-    let (mut code, mut anchors) = (Vec::new(), Vec::new());
-    let mut written = FxHashMap::default();
-    for (id, routine) in routines() {
-        let (bytes, notes) = write_routine(plan, routine, &offsets);
-        let next = HEADER_BYTES + data.len() + code.len();
-        let offset = if notes.is_empty() { *written.entry(bytes.clone()).or_insert(next) } else { next };
-        if offset == next {
-            code.extend(bytes);
-        }
-        anchors.extend(notes.into_iter().map(|(op, at)| Anchor { offset: offset + at, routine: id, op }));
-        offsets.routines[id.index()] = offset as u32;
+    for (id, routine) in routines().filter(|(_, routine)| routine.is_called) {
+        offsets.routines[id.index()] = file.add(id, place(plan, routine, &offsets, false));
     }
-    let entries = plan.entries.iter().map(|(_, routine)| offsets.routines[routine.index()]).collect();
-    Assembled { data, code, entries, anchors }
+
+    let entries = || plan.entries.iter().map(|&(_, id)| (id, &plan.routines[id.index()]));
+    let shapes: Vec<Placed> = entries().map(|(_, routine)| place(plan, routine, &offsets, true)).collect();
+    let mut alike = FxHashMap::<&[u8], usize>::default();
+    shapes.iter().for_each(|shape| *alike.entry(&shape.bytes).or_default() += 1);
+    for ((id, routine), shape) in entries().zip(&shapes) {
+        let plain = place(plan, routine, &offsets, false);
+        let (tables, stub) = (alike[&shape.bytes[..]], stub(routine, shape, 0).len());
+        let is_smaller = !shape.held.is_empty() && shape.bytes.len() + tables * stub < tables * plain.bytes.len();
+        let entry = if is_smaller { file.add_shared(routine, shape) } else { file.add(id, plain) };
+        file.entries.push(entry);
+    }
+    file
+}
+
+/// Loads a table's items, then jumps to the shared code `distance` bytes before the stub.
+fn stub(routine: &Routine, shape: &Placed, distance: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (to, &item) in (routine.registers..).zip(&shape.held) {
+        Instruction::Constant { to: to as u8, value: item as i32 }.write(&mut bytes);
+    }
+    Instruction::Jump { target: -((distance + bytes.len()) as i32) }.write(&mut bytes);
+    bytes
+}
+
+impl Assembled {
+    fn next_offset(&self) -> usize {
+        HEADER_BYTES + self.data.len() + self.code.len()
+    }
+
+    fn write_once(&mut self, bytes: &[u8]) -> usize {
+        let next = self.next_offset();
+        *self.written.entry(bytes.to_vec()).or_insert_with(|| {
+            self.code.extend(bytes);
+            next
+        })
+    }
+
+    fn add(&mut self, routine: RoutineId, placed: Placed) -> u32 {
+        // Equal bytes may stand for different notes.
+        if !placed.notes.is_empty() {
+            self.written.clear();
+        }
+        let offset = self.write_once(&placed.bytes);
+        self.anchors.extend(placed.notes.into_iter().map(|(op, at)| Anchor { offset: offset + at, routine, op }));
+        offset as u32
+    }
+
+    fn add_shared(&mut self, routine: &Routine, shape: &Placed) -> u32 {
+        let shared = self.write_once(&shape.bytes);
+        let entry = self.next_offset();
+        self.code.extend(stub(routine, shape, entry - shared));
+        entry as u32
+    }
 }
 
 /// A routine that was copied to every place that uses it is left out.
@@ -76,75 +119,3 @@ fn used_routines(plan: &Plan) -> Vec<bool> {
     used
 }
 
-/// The routine's bytes, and the position and offset of each of its notes.
-fn write_routine(plan: &Plan, routine: &Routine, offsets: &Offsets) -> (Vec<u8>, Vec<(usize, usize)>) {
-    let mut placer = Placer { routine, offsets, labels: FxHashMap::default(), at: 0 };
-    let (mut bytes, mut notes) = (Vec::new(), Vec::new());
-    // The first pass finds the labels, whose distances take the same room whatever they are.
-    for _ in 0..2 {
-        bytes.clear();
-        notes.clear();
-        for (position, op) in routine.ops.iter().enumerate() {
-            placer.at = bytes.len();
-            notes.extend(matches!(op, Op::Note(_)).then_some((position, placer.at)));
-            placer.write(plan, op, &mut bytes);
-        }
-    }
-    (bytes, notes)
-}
-
-struct Placer<'a> {
-    routine: &'a Routine,
-    offsets: &'a Offsets,
-    labels: FxHashMap<Label, usize>,
-    /// Where the instruction starts in the routine.
-    at: usize,
-}
-
-impl Placer<'_> {
-    fn write(&mut self, plan: &Plan, op: &Op, out: &mut Vec<u8>) {
-        match op {
-            Op::Do(instruction) => instruction.map(self).write(out),
-            Op::Label(label) => _ = self.labels.insert(*label, self.at),
-            Op::Switch { index, labels } => {
-                I::Switch { index: *index, cases: labels.len() as u32 }.map(self).write(out);
-                labels.iter().for_each(|&label| self.label(label).write(out));
-            }
-            Op::Shortcut { by: [first, second], wide, cases } => {
-                Instruction::Shortcut { first: *first, second: *second, wide: (*wide).into() }.write(out);
-                cases.iter().for_each(|case| case.map_or(0, |alias| self.data(alias)).write(out));
-            }
-            Op::Call(id) => {
-                Instruction::Call { link: plan.routines[id.index()].link, routine: self.routine(*id) }.write(out)
-            }
-            Op::Return => Instruction::Return { link: self.routine.link }.write(out),
-            Op::Note(_) => Instruction::Jump { target: 1 + i32::SIZE as i32 }.write(out),
-        }
-    }
-}
-
-impl MapOperands<Virtual, Encoded> for Placer<'_> {
-    fn read(&mut self, register: Register) -> u8 {
-        self.routine.places[register.index()]
-    }
-
-    fn write(&mut self, register: Register) -> u8 {
-        self.read(register)
-    }
-
-    fn update(&mut self, register: Register) -> u8 {
-        self.read(register)
-    }
-
-    fn label(&mut self, label: Label) -> i32 {
-        self.labels.get(&label).map_or(0, |&target| target as i32 - self.at as i32)
-    }
-
-    fn data(&mut self, data: DataId) -> u32 {
-        self.offsets.data[&data]
-    }
-
-    fn routine(&mut self, routine: RoutineId) -> u32 {
-        self.offsets.routines[routine.index()]
-    }
-}

@@ -3,9 +3,10 @@
 mod assemble;
 mod declarations;
 mod listing;
+mod placer;
 mod strings;
 
-pub use assemble::Anchor;
+pub use assemble::{Anchor, SHARING_STEPS};
 pub use listing::listing;
 use lootrt::format::facts::{Facts, ItemList};
 use lootrt::format::layout::{HEADER_BYTES, MAGIC, NAMES_STRIPPED, VERSION, seal};
@@ -71,7 +72,7 @@ fn write_facts(model: &Model, proofs: &Proofs, plan: &Plan, entries: &[u32], out
             entry,
             most_drops: routine.cost.drops as u32,
             most_properties: routine.cost.properties as u32,
-            steps_log2: routine.cost.steps.next_power_of_two().ilog2() as u8,
+            steps_log2: (routine.cost.steps + SHARING_STEPS).next_power_of_two().ilog2() as u8,
             many_registers: routine.registers > FEW_REGISTERS,
             uses_state: !model[table].reads.states().is_empty(),
             drops_inactive: drops.iter().any(|&item| !model[item].active),

@@ -160,6 +160,8 @@ pub struct Routine {
     pub ops: Vec<Op>,
     /// The runtime's register for each of the routine's own.
     pub places: Vec<u8>,
+    /// Otherwise it is a public table's entry.
+    pub is_called: bool,
     /// Holds where to return to. The routines that it calls use only registers below it.
     pub link: u8,
     /// How many of the runtime's registers it and those routines use.

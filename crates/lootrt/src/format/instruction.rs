@@ -189,22 +189,25 @@ instructions! {
     0x2b DropOne { item: [u32] },
     0x2c DropRange { item: [u32], least: [u16], span: [u16] },
     0x2d DropCount { item: [u32], count: read },
+    /// For code that tables share, each with its own items. The item is the register's low 32 bits.
+    0x2e DropOneHeld { item: read },
+    0x2f DropCountHeld { item: read, count: read },
     /// `DropRange`, `wins` times in `sides`.
-    0x2e DropChance { item: [u32], least: [u16], span: [u16], wins: [u16], sides: [u16] },
-    0x2f DropIf { item: [u32], least: [u16], span: [u16], wins: read, sides: [u32] },
+    0x30 DropChance { item: [u32], least: [u16], span: [u16], wins: [u16], sides: [u16] },
+    0x31 DropIf { item: [u32], least: [u16], span: [u16], wins: read, sides: [u32] },
     /// `least + die(span)` picks from an alias table of one slot.
-    0x30 Sample { alias: data, least: [u8], span: [u8] },
+    0x32 Sample { alias: data, least: [u8], span: [u8] },
     /// The same, with four slots.
-    0x31 SampleWide { alias: data, least: [u8], span: [u8] },
+    0x33 SampleWide { alias: data, least: [u8], span: [u8] },
     /// Chooses among the `first.cases * second.cases` offsets that follow. If that is an alias
     /// table, one pick from it is the whole roll; if it is 0, or an input is not set, the code goes on.
-    0x32 Shortcut { first: [Selector], second: [Selector], wide: [u8] },
+    0x34 Shortcut { first: [Selector], second: [Selector], wide: [u8] },
     /// Gives the last drop a property.
-    0x33 Attach { property: [u32], value: read },
+    0x35 Attach { property: [u32], value: read },
     /// The number of drops so far.
-    0x34 CountDrops { to: write },
+    0x36 CountDrops { to: write },
     /// Discards all drops after the first `most`.
-    0x35 Keep { most: read },
+    0x37 Keep { most: read },
 }
 
 impl<O: Operands> Clone for Instruction<O> {

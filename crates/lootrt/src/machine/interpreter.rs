@@ -228,6 +228,8 @@ impl Machine<'_> {
                 I::DropOne { item } => out.push(item, 1),
                 I::DropRange { item, least, span } => out.push(item, u32::from(least) + draw(dice, span.into()) as u32),
                 I::DropCount { item, count } => out.push(item, self.unsigned(count)?),
+                I::DropOneHeld { item } => out.push(self.get(item)? as u32, 1),
+                I::DropCountHeld { item, count } => out.push(self.get(item)? as u32, self.unsigned(count)?),
                 I::DropChance { item, least, span, wins, sides } => {
                     out.push(item, count_by_chance(dice, least, span, wins.into(), sides.into()));
                 }

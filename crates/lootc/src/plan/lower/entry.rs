@@ -6,6 +6,7 @@ use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
 use super::sample::Times;
 use super::{Builder, Lowered};
 use crate::config::Optimise;
+use crate::encode::SHARING_STEPS;
 use crate::model::{Env, InputId, Needs, Scope, Table, TableId, Type, Variable};
 use crate::number::Number;
 use crate::plan::Planner;
@@ -14,9 +15,9 @@ use crate::plan::flat::{AliasTable, Outcomes};
 use crate::plan::refusal::Reason;
 
 /// The most combinations of inputs that a shortcut lists.
-const MOST_CASES: u64 = 32;
+const MOST_CASES: u64 = 8;
 /// The most bytes of alias tables for all of them.
-const MOST_BYTES: usize = 1_024;
+const MOST_BYTES: usize = 1_280;
 
 /// The inputs of one case, and its outcomes unless a `require` forbids it.
 type Case = (Env, Option<Outcomes>);
@@ -34,7 +35,7 @@ pub fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
     match () {
         () if drops > MOST_DROPS.into() => Err(Reason::Drops.into()),
         () if properties > MOST_PROPERTIES.into() => Err(Reason::Properties.into()),
-        () if steps >= 1 << MOST_STEPS_LOG2 => Err(Reason::Steps.into()),
+        () if steps.saturating_add(SHARING_STEPS) >= 1 << MOST_STEPS_LOG2 => Err(Reason::Steps.into()),
         () => builder.finish(Op::Do(if is_whole { I::Fault {} } else { I::End {} })),
     }
 }

@@ -48,7 +48,7 @@ struct Builder<'a, 'p> {
     withs: Vec<Lines>,
     /// The drop whose `with` blocks are being lowered.
     decorating: Option<Decorating>,
-    /// How many loops and `limit`s are open.
+    /// How many loops are open.
     loops: u32,
 }
 
@@ -166,7 +166,7 @@ impl<'a, 'p> Builder<'a, 'p> {
     }
 
     fn finish(mut self, last: Op) -> Lowered<RoutineId> {
-        let returns = matches!(last, Op::Return);
+        let is_called = matches!(last, Op::Return);
         self.push(last);
         let Self { planner, mut ops, cost, work, .. } = self;
         let (registers, labels) = (self.registers as usize, self.labels as usize);
@@ -179,13 +179,13 @@ impl<'a, 'p> Builder<'a, 'p> {
         let depth = called().map(|routine| routine.depth + 1).max().unwrap_or(0);
         cleanup::clean(&mut ops, registers, labels);
         let (places, registers) =
-            registers::allocate(&ops, registers, labels, link + usize::from(returns)).ok_or(Reason::Registers)?;
+            registers::allocate(&ops, registers, labels, link + usize::from(is_called)).ok_or(Reason::Registers)?;
         planner.length += ops.len();
         if planner.length > MOST_LENGTH {
             return Err(Reason::Length.into());
         }
         ops.shrink_to_fit();
-        planner.plan.routines.push(Routine { ops, places, link: link as u8, registers, cost, work, depth });
+        planner.plan.routines.push(Routine { ops, places, is_called, link: link as u8, registers, cost, work, depth });
         Ok(RoutineId(planner.plan.routines.len() as u32 - 1))
     }
 }
