@@ -134,3 +134,24 @@ fn distinct_remembers_rows_past_the_first_word() {
     let rules = format!("table t {{ pick 2 distinct {{ {} a }} }}", "nothing;".repeat(69));
     check_rare(&rules, &[], ratio(2, 70));
 }
+
+#[test]
+fn a_band_looked_up_by_case_keeps_each_rows_odds() {
+    let rules = "enum Place { town, wild }\ninput place: Place\ninput level: 1..60
+        band keys {
+          | level | odds | key |
+          | 1..19 | 15%  | a   |
+          | 20..  | 1/7  | b   |
+        }
+        table t { let key = keys[level].key; keys[level].odds * (if place == wild then 1/3 else 1): key }";
+    for (level, place, key, chance) in [(19, 0, "a1", ratio(3, 20)), (1, 1, "a1", ratio(1, 20)), (20, 0, "b1", ratio(1, 7)), (60, 1, "b1", ratio(1, 21))] {
+        check(rules, &[("level", level), ("place", place)], true, &[("", Number::ONE - &chance), (key, chance)]);
+    }
+}
+
+#[test]
+fn a_chance_from_two_wide_inputs_is_exact_and_stops_at_certain() {
+    let rules = "input find: 0..1000\ninput level: 1..99\ntable t { min(100%, 0.3% * level * (1 + find / 100)): a }";
+    check_rare(rules, &[("find", 37), ("level", 11)], ratio(3 * 11 * 137, 100_000));
+    check(rules, &[("find", 1000), ("level", 99)], false, &[("a1", Number::ONE)]);
+}

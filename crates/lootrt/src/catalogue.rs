@@ -47,7 +47,8 @@ impl<B: AsRef<[u8]>> Rules<B> {
     ) -> Result<impl Iterator<Item = u32> + use<'a, B, S>, Error> {
         self.check(table.fingerprint)?;
         let view = self.view();
-        let list = ItemList::read(view.section(Section::Facts).get(table.facts.items as usize..).unwrap_or_default());
+        let facts = view.tables().get(table.position()).and_then(|record| view.facts(record)).ok_or(Error::Fault)?;
+        let list = ItemList::read(view.section(Section::Facts).get(facts.items as usize..).unwrap_or_default());
         let ids = list.map_while(move |position| view.items().get(position as usize)).map(|item| item.id);
         Ok(ids.filter(move |&id| is_shown(view, switches.off(), id)))
     }

@@ -36,6 +36,15 @@ pub trait Words {
     fn next_word(&mut self) -> u64;
 }
 
+impl<W: Words> Words for &mut W {
+    const BITS: u32 = W::BITS;
+
+    #[inline(always)]
+    fn next_word(&mut self) -> u64 {
+        W::next_word(self)
+    }
+}
+
 /// The dice that games roll.
 pub struct Fair<W> {
     pub words: W,
@@ -49,23 +58,18 @@ impl<W: Words> Fair<W> {
     pub fn new(words: W) -> Self {
         Self { words, word: 0 }
     }
-
-    /// `2^BITS mod product`, out of line because it is rarely needed and divides.
-    #[cold]
-    #[inline(never)]
-    fn threshold(product: u64) -> u64 {
-        (product.wrapping_neg() & Self::MASK).checked_rem(product).unwrap_or(0)
-    }
 }
 
 impl<W: Words> Dice for Fair<W> {
     #[inline(always)]
     fn batch(&mut self, product: u64) {
-        loop {
-            self.word = self.words.next_word();
-            let remainder = self.word.wrapping_mul(product) & Self::MASK;
-            if remainder >= product || remainder >= Self::threshold(product) {
-                return;
+        self.word = self.words.next_word();
+        if self.word.wrapping_mul(product) & Self::MASK < product {
+            core::hint::cold_path();
+            // The threshold is below `product`, so only now is it worth a division.
+            let threshold = (product.wrapping_neg() & Self::MASK) % product;
+            while self.word.wrapping_mul(product) & Self::MASK < threshold {
+                self.word = self.words.next_word();
             }
         }
     }

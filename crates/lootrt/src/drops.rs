@@ -26,6 +26,14 @@ pub struct Stack {
     pub(crate) count: u32,
 }
 
+impl Stack {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn new(item: u32, count: u32) -> Self {
+        Self { item, count }
+    }
+}
+
 /// A property that `with` set on a drop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]

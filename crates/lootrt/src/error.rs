@@ -72,7 +72,15 @@ pub enum Error {
     NotAGenerator,
 }
 
+/// An error, off the fast path.
+#[inline(always)]
+pub(crate) fn refuse<T>(error: Error) -> Result<T, Error> {
+    core::hint::cold_path();
+    Err(error)
+}
+
 /// A size for a message.
+#[inline]
 pub(crate) fn size(size: usize) -> u32 {
     u32::try_from(size).unwrap_or(u32::MAX)
 }

@@ -1,6 +1,6 @@
 //! What the engine tells a roll.
 
-use crate::error::{Error, size};
+use crate::error::{Error, refuse, size};
 use crate::format::{Section, UNSET};
 use crate::{Kind, Rules, Variable};
 
@@ -33,16 +33,17 @@ impl Input {
     }
 
     /// Its position in [`Rules::inputs`].
+    #[inline]
     pub fn position(self) -> usize {
         self.position.into()
     }
 
     #[inline(always)]
     fn takes(self, value: i64) -> bool {
-        value.wrapping_sub(self.least) as u64 <= self.span && self.residues >> (value & 63) & 1 == 1
+        value.wrapping_sub(self.least) as u64 <= self.span && (!self.is_enum || self.residues >> (value & 63) & 1 == 1)
     }
 
-    #[cold]
+    #[inline(always)]
     fn refusal(self, value: i64) -> Error {
         let (least, most) = (self.least, self.least.wrapping_add_unsigned(self.span));
         if self.is_enum { Error::NotAVariant { value } } else { Error::OutOfRange { value, least, most } }
@@ -110,12 +111,12 @@ impl<S: AsMut<[i64]> + ?Sized> InputsIn<S> {
         match self.values.as_mut().get_mut(input.position()) {
             Some(slot) if input.fingerprint == self.fingerprint => {
                 if !input.takes(value) {
-                    return Err(input.refusal(value));
+                    return refuse(input.refusal(value));
                 }
                 *slot = value;
                 Ok(())
             }
-            _ => Err(Error::OtherRules),
+            _ => refuse(Error::OtherRules),
         }
     }
 }

@@ -1,11 +1,9 @@
 //! Rolling: the checks before, and the filter after.
 
-use crate::catalogue::is_shown;
 use crate::dice::{Dice, Fair};
 use crate::drops::Filled;
-use crate::error::{Error, size};
-use crate::format::View;
-use crate::machine::{self, Output};
+use crate::error::{Error, refuse, size};
+use crate::machine::{Machine, Output};
 use crate::{DropsIn, InputsIn, Rng, RolledProperty, Rules, Stack, StateIn, SwitchesIn, Table};
 
 /// What [`Rules::roll_with`] takes beyond inputs.
@@ -19,23 +17,32 @@ pub struct RollOptions<'a> {
 
 impl<'a> RollOptions<'a> {
     /// No state, every item on, and the buffer's contents replaced.
+    #[inline]
     pub fn new() -> Self {
-        Self::default()
+        Self { state: None, switched_off: &[], append: false }
     }
 
     /// The state that the roll reads and sets.
+    #[inline]
     pub fn state<S: AsMut<[i64]> + ?Sized>(self, state: &'a mut StateIn<S>) -> Self {
         Self { state: Some((state.fingerprint, state.values.as_mut())), ..self }
     }
 
     /// The items that vanish from the result.
+    #[inline]
     pub fn switches<S: AsRef<[u32]> + ?Sized>(self, switches: &'a SwitchesIn<S>) -> Self {
         Self { switched_off: switches.off(), ..self }
     }
 
     /// Keeps what the buffer holds, and adds to it.
+    #[inline]
     pub fn append(self) -> Self {
         Self { append: true, ..self }
+    }
+
+    #[inline(always)]
+    fn kept(&self, filled: Filled) -> Filled {
+        if self.append { filled } else { Filled::default() }
     }
 }
 
@@ -91,18 +98,19 @@ impl<B: AsRef<[u8]>> Rules<B> {
         D: AsMut<[Stack]>,
         P: AsMut<[RolledProperty]>,
     {
-        let (roll, mut out) = self.prepare(&table, inputs, drops, options)?;
-        if let Some(shortcut) = &table.shortcut
-            && roll.switched_off.is_empty()
-            && let Some(alias) = shortcut.choose(roll.view.bytes, roll.inputs)
+        self.check_owners(table, inputs, &options)?;
+        // A shortcut gives no properties, and so few drops that this is all the room it can need.
+        let kept = options.kept(drops.filled);
+        if options.switched_off.is_empty()
+            && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..).and_then(|room| room.first_chunk_mut())
+            && let Some(count) = table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), &mut Fair::new(&mut *rng), room)
         {
-            let mut dice = Fair::new(rng.clone());
-            shortcut.sample(roll.view.bytes, alias, &mut dice, &mut out).ok_or(Error::Fault)?;
-            drops.filled = out.finish()?;
-            *rng = dice.words;
+            drops.filled = Filled { stacks: kept.stacks + count, ..kept };
             return Ok(());
         }
-        drops.filled = run_fairly(roll, rng, out)?;
+        let mut machine = self.machine(table, inputs.values.as_ref(), drops, options)?;
+        let finished = machine.run_fairly(table.start, rng);
+        drops.filled = machine.result(finished)?;
         Ok(())
     }
 
@@ -121,78 +129,44 @@ impl<B: AsRef<[u8]>> Rules<B> {
         D: AsMut<[Stack]>,
         P: AsMut<[RolledProperty]>,
     {
-        let (roll, out) = self.prepare(&table, inputs, drops, options)?;
-        drops.filled = roll.run(dice, out)?;
+        self.check_owners(table, inputs, &options)?;
+        let mut machine = self.machine(table, inputs.values.as_ref(), drops, options)?;
+        let finished = machine.run(table.start, dice);
+        drops.filled = machine.result(finished)?;
         Ok(())
     }
 
-    /// Every refusal but those of unset or forbidden inputs, with which a table's code begins.
     #[inline(always)]
-    fn prepare<'a, 'b, S, D, P>(
-        &'a self,
-        table: &'a Table,
-        inputs: &'a InputsIn<S>,
-        drops: &'b mut DropsIn<D, P>,
-        options: RollOptions<'a>,
-    ) -> Result<(Roll<'a>, Output<'b>), Error>
-    where
-        S: AsRef<[i64]> + ?Sized,
-        D: AsMut<[Stack]>,
-        P: AsMut<[RolledProperty]>,
-    {
+    fn check_owners(&self, table: Table, inputs: &InputsIn<impl ?Sized>, options: &RollOptions) -> Result<(), Error> {
         self.check(table.fingerprint)?;
         self.check(inputs.fingerprint)?;
+        options.state.as_ref().map_or(Ok(()), |(fingerprint, _)| self.check(*fingerprint))
+    }
+
+    /// Refuses a roll that lacks state or room. A table's own code begins by refusing bad inputs.
+    #[inline(always)]
+    fn machine<'a>(
+        &'a self,
+        table: Table,
+        inputs: &'a [i64],
+        drops: &'a mut DropsIn<impl AsMut<[Stack]>, impl AsMut<[RolledProperty]>>,
+        options: RollOptions<'a>,
+    ) -> Result<Machine<'a>, Error> {
+        let kept = options.kept(drops.filled);
         let state = match options.state {
-            Some((fingerprint, values)) => self.check(fingerprint).map(|()| values)?,
-            None if table.uses_state() => return Err(Error::NeedsState),
+            Some((_, values)) => values,
+            None if table.uses_state() => return refuse(Error::NeedsState),
             None => &mut [],
         };
-        let kept = if options.append { drops.filled } else { Filled::default() };
         let (stacks, properties) = (drops.stacks.as_mut(), drops.properties.as_mut());
         let needed = kept.stacks + table.most_drops();
         if needed > stacks.len() {
-            return Err(Error::NoRoomForDrops { needed: size(needed), room: size(stacks.len()) });
+            return refuse(Error::NoRoomForDrops { needed: size(needed), room: size(stacks.len()) });
         }
         let needed = kept.properties + table.most_properties();
         if needed > properties.len() {
-            return Err(Error::NoRoomForProperties { needed: size(needed), room: size(properties.len()) });
+            return refuse(Error::NoRoomForProperties { needed: size(needed), room: size(properties.len()) });
         }
-        let roll = Roll {
-            view: self.view(),
-            table,
-            inputs: inputs.values.as_ref(),
-            state,
-            switched_off: options.switched_off,
-        };
-        Ok((roll, Output::new(stacks, properties, kept)))
-    }
-}
-
-struct Roll<'a> {
-    view: View<'a>,
-    table: &'a Table,
-    inputs: &'a [i64],
-    state: &'a mut [i64],
-    switched_off: &'a [u32],
-}
-
-/// Not generic, so that every caller shares one interpreter.
-#[inline(never)]
-fn run_fairly(roll: Roll, rng: &mut Rng, out: Output) -> Result<Filled, Error> {
-    let mut dice = Fair::new(rng.clone());
-    let filled = roll.run(&mut dice, out)?;
-    *rng = dice.words;
-    Ok(filled)
-}
-
-impl Roll<'_> {
-    #[inline(always)]
-    fn run(self, dice: &mut impl Dice, mut out: Output) -> Result<Filled, Error> {
-        machine::run(self.view, &self.table.facts, self.inputs, self.state, dice, &mut out)?;
-        out.finish()?;
-        if self.table.facts.drops_inactive || !self.switched_off.is_empty() {
-            out.retain(|item| is_shown(self.view, self.switched_off, item));
-        }
-        out.finish()
+        Ok(Machine::new(self.view(), inputs, state, options.switched_off, Output::new(stacks, properties, kept)))
     }
 }

@@ -1,9 +1,10 @@
 //! Handles to public tables.
 
+use crate::error::refuse;
 use crate::format::View;
 use crate::format::facts::Facts;
 use crate::format::records::{LABEL_OF_TABLE, TableRecord};
-use crate::machine::Shortcut;
+use crate::machine::{Shortcut, Start};
 use crate::{Error, Rules};
 
 /// A public table. Look it up once and keep it; other rules refuse it.
@@ -11,17 +12,21 @@ use crate::{Error, Rules};
 pub struct Table {
     pub(crate) fingerprint: u64,
     position: u32,
-    pub(crate) facts: Facts,
-    /// Its first instruction, decoded ahead, if a roll may be that alone.
-    pub(crate) shortcut: Option<Shortcut>,
+    most_drops: u32,
+    most_properties: u32,
+    uses_state: bool,
+    pub(crate) start: Start,
+    pub(crate) shortcut: Shortcut,
 }
 
 impl Table {
     fn new(view: View, position: usize, record: TableRecord) -> Option<Self> {
         let facts = view.facts(record)?;
-        let plain = !facts.uses_state && !facts.drops_inactive;
-        let shortcut = Shortcut::at(view.bytes, facts.entry).filter(|_| plain);
-        Some(Self { fingerprint: view.layout.fingerprint, position: position as u32, facts, shortcut })
+        let Facts { most_drops, most_properties, uses_state, .. } = facts;
+        let is_plain = !facts.drops_inactive && !uses_state;
+        let shortcut = if is_plain { Shortcut::at(view.bytes, facts.entry as usize) } else { Shortcut::None };
+        let (fingerprint, position) = (view.layout.fingerprint, position as u32);
+        Some(Self { fingerprint, position, most_drops, most_properties, uses_state, start: facts.into(), shortcut })
     }
 
     /// Its position in [`Rules::tables`].
@@ -30,18 +35,21 @@ impl Table {
     }
 
     /// No roll gives more drops than this.
+    #[inline]
     pub fn most_drops(self) -> usize {
-        self.facts.most_drops as usize
+        self.most_drops as usize
     }
 
     /// No roll gives more properties than this, over all its drops.
+    #[inline]
     pub fn most_properties(self) -> usize {
-        self.facts.most_properties as usize
+        self.most_properties as usize
     }
 
     /// Whether a roll needs a [`State`](crate::State).
+    #[inline]
     pub fn uses_state(self) -> bool {
-        self.facts.uses_state
+        self.uses_state
     }
 }
 
@@ -77,6 +85,6 @@ impl<B: AsRef<[u8]>> Rules<B> {
 
     #[inline(always)]
     pub(crate) fn check(&self, fingerprint: u64) -> Result<(), Error> {
-        if fingerprint == self.layout.fingerprint { Ok(()) } else { Err(Error::OtherRules) }
+        if fingerprint == self.layout.fingerprint { Ok(()) } else { refuse(Error::OtherRules) }
     }
 }

@@ -60,6 +60,8 @@ impl Buffer for Bag {
 /// For each item and count, the sum over rolls of how often it dropped, and of the square of that.
 type Tally = BTreeMap<(u32, u32), (f64, f64)>;
 
+type RollEach<'a, Case, B> = Box<dyn FnMut(&[Case], &mut B) + 'a>;
+
 struct Rival<'a> {
     name: &'static str,
     tally: Tally,
@@ -84,8 +86,15 @@ impl<'a, Case: Copy> Contest<'a, Case> {
 
     pub fn rival<B: Buffer + 'a>(mut self, name: &'static str, mut roll: impl FnMut(Case, &mut B) + 'a) -> Self {
         let (mut buffer, mut tally, mut drops) = (B::default(), Tally::new(), Vec::new());
-        for &case in self.cases {
-            roll(case, &mut buffer);
+        // Behind a pointer, so that the check and the race run the very same loop.
+        let mut roll_each: RollEach<Case, B> = black_box(Box::new(move |cases, buffer| {
+            for &case in cases {
+                roll(case, buffer);
+                black_box(&*buffer);
+            }
+        }));
+        for case in self.cases.chunks(1) {
+            roll_each(case, &mut buffer);
             drops.clear();
             buffer.each(|item, count| drops.push((item, count)));
             drops.sort_unstable();
@@ -95,12 +104,7 @@ impl<'a, Case: Copy> Contest<'a, Case> {
             }
         }
         let mut turns = self.cases.chunks(ROLLS_A_TURN).cycle();
-        let turn = move || {
-            for &case in turns.next().unwrap() {
-                roll(case, &mut buffer);
-                black_box(&buffer);
-            }
-        };
+        let turn = move || roll_each(turns.next().unwrap(), &mut buffer);
         self.rivals.push(Rival { name, tally, turn: Box::new(turn) });
         self
     }

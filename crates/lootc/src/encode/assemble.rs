@@ -118,4 +118,3 @@ fn used_routines(plan: &Plan) -> Vec<bool> {
     }
     used
 }
-

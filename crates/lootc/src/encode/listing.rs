@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use lootrt::Rules;
 use lootrt::format::Section;
-use lootrt::format::instruction::Instruction;
+use lootrt::format::instruction::{Instruction, take_list};
 
 /// Each line starts with its file offset. A jump's `target` is a distance from there.
 pub fn listing(rules: &Rules<impl AsRef<[u8]>>) -> String {
@@ -17,18 +17,20 @@ pub fn listing(rules: &Rules<impl AsRef<[u8]>>) -> String {
             .map_or_else(|| format!("#{:08x}", table.name), |name| name.escape_debug().to_string());
         entries.entry(view.facts(table).map_or(0, |facts| facts.entry as usize)).or_default().push(name);
     }
-    let (mut code, end) = (view.section(Section::Code), view.layout.range(Section::Code).end);
-    let mut text = String::new();
-    loop {
-        let at = end - code.len();
-        let Some(instruction) = Instruction::take(&mut code) else { return text };
+    let code = view.layout.range(Section::Code);
+    let (mut text, mut next) = (String::new(), code.start);
+    while let at = next
+        && at < code.end
+        && let Some(instruction) = Instruction::take(view.bytes, &mut next)
+    {
         if let Some(names) = entries.get(&at) {
             _ = writeln!(text, "{}:", names.join(", "));
         }
         _ = write!(text, "{at:>8}  {instruction}");
-        for entry in instruction.take_list(&mut code).unwrap_or_default() {
+        for entry in take_list(view.bytes, &mut next, instruction.list_length()).unwrap_or_default() {
             _ = write!(text, " {}", i32::from_le_bytes(*entry));
         }
         text.push('\n');
     }
+    text
 }

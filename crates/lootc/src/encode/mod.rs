@@ -9,6 +9,7 @@ mod strings;
 pub use assemble::{Anchor, SHARING_STEPS};
 pub use listing::listing;
 use lootrt::format::facts::{Facts, ItemList};
+use lootrt::format::instruction::WINDOW;
 use lootrt::format::layout::{HEADER_BYTES, MAGIC, NAMES_STRIPPED, VERSION, seal};
 use lootrt::format::wire::Field;
 use lootrt::format::{FEW_REGISTERS, Section};
@@ -40,6 +41,8 @@ pub fn encode_with_anchors(model: &Model, proofs: &Proofs, plan: &Plan, config: 
     *sections.get(Section::Data) = assembled.data;
     *sections.get(Section::Code) = assembled.code;
     declarations::write(model, config, &facts, &mut sections);
+    let after_code: usize = sections.0[Section::Code as usize + 1..].iter().map(Vec::len).sum();
+    sections.get(Section::Strings).extend(std::iter::repeat_n(0, WINDOW.saturating_sub(after_code)));
 
     let mut bytes = MAGIC.to_vec();
     VERSION.write(&mut bytes);

@@ -63,7 +63,9 @@ impl Placer<'_> {
 
     fn write(&mut self, plan: &Plan, op: &Op, out: &mut Vec<u8>) {
         match op {
-            Op::Do(I::DropOne { item }) if let Some(item) = self.hold(*item) => Instruction::DropOneHeld { item }.write(out),
+            Op::Do(I::DropOne { item }) if let Some(item) = self.hold(*item) => {
+                Instruction::DropOneHeld { item }.write(out)
+            }
             Op::Do(I::DropCount { item, count }) if let Some(item) = self.hold(*item) => {
                 Instruction::DropCountHeld { item, count: self.read(*count) }.write(out);
             }

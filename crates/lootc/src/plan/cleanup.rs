@@ -1,10 +1,13 @@
 //! Removes instructions that change nothing. It never touches one that draws.
 
-use super::code::{I, Label, Op, Use};
+use lootrt::format::data::{Linear, Slot};
+
+use super::code::{I, Label, Op, Register, Use};
 
 pub fn clean(ops: &mut Vec<Op>, registers: usize, labels: usize) {
     shorten_jumps(ops, labels);
     remove_unreachable(ops, labels);
+    fuse_input_chances(ops, registers);
     remove_unread(ops, registers);
     shorten_jumps(ops, labels);
     remove_repeated_needs(ops);
@@ -61,6 +64,42 @@ fn remove_unreachable(ops: &mut Vec<Op>, labels: usize) {
     });
 }
 
+/// Makes one instruction of a drop whose chance is a product of two inputs, each scaled and shifted.
+fn fuse_input_chances(ops: &mut [Op], registers: usize) {
+    let mut writers: Vec<(u32, Option<I>)> = vec![(0, None); registers];
+    for op in ops.iter() {
+        op.each_use(|used| {
+            if let (Use::Write(register), Op::Do(instruction)) = (used, op) {
+                writers[register.index()] = (writers[register.index()].0 + 1, Some(*instruction));
+            }
+        });
+    }
+    let writer = |register: Register| Some(writers[register.index()]).filter(|(count, _)| *count == 1)?.1;
+    let linear = |register| match writer(register)? {
+        I::Input { input, .. } => Some(Linear { input, scale: 1, offset: 0 }),
+        I::ScaledInput { input, scale, offset, .. } => Some(Linear { input, scale, offset }),
+        _ => None,
+    };
+    let product = |register| match writer(register)? {
+        I::Multiply { a, b, .. } => Some((linear(a)?, linear(b)?)),
+        _ => linear(register).map(|only| (only, Linear { scale: 0, offset: 1, ..only })),
+    };
+    let scaled_product = |register| match writer(register)? {
+        I::Scale { a, scale, offset: 0, .. } => {
+            let (first, second) = product(a)?;
+            Some((Linear { scale: first.scale.checked_mul(scale)?, offset: first.offset.checked_mul(scale)?, ..first }, second))
+        }
+        _ => product(register),
+    };
+    for op in ops {
+        if let Op::Do(I::DropIf { item, least, span, wins, sides }) = *op
+            && let Some((first, second)) = scaled_product(wins)
+        {
+            *op = Op::Do(I::DropByInputs { slot: Slot { item, least, span }, first, second, sides });
+        }
+    }
+}
+
 /// Whether all it does is to write a register. An enum input's id is checked as it is read.
 fn only_computes(op: &Op) -> bool {
     use lootrt::format::instruction::Instruction::*;
@@ -113,13 +152,16 @@ fn remove_unread(ops: &mut Vec<Op>, registers: usize) {
 
 /// Reading an input refuses the roll just as `Need` does, so long as nothing has happened yet.
 fn remove_repeated_needs(ops: &mut Vec<Op>) {
-    let opening =
-        ops.iter().take_while(|op| only_computes(op) || matches!(op, Op::Do(I::Need { .. } | I::VariantInput { .. })));
-    let read: rustc_hash::FxHashSet<u16> = opening
-        .filter_map(|op| match op {
-            Op::Do(I::Input { input, .. } | I::ScaledInput { input, .. }) => Some(*input),
-            _ => None,
-        })
-        .collect();
+    let mut read = rustc_hash::FxHashSet::default();
+    for op in ops.iter() {
+        match op {
+            Op::Do(I::Input { input, .. } | I::ScaledInput { input, .. }) => read.extend([*input]),
+            Op::Do(I::DropByInputs { first, second, .. }) => read.extend([first.input, second.input]),
+            _ => {}
+        }
+        if !only_computes(op) && !matches!(op, Op::Label(_) | Op::Do(I::Need { .. } | I::VariantInput { .. })) {
+            break;
+        }
+    }
     ops.retain(|op| !matches!(op, Op::Do(I::Need { input }) if read.contains(input)));
 }

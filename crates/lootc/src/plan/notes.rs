@@ -29,7 +29,7 @@ impl Question {
 #[derive(Clone, Debug)]
 pub enum Answer {
     Is(Number),
-    /// `least` plus the die of one of its slots.
+    /// `least` plus the die of one of its slots, which in an alias table is its only die.
     Die {
         slot: usize,
         least: u16,
@@ -57,7 +57,6 @@ pub enum Note {
         times: Option<Question>,
         least: u8,
         span: u8,
-        slots: usize,
         columns: Vec<(usize, Answers)>,
     },
 }
@@ -91,16 +90,16 @@ impl Note {
                     answer(question, (u64::from(*least) + dice.first()?).into());
                 }
             }
-            Self::Sampled { times, least, span, slots, columns } => {
+            Self::Sampled { times, least, span, columns } => {
                 let picks = u64::from(*least) + if *span > 1 { *dice.split_off_first()? } else { 0 };
                 times.iter().for_each(|&question| answer(question, picks.into()));
-                for pick in dice.chunks_exact(2 + slots) {
+                for pick in dice.chunks_exact(3) {
                     let (own, stays) = (pick[0] as usize, pick[1] == 1);
                     let column = if stays { own } else { columns.get(own)?.0 };
                     for (question, found) in &columns.get(column)?.1 {
                         let value = match found {
                             Answer::Is(value) => value.clone(),
-                            Answer::Die { slot, least } => (u64::from(*least) + pick.get(2 + slot)?).into(),
+                            Answer::Die { least, .. } => (u64::from(*least) + pick[2]).into(),
                         };
                         answer(*question, value);
                     }

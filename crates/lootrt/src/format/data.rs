@@ -1,10 +1,11 @@
 //! The data that instructions point to: alias tables, lookups and long chances.
 
 use super::wire::{Field, read_at, records, take};
+use crate::Stack;
 
 /// An alias table's column and its header each pack a height above this many bits of index.
 pub const INDEX_BITS: u32 = 20;
-/// The drops in one outcome of a wide alias table.
+/// The most drops in a bundle.
 pub const WIDE: usize = 4;
 
 records! {
@@ -26,6 +27,21 @@ records! {
         item: u32,
         least: u16,
         span: u16,
+    }
+
+    /// Up to four drops, which are copied as they are. One of them then gains `die(span)`.
+    Bundle {
+        drops: [Stack; WIDE],
+        span: u16,
+        varied: u8,
+        length: u8,
+    }
+
+    /// `input * scale + offset`.
+    Linear {
+        input: u16,
+        scale: i32,
+        offset: i32,
     }
 
     /// One of the two inputs by which a shortcut chooses. With one case, nothing is read.
@@ -55,26 +71,56 @@ impl Packed {
     }
 }
 
-/// The bytes in a column whose outcome has `slots` slots.
-pub const fn column_bytes(slots: usize) -> usize {
-    Packed::SIZE + slots * Slot::SIZE
+impl Field for [Stack; WIDE] {
+    const SIZE: usize = 8 * WIDE;
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let (halves, _) = bytes.first_chunk::<{ 8 * WIDE }>()?.as_chunks();
+        let half = |position: usize| u32::from_le_bytes(halves[position]);
+        Some(core::array::from_fn(|drop| Stack::new(half(2 * drop), half(2 * drop + 1))))
+    }
+
+    fn write(&self, out: &mut impl Extend<u8>) {
+        self.iter().flat_map(|stack| [stack.item, stack.count]).for_each(|half| half.write(out));
+    }
 }
+
+/// The bytes in a column of each kind of alias table.
+pub const BARE: usize = Packed::SIZE;
+pub const SLOTS: usize = Packed::SIZE + Slot::SIZE;
+pub const BUNDLES: usize = Packed::SIZE + Bundle::SIZE;
 
 /// An alias table whose columns are `COLUMN` bytes long.
 #[derive(Clone, Copy)]
 pub struct Alias<'a, const COLUMN: usize> {
     pub product: u64,
     pub height: u64,
-    pub columns: &'a [[u8; COLUMN]],
+    pub columns: usize,
+    /// From the first column to the end of the file.
+    rest: &'a [u8],
 }
 
 impl<'a, const COLUMN: usize> Alias<'a, COLUMN> {
     #[inline(always)]
     pub fn read(bytes: &'a [u8], at: u32) -> Option<Self> {
-        let mut rest = bytes.get(at as usize..)?;
-        let AliasHeader { product, shape } = take(&mut rest)?;
-        let (columns, _) = rest.get(..shape.index() * COLUMN)?.as_chunks();
-        Some(Self { product, height: shape.height(), columns })
+        let (header, rest) = bytes.split_at_checked((at as usize).checked_add(AliasHeader::SIZE)?)?;
+        let AliasHeader { product, shape } = read_at(header, at as usize)?;
+        Some(Self { product, height: shape.height(), columns: shape.index(), rest })
+    }
+
+    #[inline(always)]
+    pub fn column(self, position: usize) -> Option<&'a [u8; COLUMN]> {
+        // The mask changes nothing, but shows that the offset cannot overflow.
+        let at = (position & Packed::MOST_INDEX) * COLUMN;
+        self.rest.get(at..at + COLUMN)?.first_chunk()
+    }
+
+    /// Whether there is an alias table at `at`, with all its columns.
+    #[inline]
+    pub fn is_at(bytes: &'a [u8], at: u32) -> bool {
+        Self::read(bytes, at)
+            .is_some_and(|alias| alias.columns.checked_sub(1).and_then(|last| alias.column(last)).is_some())
     }
 }
 

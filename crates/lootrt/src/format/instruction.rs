@@ -1,7 +1,40 @@
 //! The instruction set: one opcode byte, then the operands in order.
 
-use super::data::Selector;
+use super::data::{Linear, Selector, Slot};
 use super::wire::{Field, take};
+
+/// The length of the longest instruction. At least this many bytes follow the code.
+pub const WINDOW: usize = 33;
+
+/// The bytes that hold the instruction at `at`. This one bounds check serves any operands.
+#[inline(always)]
+pub fn window(bytes: &[u8], at: usize) -> Option<&[u8; WINDOW]> {
+    bytes.get(at..)?.first_chunk()
+}
+
+/// Decodes the instruction at `$next`, moves past it and runs its arm, or returns `None`.
+macro_rules! dispatch {
+    ($bytes:ident, $next:ident; $($name:ident $operands:tt => $arm:expr,)*) => {{
+        use $crate::format::instruction::{each, window};
+        let window = window($bytes, $next)?;
+        match window[0] {
+            $(each::$name::OPCODE => {
+                let each::$name $operands = each::$name::take(window, &mut $next)?;
+                $arm
+            })*
+            _ => return None,
+        }
+    }};
+}
+pub(crate) use dispatch;
+
+/// The `length` four-byte entries at `at`, which it moves past.
+#[inline(always)]
+pub fn take_list<'a>(bytes: &'a [u8], at: &mut usize, length: usize) -> Option<&'a [[u8; 4]]> {
+    let list = bytes.get(*at..)?.as_chunks().0.get(..length)?;
+    *at += size_of_val(list);
+    Some(list)
+}
 
 /// What the operands of an instruction stand for. In a file they are numbers; the compiler has
 /// its own, until it has placed them.
@@ -62,18 +95,29 @@ macro_rules! instructions {
             $($(#[$doc])* $name { $($field: operand!(type O, $kind)),* },)*
         }
 
+        /// Each instruction as a type of its own, so that `dispatch!` branches only once.
+        pub mod each {
+            use super::*;
+            $(
+                pub struct $name { $(pub $field: operand!(type Encoded, $kind)),* }
+
+                impl $name {
+                    pub const OPCODE: u8 = $opcode;
+
+                    #[inline(always)]
+                    pub fn take(window: &[u8; WINDOW], at: &mut usize) -> Option<Self> {
+                        *at += 1 $(+ <operand!(type Encoded, $kind)>::SIZE)*;
+                        let _operands = &mut &window[1..];
+                        Some(Self { $($field: take(_operands)?),* })
+                    }
+                }
+            )*
+        }
+
         impl<A: Operands> Instruction<A> {
             pub fn map<B: Operands>(self, map: &mut impl MapOperands<A, B>) -> Instruction<B> {
                 match self {
                     $(Self::$name { $($field),* } => Instruction::$name { $($field: operand!(map map, $field, $kind)),* },)*
-                }
-            }
-
-            /// Its length in a file, without the list that may follow it.
-            #[inline(always)]
-            pub fn size(&self) -> usize {
-                match self {
-                    $(Self::$name { .. } => 1 $(+ <operand!(type Encoded, $kind)>::SIZE)*,)*
                 }
             }
         }
@@ -95,14 +139,14 @@ macro_rules! instructions {
             pub const SET: &[(u8, &str, &[(&str, usize)])] =
                 &[$(($opcode, stringify!($name), &[$((stringify!($field), <operand!(type Encoded, $kind)>::SIZE)),*])),*];
 
-            /// Reads one instruction, and moves past it.
+            /// The instruction at `at`, which it moves past.
             #[inline(always)]
-            pub fn take(code: &mut &[u8]) -> Option<Self> {
-                Some(match take::<u8>(code)? {
+            pub fn take(bytes: &[u8], at: &mut usize) -> Option<Self> {
+                let window = window(bytes, *at)?;
+                Some(match window[0] {
                     $($opcode => {
-                        // One bounds check serves all the operands.
-                        let _operands = &mut code.split_off(..0 $(+ <operand!(type Encoded, $kind)>::SIZE)*)?;
-                        Self::$name { $($field: take(_operands)?),* }
+                        let each::$name { $($field),* } = each::$name::take(window, at)?;
+                        Self::$name { $($field),* }
                     })*
                     _ => return None,
                 })
@@ -179,7 +223,7 @@ instructions! {
     /// From `least` to `least + span - 1`.
     0x25 Range { to: write, least: [i32], span: [u32] },
     0x26 Binomial { to: write, tries: read, wins: read, sides: read },
-    /// The column that an alias table without slots gives.
+    /// The column that a bare alias table gives.
     0x27 Choose { to: write, alias: data },
     /// Goes on `wins` times in `sides`, and otherwise jumps.
     0x28 Chance { wins: read, sides: read, target: label },
@@ -195,19 +239,21 @@ instructions! {
     /// `DropRange`, `wins` times in `sides`.
     0x30 DropChance { item: [u32], least: [u16], span: [u16], wins: [u16], sides: [u16] },
     0x31 DropIf { item: [u32], least: [u16], span: [u16], wins: read, sides: [u32] },
-    /// `least + die(span)` picks from an alias table of one slot.
-    0x32 Sample { alias: data, least: [u8], span: [u8] },
-    /// The same, with four slots.
-    0x33 SampleWide { alias: data, least: [u8], span: [u8] },
+    /// `DropIf`, with `first * second` wins.
+    0x32 DropByInputs { slot: [Slot], first: [Linear], second: [Linear], sides: [u32] },
+    /// `least + die(span)` picks from an alias table of slots.
+    0x33 Sample { alias: data, least: [u8], span: [u8] },
+    /// The same, from one of bundles.
+    0x34 SampleWide { alias: data, least: [u8], span: [u8] },
     /// Chooses among the `first.cases * second.cases` offsets that follow. If that is an alias
     /// table, one pick from it is the whole roll; if it is 0, or an input is not set, the code goes on.
-    0x34 Shortcut { first: [Selector], second: [Selector], wide: [u8] },
+    0x35 Shortcut { first: [Selector], second: [Selector], wide: [u8] },
     /// Gives the last drop a property.
-    0x35 Attach { property: [u32], value: read },
+    0x36 Attach { property: [u32], value: read },
     /// The number of drops so far.
-    0x36 CountDrops { to: write },
+    0x37 CountDrops { to: write },
     /// Discards all drops after the first `most`.
-    0x37 Keep { most: read },
+    0x38 Keep { most: read },
 }
 
 impl<O: Operands> Clone for Instruction<O> {
@@ -227,13 +273,5 @@ impl<O: Operands> Instruction<O> {
             Self::Shortcut { first, second, .. } => usize::from(first.cases) * usize::from(second.cases),
             _ => 0,
         }
-    }
-}
-
-impl Instruction {
-    /// Reads the entries that follow this instruction, and moves past them.
-    #[inline(always)]
-    pub fn take_list<'a>(&self, code: &mut &'a [u8]) -> Option<&'a [[u8; 4]]> {
-        Some(code.split_off(..self.list_length().checked_mul(4)?)?.as_chunks().0)
     }
 }

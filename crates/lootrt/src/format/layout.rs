@@ -99,6 +99,7 @@ impl Layout {
         Ok(Self { fingerprint: stored | 1, names_stripped: flags != 0, ends })
     }
 
+    #[inline]
     pub fn range(&self, section: Section) -> Range<usize> {
         let position = section as usize;
         let start = position.checked_sub(1).map_or(HEADER_BYTES, |before| self.ends[before] as usize);
@@ -114,6 +115,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    #[inline]
     pub fn section(self, section: Section) -> &'a [u8] {
         self.bytes.get(self.layout.range(section)).unwrap_or_default()
     }

@@ -72,15 +72,18 @@ impl<'a> View<'a> {
     }
 
     /// The inputs, state variables or properties.
+    #[inline]
     pub fn variables(self, section: Section) -> List<'a, VariableRecord> {
         self.list(section)
     }
 
+    #[inline]
     pub fn variants_of(self, record: EnumRecord) -> Option<List<'a, VariantRecord>> {
         self.list(Section::Variants).part(record.first_variant, record.variants)
     }
 
     /// The variants of a variable's `kind`, if it is an enum.
+    #[inline]
     pub fn variants(self, kind: u32) -> Option<List<'a, VariantRecord>> {
         self.variants_of(self.list(Section::Enums).get(kind as usize)?)
     }

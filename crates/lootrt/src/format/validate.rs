@@ -4,9 +4,9 @@
 
 use core::ops::Range;
 
-use super::data::{Alias, WIDE, column_bytes, long_chance, lookup_values};
+use super::data::{Alias, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
 use super::facts::Facts;
-use super::instruction::{Encoded, Instruction, MapOperands};
+use super::instruction::{Encoded, Instruction, MapOperands, take_list};
 use super::records::*;
 use super::wire::{Field, List};
 use super::{MOST_VARIABLES, Section, UNSET, View};
@@ -79,25 +79,30 @@ impl View<'_> {
         let range = self.layout.range(Section::Code);
         let data = self.bytes.get(..self.layout.range(Section::Data).end).unwrap_or_default();
         let (inputs, states) = (self.variables(Section::Inputs).count(), self.variables(Section::States).count());
-        let mut code = self.section(Section::Code);
-        while !code.is_empty() {
-            let mut bounds = Bounds { code: &range, at: range.end - code.len(), hold: true };
-            let instruction = Instruction::take(&mut code).ok_or(Error::Malformed { field: "instruction" })?;
+        let mut at = range.start;
+        while at < range.end {
+            let mut bounds = Bounds { code: &range, at, hold: true };
+            let instruction =
+                Instruction::take(self.bytes, &mut at).ok_or(Error::Malformed { field: "instruction" })?;
             instruction.map(&mut bounds);
             let is_alias = |wide: bool, at| match wide {
-                true => Alias::<{ column_bytes(WIDE) }>::read(data, at).is_some(),
-                false => Alias::<{ column_bytes(1) }>::read(data, at).is_some(),
+                true => Alias::<BUNDLES>::is_at(data, at),
+                false => Alias::<SLOTS>::is_at(data, at),
             };
-            let mut list = || instruction.take_list(&mut code).ok_or(Error::Malformed { field: "list of cases" });
+            let mut list = || {
+                take_list(self.bytes, &mut at, instruction.list_length())
+                    .ok_or(Error::Malformed { field: "list of cases" })
+            };
             let operands_hold = match instruction {
                 Instruction::Need { input }
                 | Instruction::Input { input, .. }
                 | Instruction::ScaledInput { input, .. }
                 | Instruction::VariantInput { input, .. } => usize::from(input) < inputs,
                 Instruction::State { state, .. } | Instruction::SetState { state, .. } => usize::from(state) < states,
+                Instruction::DropByInputs { first, second, .. } => usize::from(first.input.max(second.input)) < inputs,
                 Instruction::Lookup { values, .. } => lookup_values(data, values).is_some(),
                 Instruction::LongChance { chance, .. } => long_chance(data, chance).is_some(),
-                Instruction::Choose { alias, .. } => Alias::<{ column_bytes(0) }>::read(data, alias).is_some(),
+                Instruction::Choose { alias, .. } => Alias::<BARE>::is_at(data, alias),
                 Instruction::Sample { alias, .. } => is_alias(false, alias),
                 Instruction::SampleWide { alias, .. } => is_alias(true, alias),
                 Instruction::Switch { .. } => list()?.iter().all(|label| bounds.reaches(i32::from_le_bytes(*label))),
@@ -111,7 +116,7 @@ impl View<'_> {
             ensure(bounds.hold, "jump")?;
             ensure(operands_hold, "operand")?;
         }
-        Ok(())
+        ensure(at == range.end, "last instruction")
     }
 }
 

@@ -30,7 +30,7 @@ integers!(u8, u16, u32, u64, i8, i16, i32, i64);
 
 #[inline(always)]
 pub fn read_at<T: Field>(bytes: &[u8], at: usize) -> Option<T> {
-    T::read(bytes.get(at..)?)
+    T::read(bytes.get(at..at.checked_add(T::SIZE)?)?)
 }
 
 /// Reads from the start of `bytes`, and moves past what it read.
@@ -103,10 +103,12 @@ impl<T> Clone for List<'_, T> {
 impl<T> Copy for List<'_, T> {}
 
 impl<'a, T: Field> List<'a, T> {
+    #[inline]
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, kind: core::marker::PhantomData }
     }
 
+    #[inline]
     pub fn count(self) -> usize {
         self.bytes.len() / T::SIZE
     }
@@ -115,15 +117,18 @@ impl<'a, T: Field> List<'a, T> {
         !self.bytes.len().is_multiple_of(T::SIZE)
     }
 
+    #[inline]
     pub fn get(self, index: usize) -> Option<T> {
         read_at(self.bytes, index.checked_mul(T::SIZE)?)
     }
 
+    #[inline]
     pub fn part(self, first: u32, count: u32) -> Option<Self> {
         let after = self.bytes.get((first as usize).checked_mul(T::SIZE)?..)?;
         after.get(..(count as usize).checked_mul(T::SIZE)?).map(Self::new)
     }
 
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = T> + use<'a, T> {
         self.bytes.chunks_exact(T::SIZE).filter_map(T::read)
     }

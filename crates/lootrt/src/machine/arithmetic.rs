@@ -1,8 +1,16 @@
 //! Checked arithmetic that rounds down.
 
+use crate::format::data::Linear;
+
 #[inline(always)]
 pub fn scale(value: i64, scale: i32, offset: i32) -> Option<i64> {
     value.checked_mul(scale.into())?.checked_add(offset.into())
+}
+
+/// The wins of `DropByInputs`, for inputs `a` and `b`.
+#[inline(always)]
+pub fn product(first: Linear, a: i64, second: Linear, b: i64) -> Option<u64> {
+    scale(a, first.scale, first.offset)?.checked_mul(scale(b, second.scale, second.offset)?)?.try_into().ok()
 }
 
 #[inline]

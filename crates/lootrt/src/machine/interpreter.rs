@@ -1,98 +1,16 @@
 //! One instruction after another. Nothing here recurses, and every step is counted.
 
 use super::arithmetic::{self, compare_products, divide, modulo, multiply_divide};
-use super::{Output, Shortcut};
-use crate::Error;
+use super::registers::{Registers, Steps};
+use super::sample::{chance, count_by_chance, draw, sample};
+use super::{Machine, Shortcut};
+use crate::{Error, Stack};
 use crate::dice::Dice;
-use crate::format::data::{self, Alias, WIDE, column_bytes};
-use crate::format::facts::Facts;
-use crate::format::instruction::Instruction;
-use crate::format::{FEW_REGISTERS, REGISTERS, Section, UNSET, View};
-
-#[inline(always)]
-pub fn run(
-    view: View,
-    facts: &Facts,
-    inputs: &[i64],
-    state: &mut [i64],
-    dice: &mut impl Dice,
-    out: &mut Output,
-) -> Result<(), Error> {
-    let (mut few, mut many);
-    let registers: &mut [i64] = if facts.many_registers {
-        many = [0; REGISTERS];
-        &mut many
-    } else {
-        few = [0; FEW_REGISTERS];
-        &mut few
-    };
-    let mut machine =
-        Machine { view, inputs, state, registers, steps_left: 1 << facts.steps_log2, refusal: Error::Fault };
-    machine.execute(facts.entry as usize, dice, out).ok_or(machine.refusal)
-}
-
-/// Its methods give `None` to stop the roll with `refusal`.
-struct Machine<'a> {
-    view: View<'a>,
-    inputs: &'a [i64],
-    state: &'a mut [i64],
-    registers: &'a mut [i64],
-    steps_left: u32,
-    refusal: Error,
-}
-
-#[inline(always)]
-fn draw(dice: &mut impl Dice, sides: u64) -> u64 {
-    dice.batch(sides);
-    dice.die(sides)
-}
-
-#[inline(always)]
-fn chance(dice: &mut impl Dice, wins: u64, sides: u64) -> bool {
-    dice.batch(sides);
-    dice.under(wins, sides)
-}
-
-/// `least + die(span)`, `wins` times in `sides`, and otherwise 0.
-#[inline(always)]
-fn count_by_chance(dice: &mut impl Dice, least: u16, span: u16, wins: u64, sides: u32) -> u32 {
-    dice.batch(u64::from(sides) * u64::from(span));
-    let passed = dice.under(wins, sides.into());
-    core::hint::select_unpredictable(passed, u32::from(least) + dice.die(span.into()) as u32, 0)
-}
+use crate::format::data::{self, Alias, BARE, BUNDLES, SLOTS, WIDE};
+use crate::format::instruction::{dispatch, take_list};
+use crate::format::{Section, UNSET, View};
 
 impl Machine<'_> {
-    #[inline(always)]
-    fn get(&self, register: u8) -> Option<i64> {
-        self.registers.get(usize::from(register)).copied()
-    }
-
-    /// A register that must hold a count, an id, a position or a number of sides.
-    #[inline(always)]
-    fn unsigned<T: TryFrom<i64>>(&self, register: u8) -> Option<T> {
-        self.get(register)?.try_into().ok()
-    }
-
-    #[inline(always)]
-    fn set(&mut self, register: u8, value: i64) -> Option<()> {
-        *self.registers.get_mut(usize::from(register))? = value;
-        Some(())
-    }
-
-    /// Takes `amount` from a register, and tells whether that overdrew it.
-    #[inline(always)]
-    fn spend(&mut self, register: u8, amount: i64) -> Option<bool> {
-        let left = self.get(register)?.checked_sub(amount)?;
-        self.set(register, left)?;
-        Some(left < 0)
-    }
-
-    #[inline(always)]
-    fn charge(&mut self, steps: u32) -> Option<()> {
-        self.steps_left = self.steps_left.checked_sub(steps)?;
-        Some(())
-    }
-
     #[inline(always)]
     fn refuse<T>(&mut self, error: Error) -> Option<T> {
         core::hint::cold_path();
@@ -109,149 +27,151 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn variant_input(&mut self, input: u16) -> Option<i64> {
+    fn variant_input(&mut self, input: u16, steps: &mut Steps) -> Option<i64> {
         let value = self.input(input)?;
         let (position, variants) = find_variant(self.view, input, value)?;
-        self.charge(variants)?;
+        steps.charge(variants)?;
         position.or_else(|| self.refuse(Error::NotAVariant { value }))
     }
 
-    #[inline(always)]
-    fn sample<const COLUMN: usize>(
-        &mut self,
-        alias: u32,
-        least: u8,
-        span: u8,
-        dice: &mut impl Dice,
-        out: &mut Output,
-    ) -> Option<()> {
-        let alias = Alias::<COLUMN>::read(self.view.bytes, alias)?;
-        let picks = u32::from(least) + if span > 1 { draw(dice, span.into()) as u32 } else { 0 };
-        self.charge(picks)?;
-        for _ in 0..picks {
-            alias.sample(dice, out)?;
-        }
-        Some(())
+    /// Whether the shortcut at `at` made the roll.
+    #[inline(never)]
+    fn try_shortcut(&mut self, at: usize, dice: &mut impl Dice) -> bool {
+        let (shortcut, mut room) = (Shortcut::at(self.view.bytes, at), [Stack::default(); WIDE]);
+        let Some(count) = shortcut.roll(self.view.bytes, self.inputs, dice, &mut room) else { return false };
+        room.iter().take(count).for_each(|stack| self.out.push(stack.item, stack.count));
+        true
     }
 
+    /// `None` stops the roll with `self.refusal`.
     #[inline(always)]
-    fn execute(&mut self, entry: usize, dice: &mut impl Dice, out: &mut Output) -> Option<()> {
-        use Instruction as I;
-        let bytes = self.view.bytes;
-        let mut code = bytes.get(entry..)?;
+    pub(super) fn execute(
+        &mut self,
+        entry: usize,
+        mut steps: Steps,
+        mut registers: Registers,
+        dice: &mut impl Dice,
+    ) -> Option<()> {
+        let (bytes, mut next) = (self.view.bytes, entry);
         loop {
-            let at = bytes.len() - code.len();
-            let jump = |label: i32| bytes.get(at.wrapping_add_signed(label as isize)..);
+            let at = next;
+            let jump = |label: i32| at.wrapping_add_signed(label as isize);
             macro_rules! jump_if {
                 ($condition:expr, $label:expr) => {
                     if $condition {
-                        code = jump($label)?
+                        next = jump($label)
                     }
                 };
             }
-            self.charge(1)?;
-            dice.watch(at, self.registers);
-            match Instruction::take(&mut code)? {
-                I::Fault {} => return None,
-                I::End {} => return Some(()),
-                I::Refuse { require } => return self.refuse(Error::Forbidden { require }),
-                I::Need { input } => _ = self.input(input)?,
+            steps.charge(1)?;
+            dice.watch(at, registers.0);
+            dispatch! { bytes, next;
+                Fault {} => return None,
+                End {} => return Some(()),
+                Refuse { require } => return self.refuse(Error::Forbidden { require }),
+                Need { input } => _ = self.input(input)?,
 
-                I::Constant { to, value } => self.set(to, value.into())?,
-                I::LongConstant { to, value } => self.set(to, value)?,
-                I::Input { to, input } => self.input(input).and_then(|value| self.set(to, value))?,
-                I::ScaledInput { to, input, scale, offset } => {
+                Constant { to, value } => registers.set(to, value.into())?,
+                LongConstant { to, value } => registers.set(to, value)?,
+                Input { to, input } => self.input(input).and_then(|value| registers.set(to, value))?,
+                ScaledInput { to, input, scale, offset } => {
                     let value = self.input(input)?;
-                    self.set(to, arithmetic::scale(value, scale, offset)?)?;
-                }
-                I::VariantInput { to, input } => self.variant_input(input).and_then(|value| self.set(to, value))?,
-                I::State { to, state } => self.set(to, *self.state.get(usize::from(state))?)?,
-                I::SetState { state, value } => *self.state.get_mut(usize::from(state))? = self.get(value)?,
+                    registers.set(to, arithmetic::scale(value, scale, offset)?)?;
+                },
+                VariantInput { to, input } => self.variant_input(input, &mut steps).and_then(|value| registers.set(to, value))?,
+                State { to, state } => registers.set(to, *self.state.get(usize::from(state))?)?,
+                SetState { state, value } => *self.state.get_mut(usize::from(state))? = registers.get(value)?,
 
-                I::Scale { to, a, scale, offset } => self.set(to, arithmetic::scale(self.get(a)?, scale, offset)?)?,
-                I::Add { to, a, b } => self.set(to, self.get(a)?.checked_add(self.get(b)?)?)?,
-                I::Subtract { to, a, b } => self.set(to, self.get(a)?.checked_sub(self.get(b)?)?)?,
-                I::Multiply { to, a, b } => self.set(to, self.get(a)?.checked_mul(self.get(b)?)?)?,
-                I::Divide { to, a, b } => self.set(to, divide(self.get(a)?, self.get(b)?)?)?,
-                I::Modulo { to, a, b } => self.set(to, modulo(self.get(a)?, self.get(b)?)?)?,
-                I::Min { to, a, b } => self.set(to, self.get(a)?.min(self.get(b)?))?,
-                I::Max { to, a, b } => self.set(to, self.get(a)?.max(self.get(b)?))?,
-                I::Less { to, a, b } => self.set(to, (self.get(a)? < self.get(b)?).into())?,
-                I::Equal { to, a, b } => self.set(to, (self.get(a)? == self.get(b)?).into())?,
-                I::MultiplyDivide { to, a, b, c } => {
-                    self.set(to, multiply_divide(self.get(a)?, self.get(b)?, self.get(c)?)?)?
-                }
-                I::CompareProducts { to, a, b, c, d } => {
-                    self.set(to, compare_products(self.get(a)?, self.get(b)?, self.get(c)?, self.get(d)?))?;
-                }
-                I::Lookup { to, index, values } => self.set(to, data::lookup(bytes, values, self.unsigned(index)?)?)?,
-                I::SetBit { bits, bit } => self.set(bits, self.get(bits)? | 1 << (bit % 64))?,
+                Scale { to, a, scale, offset } => registers.set(to, arithmetic::scale(registers.get(a)?, scale, offset)?)?,
+                Add { to, a, b } => registers.set(to, registers.get(a)?.checked_add(registers.get(b)?)?)?,
+                Subtract { to, a, b } => registers.set(to, registers.get(a)?.checked_sub(registers.get(b)?)?)?,
+                Multiply { to, a, b } => registers.set(to, registers.get(a)?.checked_mul(registers.get(b)?)?)?,
+                Divide { to, a, b } => registers.set(to, divide(registers.get(a)?, registers.get(b)?)?)?,
+                Modulo { to, a, b } => registers.set(to, modulo(registers.get(a)?, registers.get(b)?)?)?,
+                Min { to, a, b } => registers.set(to, registers.get(a)?.min(registers.get(b)?))?,
+                Max { to, a, b } => registers.set(to, registers.get(a)?.max(registers.get(b)?))?,
+                Less { to, a, b } => registers.set(to, (registers.get(a)? < registers.get(b)?).into())?,
+                Equal { to, a, b } => registers.set(to, (registers.get(a)? == registers.get(b)?).into())?,
+                MultiplyDivide { to, a, b, c } => {
+                    registers.set(to, multiply_divide(registers.get(a)?, registers.get(b)?, registers.get(c)?)?)?
+                },
+                CompareProducts { to, a, b, c, d } => {
+                    registers.set(to, compare_products(registers.get(a)?, registers.get(b)?, registers.get(c)?, registers.get(d)?))?;
+                },
+                Lookup { to, index, values } => registers.set(to, data::lookup(bytes, values, registers.unsigned(index)?)?)?,
+                SetBit { bits, bit } => registers.set(bits, registers.get(bits)? | 1 << (bit % 64))?,
 
-                I::Jump { target } => code = jump(target)?,
-                I::JumpIfZero { a, target } => jump_if!(self.get(a)? == 0, target),
-                I::JumpIfNotZero { a, target } => jump_if!(self.get(a)? != 0, target),
-                I::JumpIfLess { a, than, target } => jump_if!(self.get(a)? < than.into(), target),
-                I::JumpIfAtLeast { a, than, target } => jump_if!(self.get(a)? >= than.into(), target),
-                I::JumpIfBit { bits, bit, target } => jump_if!(self.get(bits)? >> (bit % 64) & 1 == 1, target),
-                switch @ I::Switch { index, .. } => {
-                    let label = switch.take_list(&mut code)?.get(self.unsigned::<usize>(index)?)?;
-                    code = jump(i32::from_le_bytes(*label))?;
-                }
-                I::Spend { left, amount, target } => jump_if!(self.spend(left, self.get(amount)?)?, target),
-                I::CountDown { left, target } => jump_if!(self.spend(left, 1)?, target),
-                I::Call { link, routine } => {
-                    self.set(link, (bytes.len() - code.len()) as i64)?;
-                    code = bytes.get(routine as usize..)?;
-                }
-                I::Return { link } => code = bytes.get(self.unsigned::<usize>(link)?..)?,
+                Jump { target } => next = jump(target),
+                JumpIfZero { a, target } => jump_if!(registers.get(a)? == 0, target),
+                JumpIfNotZero { a, target } => jump_if!(registers.get(a)? != 0, target),
+                JumpIfLess { a, than, target } => jump_if!(registers.get(a)? < than.into(), target),
+                JumpIfAtLeast { a, than, target } => jump_if!(registers.get(a)? >= than.into(), target),
+                JumpIfBit { bits, bit, target } => jump_if!(registers.get(bits)? >> (bit % 64) & 1 == 1, target),
+                Switch { index, cases } => {
+                    let label = take_list(bytes, &mut next, cases as usize)?.get(registers.unsigned::<usize>(index)?)?;
+                    next = jump(i32::from_le_bytes(*label));
+                },
+                Spend { left, amount, target } => jump_if!(registers.spend(left, registers.get(amount)?)?, target),
+                CountDown { left, target } => jump_if!(registers.spend(left, 1)?, target),
+                Call { link, routine } => {
+                    registers.set(link, next as i64)?;
+                    next = routine as usize;
+                },
+                Return { link } => next = registers.unsigned(link)?,
 
-                I::Draw { to, sides } => self.set(to, draw(dice, self.unsigned(sides)?) as i64)?,
-                I::Range { to, least, span } => self.set(to, i64::from(least) + draw(dice, span.into()) as i64)?,
-                I::Binomial { to, tries, wins, sides } => {
-                    let (tries, wins, sides) = (self.unsigned(tries)?, self.unsigned(wins)?, self.unsigned(sides)?);
-                    self.charge(tries)?;
-                    self.set(to, (0..tries).map(|_| i64::from(chance(dice, wins, sides))).sum())?;
-                }
-                I::Choose { to, alias } => {
-                    self.set(to, Alias::<{ column_bytes(0) }>::read(bytes, alias)?.choose(dice)? as i64)?
-                }
-                I::Chance { wins, sides, target } => {
-                    jump_if!(!chance(dice, self.unsigned(wins)?, self.unsigned(sides)?), target)
-                }
-                I::FixedChance { wins, sides, target } => jump_if!(!chance(dice, wins.into(), sides.into()), target),
-                I::LongChance { chance, target } => {
+                Draw { to, sides } => registers.set(to, draw(dice, registers.unsigned(sides)?) as i64)?,
+                Range { to, least, span } => registers.set(to, i64::from(least) + draw(dice, span.into()) as i64)?,
+                Binomial { to, tries, wins, sides } => {
+                    let (tries, wins, sides) = (registers.unsigned(tries)?, registers.unsigned(wins)?, registers.unsigned(sides)?);
+                    steps.charge(tries)?;
+                    registers.set(to, (0..tries).map(|_| i64::from(chance(dice, wins, sides))).sum())?;
+                },
+                Choose { to, alias } => {
+                    registers.set(to, Alias::<BARE>::read(bytes, alias)?.choose(dice)? as i64)?
+                },
+                Chance { wins, sides, target } => {
+                    jump_if!(!chance(dice, registers.unsigned(wins)?, registers.unsigned(sides)?), target)
+                },
+                FixedChance { wins, sides, target } => jump_if!(!chance(dice, wins.into(), sides.into()), target),
+                LongChance { chance, target } => {
                     let [wins, sides] = data::long_chance(bytes, chance)?;
-                    self.charge(wins.len() as u32)?;
+                    steps.charge(wins.len() as u32)?;
                     jump_if!(!dice.long_chance(wins, sides), target);
-                }
+                },
 
-                I::DropOne { item } => out.push(item, 1),
-                I::DropRange { item, least, span } => out.push(item, u32::from(least) + draw(dice, span.into()) as u32),
-                I::DropCount { item, count } => out.push(item, self.unsigned(count)?),
-                I::DropOneHeld { item } => out.push(self.get(item)? as u32, 1),
-                I::DropCountHeld { item, count } => out.push(self.get(item)? as u32, self.unsigned(count)?),
-                I::DropChance { item, least, span, wins, sides } => {
-                    out.push(item, count_by_chance(dice, least, span, wins.into(), sides.into()));
-                }
-                I::DropIf { item, least, span, wins, sides } => {
-                    out.push(item, count_by_chance(dice, least, span, self.unsigned(wins)?, sides));
-                }
-                I::Sample { alias, least, span } => {
-                    self.sample::<{ column_bytes(1) }>(alias, least, span, dice, out)?
-                }
-                I::SampleWide { alias, least, span } => {
-                    self.sample::<{ column_bytes(WIDE) }>(alias, least, span, dice, out)?
-                }
-                instruction @ I::Shortcut { .. } => {
-                    let shortcut = Shortcut::at(bytes, at as u32)?;
-                    if let Some(alias) = shortcut.choose(bytes, self.inputs) {
-                        return shortcut.sample(bytes, alias, dice, out);
+                DropOne { item } => self.out.push(item, 1),
+                DropRange { item, least, span } => self.out.push(item, u32::from(least) + draw(dice, span.into()) as u32),
+                DropCount { item, count } => self.out.push(item, registers.unsigned(count)?),
+                DropOneHeld { item } => self.out.push(registers.get(item)? as u32, 1),
+                DropCountHeld { item, count } => self.out.push(registers.get(item)? as u32, registers.unsigned(count)?),
+                DropChance { item, least, span, wins, sides } => {
+                    self.out.push(item, count_by_chance(dice, least, span, wins.into(), sides.into()));
+                },
+                DropIf { item, least, span, wins, sides } => {
+                    self.out.push(item, count_by_chance(dice, least, span, registers.unsigned(wins)?, sides));
+                },
+                DropByInputs { slot, first, second, sides } => {
+                    let (a, b) = (self.input(first.input)?, self.input(second.input)?);
+                    let wins = arithmetic::product(first, a, second, b)?;
+                    self.out.push(slot.item, count_by_chance(dice, slot.least, slot.span, wins, sides));
+                },
+                Sample { alias, least, span } => {
+                    steps.charge(u32::from(least) + u32::from(span))?;
+                    self.out.fill(|room| sample(bytes, alias, least, span, dice, room, Alias::<SLOTS>::sample))?;
+                },
+                SampleWide { alias, least, span } => {
+                    steps.charge(u32::from(least) + u32::from(span))?;
+                    self.out.fill(|room| sample(bytes, alias, least, span, dice, room, Alias::<BUNDLES>::sample))?;
+                },
+                Shortcut { first, second, .. } => {
+                    if self.try_shortcut(at, dice) {
+                        return Some(());
                     }
-                    instruction.take_list(&mut code)?;
-                }
-                I::Attach { property, value } => out.attach(property, self.get(value)?)?,
-                I::CountDrops { to } => self.set(to, out.count() as i64)?,
-                I::Keep { most } => out.keep(self.unsigned::<u64>(most)?.try_into().unwrap_or(usize::MAX)),
+                    take_list(bytes, &mut next, usize::from(first.cases) * usize::from(second.cases))?;
+                },
+                Attach { property, value } => self.out.attach(property, registers.get(value)?)?,
+                CountDrops { to } => registers.set(to, self.out.count() as i64)?,
+                Keep { most } => self.out.keep(registers.unsigned::<u64>(most)?.try_into().unwrap_or(usize::MAX)),
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The caller's buffer while a roll fills it.
 
 use crate::drops::Filled;
-use crate::{Error, RolledProperty, Stack};
+use crate::{RolledProperty, Stack};
 
 /// Under a `limit` the lengths may run past the buffer for a while. What lies there is about to
 /// be discarded, so it is not stored.
@@ -33,6 +33,13 @@ impl<'a> Output<'a> {
         self.filled.stacks += usize::from(count != 0);
     }
 
+    /// Hands the room that is left to `write`, which tells how many drops it made.
+    #[inline(always)]
+    pub fn fill(&mut self, write: impl FnOnce(&mut [Stack]) -> Option<usize>) -> Option<()> {
+        self.filled.stacks += write(self.stacks.get_mut(self.filled.stacks..).unwrap_or_default())?;
+        Some(())
+    }
+
     #[inline]
     pub fn attach(&mut self, id: u32, value: i64) -> Option<()> {
         let drop = self.filled.stacks.checked_sub(1).filter(|&drop| drop >= self.kept.stacks)?;
@@ -54,9 +61,13 @@ impl<'a> Output<'a> {
     }
 
     #[inline(always)]
-    pub fn finish(&self) -> Result<Filled, Error> {
-        let fits = self.filled.stacks <= self.stacks.len() && self.filled.properties <= self.properties.len();
-        if fits { Ok(self.filled) } else { Err(Error::Fault) }
+    pub fn fits(&self) -> bool {
+        self.filled.stacks <= self.stacks.len() && self.filled.properties <= self.properties.len()
+    }
+
+    #[inline(always)]
+    pub fn filled(&self) -> Filled {
+        self.filled
     }
 
     /// Removes this roll's drops of the items that are not wanted, with their properties.

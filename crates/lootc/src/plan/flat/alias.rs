@@ -1,11 +1,12 @@
 //! Alias tables in whole numbers, so that no probability is rounded.
 
 use dashu_base::Gcd;
-use lootrt::format::data::{AliasHeader, Packed, Slot, WIDE};
+use lootrt::Stack;
+use lootrt::format::data::{AliasHeader, Bundle, Packed, Slot, WIDE};
 use lootrt::format::wire::Field;
 
 use super::Outcomes;
-use super::outcomes::lcm;
+use super::outcomes::{Outcome, lcm};
 use crate::plan::notes::Answers;
 
 /// Past this, more than one word in 64 takes the slow test for rejection.
@@ -66,28 +67,34 @@ pub struct AliasTable {
 
 impl AliasTable {
     pub fn new(outcomes: &Outcomes, wide: bool, with_notes: bool) -> Option<Self> {
+        let outcomes = if wide { &outcomes.with_one_die()? } else { outcomes };
         let weights: Vec<u64> = outcomes.list.iter().map(|outcome| outcome.weight).collect();
         let columns = Columns::new(&weights)?;
-        // The dice after the pick depend on the outcome, so the batch needs a multiple of them all.
-        let counts = outcomes.list.iter().try_fold(1, |counts, outcome| {
-            lcm(counts, outcome.slots().iter().map(|slot| u64::from(slot.span)).product())
-        })?;
+        // The die after the pick depends on the outcome, so the batch needs a multiple of them all.
+        let counts = outcomes.list.iter().try_fold(1, |counts, outcome| lcm(counts, outcome.widest().1.into()))?;
         let mut bytes = Vec::new();
         columns.header(counts)?.write(&mut bytes);
-        let blank = Slot { item: 0, least: 0, span: 1 };
         for (column, outcome) in columns.columns.iter().zip(&outcomes.list) {
             column.write(&mut bytes);
-            let slots = outcome.slots().iter().chain(std::iter::repeat(&blank));
-            slots.take(Self::slots(wide)).for_each(|slot| slot.write(&mut bytes));
+            if wide {
+                bundle(outcome).write(&mut bytes);
+            } else {
+                outcome.slots().first().unwrap_or(&Slot { item: 0, least: 0, span: 1 }).write(&mut bytes);
+            }
         }
         let noted = columns.columns.iter().zip(&outcomes.list).filter(|_| with_notes);
         let notes = noted.map(|(column, outcome)| (column.index(), outcome.answers.clone())).collect();
         Some(Self { bytes, wide, most_drops: outcomes.width(), notes })
     }
+}
 
-    pub fn slots(wide: bool) -> usize {
-        if wide { WIDE } else { 1 }
+fn bundle(outcome: &Outcome) -> Bundle {
+    let (varied, span) = outcome.widest();
+    let mut drops = [Stack::default(); WIDE];
+    for (drop, slot) in drops.iter_mut().zip(outcome.slots()) {
+        *drop = Stack::new(slot.item, slot.least.into());
     }
+    Bundle { drops, span, varied: varied as u8, length: outcome.slots().len() as u8 }
 }
 
 #[cfg(test)]

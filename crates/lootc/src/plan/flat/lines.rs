@@ -6,6 +6,7 @@ use lootrt::format::data::Slot;
 use rustc_hash::FxHashMap;
 
 use super::Outcomes;
+use super::outcomes::MOST_BUNDLES;
 use super::values::either;
 use crate::model::{Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, Scope, TableId, WithLocal};
 use crate::number::{Number, truth, whole};
@@ -23,8 +24,6 @@ pub enum Heat {
     Repeated,
 }
 
-/// Outcomes of several drops take 40 bytes each.
-const MOST_WIDE: usize = 16;
 const STEPS: usize = 4_000;
 
 pub struct Flattener<'a> {
@@ -83,7 +82,7 @@ impl<'a> Flattener<'a> {
             }
             parts.push((weight, self.answered(part, question, &value)));
         }
-        Outcomes::mix(parts).filter(|mixed| mixed.width() <= 1 || mixed.list.len() <= MOST_WIDE)
+        Outcomes::mix(parts).filter(Outcomes::is_short)
     }
 
     /// What follows from each value of `expr`.
@@ -100,8 +99,8 @@ impl<'a> Flattener<'a> {
     pub fn sequence(&self, first: &Outcomes, next: &Outcomes) -> Found {
         let count = first.list.len() * next.list.len();
         let is_blank = |outcomes: &Outcomes| outcomes.list.len() == 1 && outcomes.width() == 0;
-        if is_blank(first) || is_blank(next) || (self.heat != Heat::Cold && count <= MOST_WIDE) {
-            first.then(next)
+        if is_blank(first) || is_blank(next) || (self.heat != Heat::Cold && count <= MOST_BUNDLES) {
+            first.then(next).filter(Outcomes::is_short)
         } else {
             None
         }
@@ -243,7 +242,7 @@ impl<'a> Flattener<'a> {
         if times == 0 {
             return Some(Outcomes::nothing());
         }
-        if times > 1 && (self.heat == Heat::Cold || pick.rows.len() > MOST_WIDE) {
+        if times > 1 && (self.heat == Heat::Cold || pick.rows.len() > MOST_BUNDLES) {
             return None;
         }
         let choices = self.weights(pick, taken, scope)?;

@@ -6,6 +6,9 @@ use lootrt::format::data::{Packed, Slot, WIDE};
 use crate::number::Number;
 use crate::plan::notes::{Answer, Answers, Question};
 
+/// A bundle takes 44 bytes.
+pub const MOST_BUNDLES: usize = 24;
+
 /// One way through the lines. Two ways with the same drops stay apart, so that the dice of a roll
 /// say which was taken.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +22,47 @@ pub struct Outcome {
 impl Outcome {
     pub fn slots(&self) -> &[Slot] {
         &self.slots[..self.width]
+    }
+
+    /// The position and span of the slot with the largest die.
+    pub fn widest(&self) -> (usize, u16) {
+        self.slots().iter().map(|slot| slot.span).enumerate().max_by_key(|(_, span)| *span).unwrap_or((0, 1))
+    }
+
+    /// The same, with one slot's count narrowed, or without the slot if that leaves it at 0.
+    fn narrowed(&self, position: usize, least: u16, span: u16) -> Self {
+        let mut narrowed = self.clone();
+        narrowed.slots[position] = Slot { least, span, ..self.slots[position] };
+        for (_, answer) in &mut narrowed.answers {
+            match answer {
+                Answer::Die { slot, .. } if *slot == position && span == 1 => *answer = Answer::Is(least.into()),
+                Answer::Die { slot, least: old } if *slot == position => *old = least,
+                _ => {}
+            }
+        }
+        if least == 0 {
+            narrowed.slots.copy_within(position + 1.., position);
+            narrowed.width -= 1;
+        }
+        narrowed
+    }
+
+    /// The ways that it can go with at most one die left and no count of 0, weighed among themselves.
+    fn with_one_die(&self) -> Option<Vec<Self>> {
+        let (mut ways, widest) = (vec![Self { weight: 1, ..self.clone() }], self.widest().0);
+        for (position, &Slot { least, span, .. }) in self.slots().iter().enumerate().rev() {
+            let parts: Vec<(u16, u16)> = match (position == widest, least) {
+                (true, 0) if span > 1 => vec![(0, 1), (1, span - 1)],
+                (true, _) => vec![(least, span)],
+                (false, _) if usize::from(span) * ways.len() > MOST_BUNDLES => return None,
+                (false, _) => (least..least.checked_add(span)?).map(|count| (count, 1)).collect(),
+            };
+            let split = ways.iter().flat_map(|way| {
+                parts.iter().map(|&(least, span)| Self { weight: way.weight * u64::from(span), ..way.narrowed(position, least, span) })
+            });
+            ways = split.collect();
+        }
+        Some(ways)
     }
 
     fn then(&self, next: &Self) -> Option<Self> {
@@ -78,6 +122,22 @@ impl Outcomes {
     /// The most drops in one outcome.
     pub fn width(&self) -> usize {
         self.list.iter().map(|outcome| outcome.width).max().unwrap_or(0)
+    }
+
+    /// Whether it gives one drop at most, or takes few bundles.
+    pub fn is_short(&self) -> bool {
+        let spans = |outcome: &Outcome| outcome.slots().iter().map(|slot| u64::from(slot.span)).product::<u64>();
+        let bundles = self.list.iter().map(|outcome| spans(outcome) / u64::from(outcome.widest().1));
+        self.width() <= 1 || bundles.fold(0, u64::saturating_add) <= MOST_BUNDLES as u64
+    }
+
+    /// The same distribution, with every die but each outcome's largest listed face by face.
+    pub fn with_one_die(&self) -> Option<Self> {
+        let parts = self.list.iter().map(|outcome| {
+            let list = outcome.with_one_die()?;
+            Some((outcome.weight.into(), Self { total: list.iter().map(|way| way.weight).sum(), list }))
+        });
+        Self::mix(parts.collect::<Option<_>>()?).filter(|bundles| bundles.list.len() <= 2 * MOST_BUNDLES)
     }
 
     /// Whether a roll of it needs no dice.

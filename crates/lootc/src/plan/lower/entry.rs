@@ -3,12 +3,12 @@
 use lootrt::format::data::Selector;
 use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
 
+use super::cases::{MOST_BYTES, inputs_of};
 use super::sample::Times;
 use super::{Builder, Lowered};
 use crate::config::Optimise;
 use crate::encode::SHARING_STEPS;
-use crate::model::{Env, InputId, Needs, Scope, Table, TableId, Type, Variable};
-use crate::number::Number;
+use crate::model::{Env, InputId, Needs, Table, TableId, Type, Variable};
 use crate::plan::Planner;
 use crate::plan::code::{Cost, I, Op, RoutineId};
 use crate::plan::flat::{AliasTable, Outcomes};
@@ -16,8 +16,6 @@ use crate::plan::refusal::Reason;
 
 /// The most combinations of inputs that a shortcut lists.
 const MOST_CASES: u64 = 8;
-/// The most bytes of alias tables for all of them.
-const MOST_BYTES: usize = 1_280;
 
 /// The inputs of one case, and its outcomes unless a `require` forbids it.
 type Case = (Env, Option<Outcomes>);
@@ -29,7 +27,7 @@ pub fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
     let is_whole = builder.shortcut(table, &needs).is_some();
     builder.guard(&needs)?;
     if !is_whole {
-        builder.block(&table.body)?;
+        builder.table_body(table)?;
     }
     let Cost { drops, properties, steps, .. } = builder.cost;
     match () {
@@ -101,10 +99,8 @@ impl Builder<'_, '_> {
         if cases.len() > 1 && distinct.iter().map(|bytes| bytes.len()).sum::<usize>() > MOST_BYTES {
             return None;
         }
-        if let Some(given) = self.planner.story {
-            let is_given =
-                |inputs: &Env| inputs.values.iter().all(|(input, value)| given.value(*input).as_ref() == Some(value));
-            if let Some(table) = tables.into_iter().find(|(inputs, _)| is_given(inputs)).and_then(|(_, table)| table) {
+        if self.with_notes() {
+            if let Some((_, Some(table))) = tables.into_iter().find(|(inputs, _)| self.is_story_of(inputs)) {
                 self.sample(table, Times::ONCE);
                 self.emit(I::End {});
             }
@@ -121,12 +117,10 @@ impl Builder<'_, '_> {
         if u64::from(count) > MOST_CASES {
             return None;
         }
+        let range = |&id: &InputId| (Variable::Input(id), self.model[id].domain.least..=self.model[id].domain.most);
+        let ranges: Vec<_> = needs.inputs.iter().rev().map(range).collect();
         let cases = (0..count).map(|case| {
-            let mut inputs = Env::default();
-            for (selector, step) in by.iter().zip([case / by[1].cases, case % by[1].cases]).take(needs.inputs.len()) {
-                let value = Number::from(i64::from(selector.least) + i64::from(step));
-                inputs.set(Variable::Input(InputId(selector.input.into())), value);
-            }
+            let inputs = inputs_of(&ranges, case.into());
             let holds = |&position: &usize| {
                 self.model.eval(&self.model.requires[position].condition, &inputs).is_ok_and(|holds| !holds.is_zero())
             };

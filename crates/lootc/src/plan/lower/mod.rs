@@ -1,5 +1,6 @@
 //! Lowers lines to register code, working out ahead all that can be.
 
+mod cases;
 mod chance;
 mod condition;
 mod drops;

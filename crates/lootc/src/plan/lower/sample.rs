@@ -55,12 +55,11 @@ impl Builder<'_, '_> {
         let (alias, most) = (self.planner.plan.data.add(&table.bytes), u64::from(least) + u64::from(span) - 1);
         self.work += table.bytes.len() / 64;
         self.emit(if table.wide { I::SampleWide { alias, least, span } } else { I::Sample { alias, least, span } });
-        self.add_cost(Cost { steps: 1, ..Cost::drops(table.most_drops as u64) }.times(most));
+        self.add_cost(Cost { steps: 1, ..Cost::drops(table.most_drops as u64) }.times(most).then(Cost::steps(1)));
         self.note(|| Note::Sampled {
             times: question,
             least,
             span,
-            slots: AliasTable::slots(table.wide),
             columns: table.notes,
         });
     }

@@ -44,11 +44,11 @@ impl Builder<'_, '_> {
         if !self.withs.is_empty() {
             return self.block(&table.body);
         }
-        let routine = self.subroutine(Subroutine::Table(id), |builder| builder.block(&table.body))?;
+        let routine = self.subroutine(Subroutine::Table(id), |builder| builder.table_body(table))?;
         let called = &self.planner.plan.routines[routine.index()];
         let is_small = called.work <= SMALL && called.depth == 0 && self.planner.aim == Optimise::Speed;
         if is_small || called.depth >= MOST_DEPTH {
-            return self.block(&table.body);
+            return self.table_body(table);
         }
         self.call(routine);
         if !table.reads.sets_state.is_empty() {
