@@ -73,3 +73,18 @@ fn settings_and_bindings() {
         }
     }
 }
+
+/// These need a `loot.toml`, which a case has beside it.
+#[test]
+fn engine_limits() {
+    let folder = repository("tests/diagnostics/engine");
+    for case in files(&folder, "loot") {
+        let scratch = Scratch::rules(&std::fs::read_to_string(&case).unwrap());
+        scratch.write("loot.toml", std::fs::read(case.with_extension("toml")).unwrap());
+        assert_snapshot(
+            &folder,
+            case.file_stem().unwrap().to_str().unwrap(),
+            &scratch.lootc("check .").exits(1).stderr,
+        );
+    }
+}

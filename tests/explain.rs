@@ -4,7 +4,11 @@ use crate::support::{Scratch, json_lines, lootc};
 
 #[test]
 fn the_story_ends_in_the_drops_that_the_seed_gives_untold() {
-    for roll in ["rules/mmo boss level=25 source=raid", "rules/mining enchanting_table level=30 material=iron", "rules/mining lapis_ore fortune=2"] {
+    for roll in [
+        "rules/mmo boss level=25 source=raid",
+        "rules/mining enchanting_table level=30 material=iron",
+        "rules/mining lapis_ore fortune=2",
+    ] {
         let drops = |flag: &str| {
             let rolls = json_lines(&lootc(&format!("roll {roll} --seed 3 -n 40 --json {flag}")).succeeds().stdout);
             rolls.iter().map(|roll| roll["drops"].clone()).collect::<Vec<_>>()

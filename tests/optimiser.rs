@@ -44,7 +44,9 @@ fn an_edit_leaves_other_tables_rolling_as_they_did() {
 #[test]
 fn tables_that_differ_only_in_their_items_share_code_and_keep_their_items() {
     let blocks = |count: u32| {
-        let table = |id| format!("item i{id} {{ id = {} }}\ntable t{id} {{ 1/max(1, blast): i{id} x 1 + blast }}\n", u32::MAX - id);
+        let table = |id| {
+            format!("item i{id} {{ id = {} }}\ntable t{id} {{ 1/max(1, blast): i{id} x 1 + blast }}\n", u32::MAX - id)
+        };
         load(&format!("input blast: 0..100 = 0\n{}", (0..count).map(table).collect::<String>()))
     };
     let code = |rules: &Rules<Vec<u8>>| rules.view().section(lootrt::format::Section::Code).len();
@@ -81,7 +83,10 @@ fn a_table_knows_its_most_drops() {
 
 #[test]
 fn a_chain_of_tables_longer_than_the_registers_rolls() {
-    let links: String = (0..300).map(|link| format!("private table t{link} {{ roll t{} if n > 0 }}\n", link + 1)).collect();
-    let rules = load(&format!("item a {{ id = 1 }}\ninput n: 0..999 = 1\ntable t {{ roll t0 }}\n{links}private table t300 {{ a }}"));
+    let links: String =
+        (0..300).map(|link| format!("private table t{link} {{ roll t{} if n > 0 }}\n", link + 1)).collect();
+    let rules = load(&format!(
+        "item a {{ id = 1 }}\ninput n: 0..999 = 1\ntable t {{ roll t0 }}\n{links}private table t300 {{ a }}"
+    ));
     assert_eq!(rolls(&rules, "t")[0], [(1, 1)]);
 }

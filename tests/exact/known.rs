@@ -144,7 +144,12 @@ fn a_band_looked_up_by_case_keeps_each_rows_odds() {
           | 20..  | 1/7  | b   |
         }
         table t { let key = keys[level].key; keys[level].odds * (if place == wild then 1/3 else 1): key }";
-    for (level, place, key, chance) in [(19, 0, "a1", ratio(3, 20)), (1, 1, "a1", ratio(1, 20)), (20, 0, "b1", ratio(1, 7)), (60, 1, "b1", ratio(1, 21))] {
+    for (level, place, key, chance) in [
+        (19, 0, "a1", ratio(3, 20)),
+        (1, 1, "a1", ratio(1, 20)),
+        (20, 0, "b1", ratio(1, 7)),
+        (60, 1, "b1", ratio(1, 21)),
+    ] {
         check(rules, &[("level", level), ("place", place)], true, &[("", Number::ONE - &chance), (key, chance)]);
     }
 }

@@ -103,7 +103,8 @@ impl<B: AsRef<[u8]>> Rules<B> {
         let kept = options.kept(drops.filled);
         if options.switched_off.is_empty()
             && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..).and_then(|room| room.first_chunk_mut())
-            && let Some(count) = table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), &mut Fair::new(&mut *rng), room)
+            && let Some(count) =
+                table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), &mut Fair::new(&mut *rng), room)
         {
             drops.filled = Filled { stacks: kept.stacks + count, ..kept };
             return Ok(());

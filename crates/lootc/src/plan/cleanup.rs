@@ -87,7 +87,10 @@ fn fuse_input_chances(ops: &mut [Op], registers: usize) {
     let scaled_product = |register| match writer(register)? {
         I::Scale { a, scale, offset: 0, .. } => {
             let (first, second) = product(a)?;
-            Some((Linear { scale: first.scale.checked_mul(scale)?, offset: first.offset.checked_mul(scale)?, ..first }, second))
+            Some((
+                Linear { scale: first.scale.checked_mul(scale)?, offset: first.offset.checked_mul(scale)?, ..first },
+                second,
+            ))
         }
         _ => product(register),
     };

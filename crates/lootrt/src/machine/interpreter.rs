@@ -4,11 +4,11 @@ use super::arithmetic::{self, compare_products, divide, modulo, multiply_divide}
 use super::registers::{Registers, Steps};
 use super::sample::{chance, count_by_chance, draw, sample};
 use super::{Machine, Shortcut};
-use crate::{Error, Stack};
 use crate::dice::Dice;
 use crate::format::data::{self, Alias, BARE, BUNDLES, SLOTS, WIDE};
 use crate::format::instruction::{dispatch, take_list};
 use crate::format::{Section, UNSET, View};
+use crate::{Error, Stack};
 
 impl Machine<'_> {
     #[inline(always)]

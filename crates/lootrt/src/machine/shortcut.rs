@@ -16,19 +16,31 @@ pub enum Shortcut {
     Bundles(u32),
     Slots(u32),
     /// A `Shortcut` with several: the file offset of its list.
-    Cases { list: u32, first: Selector, second: Selector, wide: bool },
+    Cases {
+        list: u32,
+        first: Selector,
+        second: Selector,
+        wide: bool,
+    },
     /// A `DropByInputs`, then `End`.
-    Chance { slot: Slot, first: Linear, second: Linear, sides: u32 },
+    Chance {
+        slot: Slot,
+        first: Linear,
+        second: Linear,
+        sides: u32,
+    },
 }
 
 impl Shortcut {
     pub fn at(bytes: &[u8], mut at: usize) -> Self {
         match Instruction::take(bytes, &mut at) {
-            Some(Instruction::Shortcut { first, second, wide }) => match ((first.cases, second.cases), read_at(bytes, at)) {
-                ((1, 1), Some(alias @ 1..)) if wide != 0 => Self::Bundles(alias),
-                ((1, 1), Some(alias @ 1..)) => Self::Slots(alias),
-                _ => Self::Cases { list: at as u32, first, second, wide: wide != 0 },
-            },
+            Some(Instruction::Shortcut { first, second, wide }) => {
+                match ((first.cases, second.cases), read_at(bytes, at)) {
+                    ((1, 1), Some(alias @ 1..)) if wide != 0 => Self::Bundles(alias),
+                    ((1, 1), Some(alias @ 1..)) => Self::Slots(alias),
+                    _ => Self::Cases { list: at as u32, first, second, wide: wide != 0 },
+                }
+            }
             Some(Instruction::DropByInputs { slot, first, second, sides })
                 if matches!(Instruction::take(bytes, &mut at), Some(Instruction::End {})) =>
             {
@@ -51,7 +63,9 @@ impl Shortcut {
                 (read_at(bytes, (list as usize).checked_add(case.checked_mul(4)?)?).filter(|&alias| alias != 0)?, wide)
             }
             Self::Chance { slot, first, second, sides } => {
-                let input = |linear: Linear| inputs.get(usize::from(linear.input)).copied().filter(|&value| value != crate::format::UNSET);
+                let input = |linear: Linear| {
+                    inputs.get(usize::from(linear.input)).copied().filter(|&value| value != crate::format::UNSET)
+                };
                 let wins = product(first, input(first)?, second, input(second)?)?;
                 room[0] = Stack { item: slot.item, count: count_by_chance(dice, slot.least, slot.span, wins, sides) };
                 return Some(usize::from(room[0].count != 0));

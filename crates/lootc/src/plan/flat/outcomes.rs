@@ -58,7 +58,10 @@ impl Outcome {
                 (false, _) => (least..least.checked_add(span)?).map(|count| (count, 1)).collect(),
             };
             let split = ways.iter().flat_map(|way| {
-                parts.iter().map(|&(least, span)| Self { weight: way.weight * u64::from(span), ..way.narrowed(position, least, span) })
+                parts.iter().map(|&(least, span)| Self {
+                    weight: way.weight * u64::from(span),
+                    ..way.narrowed(position, least, span)
+                })
             });
             ways = split.collect();
         }

@@ -28,8 +28,11 @@ impl Builder<'_, '_> {
     /// Lowers a table's lines as a lookup of an alias table, with no branch on the inputs, if it can.
     fn sample_by_case(&mut self, Table { body, reads, .. }: &Table) -> Lowered<bool> {
         let variables = self.bindings.unknown(reads.variables.clone());
-        let ranges: Option<Vec<_>> = variables.iter().map(|&variable| Some((variable, self.bindings.range(variable)?))).collect();
-        let Some(ranges) = ranges.filter(|_| self.planner.aim == Optimise::Speed && reads.states().is_empty()) else { return Ok(false) };
+        let ranges: Option<Vec<_>> =
+            variables.iter().map(|&variable| Some((variable, self.bindings.range(variable)?))).collect();
+        let Some(ranges) = ranges.filter(|_| self.planner.aim == Optimise::Speed && reads.states().is_empty()) else {
+            return Ok(false);
+        };
         let count = ranges.iter().fold(1u64, |count, (_, range)| count.saturating_mul(size(range)));
         if !(CASES_EACH as u64..=MOST_CASES).contains(&count) {
             return Ok(false);

@@ -56,12 +56,7 @@ impl Builder<'_, '_> {
         self.work += table.bytes.len() / 64;
         self.emit(if table.wide { I::SampleWide { alias, least, span } } else { I::Sample { alias, least, span } });
         self.add_cost(Cost { steps: 1, ..Cost::drops(table.most_drops as u64) }.times(most).then(Cost::steps(1)));
-        self.note(|| Note::Sampled {
-            times: question,
-            least,
-            span,
-            columns: table.notes,
-        });
+        self.note(|| Note::Sampled { times: question, least, span, columns: table.notes });
     }
 
     /// Makes one pick of as many of the first lines as it can, and tells how many that is.
