@@ -11,6 +11,7 @@ use super::statistics::{FALSE_ALARMS_ONE_IN, Interval, threshold};
 use super::trial::{CaseResult, Failed, ItemTally, TableResult};
 use crate::console::Console;
 use crate::failure::Outcome;
+use crate::figures::json_case;
 use crate::grid::Align::{Left, Right};
 use crate::grid::Grid;
 use crate::words::{count, grouped, printable};
@@ -121,8 +122,8 @@ impl Report<'_> {
     pub fn json(&self, with_tallies: bool) -> Value {
         let failures = self.failures();
         let failures_json = failures.iter().map(|(table, Failed { finding, case, cases })| {
-            let inputs = case.map(|case| self.inputs(case));
-            json!({ "table": table, "inputs": inputs, "item": finding.item, "message": finding.message, "cases": cases })
+            let failure = json!({ "table": table, "item": finding.item, "message": finding.message, "cases": cases });
+            self.in_case(failure, case.unwrap_or(&Case::default()))
         });
         let mut report = json!({
             "passed": failures.is_empty(),
@@ -146,17 +147,12 @@ impl Report<'_> {
         let items = result.items.iter().map(|tally| {
             json!({ "item": *self.model[tally.item].about.name, "rolled_chance": tally.rolled_chance, "rolled_mean": tally.rolled_mean })
         });
-        json!({ "table": table, "inputs": self.inputs(&result.case), "items": items.collect::<Value>() })
+        self.in_case(json!({ "table": table, "items": items.collect::<Value>() }), &result.case)
     }
 
-    fn inputs(&self, case: &Case) -> Value {
-        let value = |variable, value: i64| match self.model.variable_type(variable) {
-            lootc::model::Type::Number(_) => json!(value),
-            lootc::model::Type::Bool => json!(value != 0),
-            ty => json!(self.model.show(&value.into(), ty)),
-        };
-        case.iter()
-            .map(|(variable, values)| (self.model.variable_name(variable), value(variable, *values.start())))
-            .collect()
+    /// `object`, with the `inputs` of a case, and its `state` if it has any.
+    fn in_case(&self, mut object: Value, case: &Case) -> Value {
+        json_case(self.model, case, case).into_iter().for_each(|(key, values)| object[key] = values);
+        object
     }
 }

@@ -30,7 +30,8 @@ use crate::failure::{Failure, Outcome};
 
 /// Serve editors: mistakes, odds and completion as you type
 #[derive(clap::Args)]
-#[command(after_help = "Editors start this themselves, and speak the Language Server Protocol on stdin and stdout.")]
+#[command(after_help = "Example, as an editor's command for `.loot` files:\n  lootc lsp\n\n\
+    The editor starts it, and speaks the Language Server Protocol on stdin and stdout.")]
 pub struct Args {
     /// Some editors pass this. There is no other transport.
     #[arg(long, hide = true)]
