@@ -1,7 +1,7 @@
 -- Times `lootc lsp` from an edit to its diagnostics, and to a completion:
 --     nvim --headless -u editors/neovim/loot.lua -l editors/neovim/latency.lua FILE.loot
 
-local EDITS = 40
+local EDITS = 20
 local CHANCES = { "100%", "101%" }
 
 ---@param what string

@@ -58,6 +58,12 @@ fn parse_all(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> (Files, Ve
     in_order.sort_by_key(|file| (file.layer, &file.path));
     let mut files = Files::default();
     let mut trees = Vec::new();
+    let too_large = syntax::refuse_total(files.next_id(), in_order.iter().map(|file| file.bytes.len()).sum());
+    if let Some(refusal) = too_large {
+        files.push(File { path: in_order[0].path.clone(), text: "".into(), layer: 0 });
+        diagnostics.push(refusal);
+        return (files, trees);
+    }
     for raw in in_order {
         let id = files.next_id();
         let (text, unreadable) = syntax::decode(id, &raw.bytes);

@@ -44,5 +44,5 @@ pub use inquiry::{Kind, Selection, Split};
 pub use long_run::{LongRun, NoLongRun, Wait};
 pub use regions::Cover;
 pub use roll::{Distribution, Mistake, Roll, Summaries, Summary, distribution, distribution_over};
-pub use sources::{Source, Sources, sources};
+pub use sources::{Source, Sources, sources, sources_among};
 pub use unroll::{Routes, row_shares};

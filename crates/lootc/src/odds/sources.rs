@@ -37,8 +37,18 @@ pub struct Sources {
 /// Every public table that can give the selected drops, for any inputs and state within `given`.
 /// An inactive item has none.
 pub fn sources(model: &Model, selection: &Selection, given: &Case) -> Result<Sources, Mistake> {
+    sources_among(model, model.public_tables().map(|(table, _)| table), selection, given)
+}
+
+/// The same, of some tables only.
+pub fn sources_among(
+    model: &Model,
+    tables: impl IntoIterator<Item = TableId>,
+    selection: &Selection,
+    given: &Case,
+) -> Result<Sources, Mistake> {
     let mut sources = Sources::default();
-    for (table, _) in model.public_tables() {
+    for table in tables {
         let space = Space::of_table_and(model, table, selection.reads().variables).given(given);
         let Cover { mut cases, complete } = space.cover(
             [CASES, 1],

@@ -2,7 +2,7 @@
 
 use super::codes;
 use crate::diagnostic::Diagnostic;
-use crate::limits::FILE_BYTES;
+use crate::limits::{FILE_BYTES, SOURCE_BYTES};
 use crate::source::{FileId, Span};
 
 const SAVE_AS_UTF8: &str = "save the file as UTF-8: most editors offer that under \"Save As\"";
@@ -42,6 +42,12 @@ impl Encoding {
         }
         bytes
     }
+}
+
+/// The mistake, placed in the file `first`, if a rule set of so many bytes is not to be read.
+pub fn refuse_total(first: FileId, bytes: usize) -> Option<Diagnostic> {
+    let title = format!("the files are together larger than the limit of {} MiB", SOURCE_BYTES >> 20);
+    (bytes > SOURCE_BYTES).then(|| Diagnostic::new(codes::TEXT_LIMIT, Span::new(first, 0..0), title))
 }
 
 /// The text of a file, whatever its encoding. If it cannot be read, this is as much text as the

@@ -29,7 +29,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{Encoding, decode};
+pub use decode::{Encoding, decode, refuse_total};
 pub use layout::DECLARATION_WORDS;
 pub use quote::{KEYWORDS, is_name, quote_label, quote_name, quote_table_name, quote_tag};
 pub use scan::{continues_word, is_line_end};

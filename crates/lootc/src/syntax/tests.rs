@@ -189,6 +189,18 @@ fn each_limit_is_exact_and_reported_once() {
     assert_eq!(codes_of(&"# note\n".repeat(5_000)).len(), limits::MISTAKES + 1);
 }
 
+#[test]
+fn rules_that_cannot_be_read_whole_cause_no_other_mistake() {
+    let titles = |others: &[Vec<u8>]| {
+        let mut sources = crate::Sources::single("a.loot", "table t { gem }");
+        others.iter().for_each(|bytes| _ = sources.add("b.loot", bytes.clone()));
+        let analysis = crate::pipeline::analyse(&sources, &crate::Config::default(), crate::pipeline::Goal::Proofs);
+        analysis.diagnostics.into_iter().map(|mistake| mistake.title).collect::<Vec<_>>()
+    };
+    assert_eq!(titles(&[b"item gem // \xE7".to_vec()]), ["this file is not saved as UTF-8"]);
+    assert_eq!(titles(&vec![vec![0; FILE_BYTES]; 4]), ["the files are together larger than the limit of 64 MiB"]);
+}
+
 /// Whatever is cut, doubled or dropped in, there is no panic, and every message has a real place.
 #[test]
 fn damaged_text_is_reported_in_place() {

@@ -1,7 +1,9 @@
 //! The odds in a hover, as plain text.
 
+use std::collections::BTreeSet;
+
 use lootc::model::{ItemId, Model, TableId};
-use lootc::odds::{Case, Roll, Selection, Space, Summary, show};
+use lootc::odds::{Case, Roll, Selection, Space, Summary, show, sources_among};
 use lootc::pipeline::Analysis;
 
 use crate::grid::{Align, Grid};
@@ -10,8 +12,6 @@ use crate::words::count;
 /// A hover is a glance: the commands have the rest.
 const MOST_ROWS: usize = 24;
 const MOST_CASES: usize = 8;
-/// Combinations of a table's inputs that are tried for an item's best odds.
-const SAMPLES: usize = 32;
 
 fn grid(heading: &str) -> Grid {
     let figures = [("chance", Align::Right), ("", Align::Left), ("mean", Align::Right), ("count", Align::Right)];
@@ -74,17 +74,15 @@ pub fn of_item(analysis: &Analysis, name: &str) -> Option<String> {
     }
     let proof = |table: TableId| &analysis.proofs.tables[table.index()];
     let (sound, broken): (Vec<_>, Vec<_>) = model.public_tables().map(|(id, _)| id).partition(|&id| proof(id).sound);
-    let mut sources: Vec<_> = sound
-        .into_iter()
-        .filter(|&id| proof(id).drops.contains(&item))
-        .filter_map(|id| best(model, id, item))
-        .collect();
-    sources.sort_by(|one, other| other.2.chance.low().cmp(one.2.chance.low()));
+    let tables = sound.into_iter().filter(|&id| proof(id).drops.contains(&item));
+    let mut sources = sources_among(model, tables, &Selection::item(item), &Case::default()).ok()?.list;
+    // Only each table's best case, which comes first.
+    let mut listed = BTreeSet::new();
+    sources.retain(|source| listed.insert(source.table));
     let mut grid = grid("from");
-    sources
-        .iter()
-        .take(MOST_ROWS)
-        .for_each(|(table, case, odds)| grid.row(cells(&model[*table].about.name, odds, case.show(model))));
+    for source in sources.iter().take(MOST_ROWS) {
+        grid.row(cells(&model[source.table].about.name, &source.odds, source.case.show(model)));
+    }
     let found = if sources.is_empty() { "No table drops it.\n".to_owned() } else { grid.to_string() };
     let unknown = if broken.is_empty() {
         String::new()
@@ -92,17 +90,6 @@ pub fn of_item(analysis: &Analysis, name: &str) -> Option<String> {
         format!("Left out: {} with errors.", count(broken.len(), "table"))
     };
     Some(found + &and_more(sources.len(), "sources") + &unknown)
-}
-
-fn best(model: &Model, table: TableId, item: ItemId) -> Option<(TableId, Case, Summary)> {
-    let odds =
-        |case: Case| Some((table, case.clone(), Roll::new(model, table, &case).total(&Selection::item(item)).ok()?));
-    Space::of_table(model, table)
-        .samples(SAMPLES)
-        .into_iter()
-        .rev()
-        .filter_map(odds)
-        .max_by_key(|found| found.2.chance.low().clone())
 }
 
 pub fn of_tag(model: &Model, name: &str) -> Option<String> {

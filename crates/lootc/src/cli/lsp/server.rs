@@ -1,6 +1,7 @@
 //! The main thread: takes messages, and decides when to check and when to publish.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -152,7 +153,8 @@ impl Server {
     fn publish(&mut self, project: &Project) {
         if let Some(check) = self.checks.get_mut(project) {
             check.deadline = None;
-            self.published.update(project, &check.revision, &self.workspace);
+            // A fault on half-written text has printed why, and the next keystroke may well be fine.
+            let _ = catch_unwind(AssertUnwindSafe(|| self.published.update(project, &check.revision, &self.workspace)));
         }
     }
 

@@ -24,7 +24,7 @@ pub struct Workspace {
     /// Those that the editor has open.
     pub folders: Vec<PathBuf>,
     documents: BTreeMap<PathBuf, Document>,
-    /// A project whose text has changed has none, until one is asked for.
+    /// After any change there are none, until they are asked for.
     revisions: BTreeMap<Project, Arc<Revision>>,
 }
 
@@ -44,8 +44,8 @@ impl Workspace {
     pub fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
         let path = uri::to_path(&uri);
         let project = Project::of(&path, &self.folders);
-        self.documents.insert(path.clone(), Document { uri, version, text, project });
-        self.outdate(|project| path.starts_with(&project.root));
+        self.documents.insert(path, Document { uri, version, text, project });
+        self.outdate();
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
@@ -61,12 +61,12 @@ impl Workspace {
                 }
             }
         }
-        self.outdate(|_| true);
+        self.outdate();
     }
 
     pub fn close(&mut self, uri: &Uri) {
         self.documents.remove(&uri::to_path(uri));
-        self.outdate(|_| true);
+        self.outdate();
     }
 
     /// Files have changed on disk. A new or lost `loot.toml` may move documents to other projects.
@@ -74,11 +74,11 @@ impl Workspace {
         for (path, document) in self.documents.iter_mut().filter(|_| regroup) {
             document.project = Project::of(path, &self.folders);
         }
-        self.outdate(|_| true);
+        self.outdate();
     }
 
-    fn outdate(&mut self, is_changed: impl Fn(&Project) -> bool) {
-        self.revisions.extract_if(.., |project, _| is_changed(project)).for_each(|(_, old)| old.supersede());
+    fn outdate(&mut self) {
+        std::mem::take(&mut self.revisions).values().for_each(|old| old.supersede());
     }
 
     pub fn revision(&mut self, project: &Project) -> Arc<Revision> {
