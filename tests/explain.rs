@@ -42,7 +42,7 @@ roll 1: Knight (knight) magic=false
   rules.loot:8  keeps at most 1 drop
   rules.loot:8    drops coin
   rules.loot:8    drops coin
-  rules.loot:8  the limit discards the last 1 drop
+  rules.loot:8  the limit discards 1 drop
   rules.loot:9  sets seen = true
   result: sword x 2, coin
 ";

@@ -82,6 +82,13 @@ fn a_table_knows_its_most_drops() {
 }
 
 #[test]
+fn a_private_table_is_bounded_by_the_place_that_rolls_it() {
+    let rules =
+        load("item a\ninput n: 0..1000000000\nprivate table many { repeat n { a } }\ntable t { roll many if n <= 5 }");
+    assert_eq!(rules.table("t").unwrap().most_drops(), 5);
+}
+
+#[test]
 fn a_chain_of_tables_longer_than_the_registers_rolls() {
     let links: String =
         (0..300).map(|link| format!("private table t{link} {{ roll t{} if n > 0 }}\n", link + 1)).collect();

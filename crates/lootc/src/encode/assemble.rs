@@ -57,7 +57,8 @@ pub fn assemble(plan: &Plan) -> Assembled {
     for ((id, routine), shape) in entries().zip(&shapes) {
         let plain = place(plan, routine, &offsets, false);
         let (tables, stub) = (alike[&shape.bytes[..]], stub(routine, shape, 0).len());
-        let is_smaller = !shape.held.is_empty() && shape.bytes.len() + tables * stub < tables * plain.bytes.len();
+        let is_smaller =
+            tables > 1 && !shape.held.is_empty() && shape.bytes.len() + tables * stub < tables * plain.bytes.len();
         let entry = if is_smaller { file.add_shared(routine, shape) } else { file.add(id, plain) };
         file.entries.push(entry);
     }

@@ -230,7 +230,7 @@ impl<'a> Narrator<'a> {
         self.inside(|this| this.block(body))?;
         let lost = (self.story.drops.len() - before) as i64 - room;
         if lost > 0 {
-            self.say(span, |_| format!("the limit discards the last {}", counted(lost, "drop")));
+            self.say(span, |_| format!("the limit discards {}", counted(lost, "drop")));
             self.story.drops.truncate(before + room as usize);
         }
         Some(())

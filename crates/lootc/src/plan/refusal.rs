@@ -13,7 +13,7 @@ use crate::model::{About, Model, Table};
 use crate::source::Span;
 
 /// The work of lowering one routine, which is about its number of instructions.
-pub const MOST_WORK: usize = 4_000_000;
+pub const MOST_WORK: usize = 2_000_000;
 /// The instructions of a whole rule set.
 pub const MOST_LENGTH: usize = 8_000_000;
 
@@ -104,7 +104,7 @@ pub fn check_declarations(model: &Model, config: &Config, diagnostics: &mut Vec<
         let mut spans: Vec<Span> = slots.iter().filter_map(|slot| slot.about.span).collect();
         spans.sort();
         if let Some(&span) = spans.get(room) {
-            let title = format!("the rules have {} {things}, and the engine has room for {room}", slots.len());
+            let title = format!("the engine has room for {room} {things}, and the rules have {}", slots.len());
             let diagnostic =
                 Diagnostic::new(codes::OVER_CAPACITY, span, title).label("this is the first that does not fit");
             diagnostics.push(if room < MOST_VARIABLES {

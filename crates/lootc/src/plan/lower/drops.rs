@@ -33,6 +33,12 @@ struct SmallCount {
     question: Option<Question>,
 }
 
+/// Whether a line always runs, and sets a property so simply that it is never lowered case by case.
+fn is_straight(line: &Line) -> bool {
+    let Action::SetProperty { value, .. } = &line.action else { return false };
+    line.condition.is_none() && line.chance.is_none() && Reads::of_expr(value).variables.is_empty()
+}
+
 impl Builder<'_, '_> {
     pub fn drop(&mut self, item: &Expr, count: &Expr) -> Lowered {
         let item = self.operand(item)?;
@@ -110,8 +116,9 @@ impl Builder<'_, '_> {
 
     /// Runs the `with` blocks on the last drop, innermost first, and attaches what they set.
     pub fn decorate_in_place(&mut self, item: ItemId, withs: &[Lines], reads: &Reads) -> Lowered {
-        let mut branched = BTreeSet::new();
-        withs.iter().for_each(|lines| self.find_branched(lines, &mut branched));
+        let others = withs.iter().flat_map(|lines| lines.iter()).filter(|line| !is_straight(line));
+        let branched: BTreeSet<_> =
+            others.flat_map(|line| Reads::of_action(self.model, &line.action).sets_properties).collect();
         let mut properties = Vec::new();
         for &property in &reads.sets_properties {
             let unset = Int::constant(self.model[property].domain.least).affine(1, -1);
@@ -127,26 +134,6 @@ impl Builder<'_, '_> {
         let count = properties.len() as u64;
         self.add_cost(Cost { properties: count, properties_each: count, ..Cost::default() });
         properties.into_iter().try_for_each(|(property, held)| self.attach(property, held))
-    }
-
-    /// Finds the properties that are set by a line which may not run, or may be lowered case by case.
-    fn find_branched(&self, lines: &[Line], branched: &mut BTreeSet<PropertyId>) {
-        for line in lines {
-            match &line.action {
-                _ if line.condition.is_some() || line.chance.is_some() => {}
-                Action::SetProperty { value, .. }
-                    if value.size() <= 3 && !matches!(value.kind(), ExprKind::Variable(_) | ExprKind::Binary(..)) =>
-                {
-                    continue;
-                }
-                Action::Block(body) | Action::Expanded { body, .. } => {
-                    self.find_branched(body, branched);
-                    continue;
-                }
-                _ => {}
-            }
-            branched.extend(Reads::of_action(self.model, &line.action).sets_properties);
-        }
     }
 
     fn attach(&mut self, property: PropertyId, held: Held) -> Lowered {

@@ -44,7 +44,11 @@ impl Builder<'_, '_> {
         if !self.withs.is_empty() {
             return self.block(&table.body);
         }
-        let routine = self.subroutine(Subroutine::Table(id), |builder| builder.table_body(table))?;
+        let routine = match self.subroutine(Subroutine::Table(id), |builder| builder.table_body(table)) {
+            // What is known here may bound what is too large on its own.
+            Err(refusal) if !refusal.ends_the_plan() => return self.block(&table.body),
+            routine => routine?,
+        };
         let called = &self.planner.plan.routines[routine.index()];
         let is_small = called.work <= SMALL && called.depth == 0 && self.planner.aim == Optimise::Speed;
         if is_small || called.depth >= MOST_DEPTH {
