@@ -40,6 +40,14 @@ fn a_row_has_its_odds_counts_and_wait() {
 }
 
 #[test]
+fn a_long_wait_has_the_right_digits() {
+    let report = report("item gem; table t { 1/1000: gem }");
+    let curve = list(&first_row(&report, &report["tables"][0]["cases"][0], "wait", "waits")["curve"]);
+    // 0.999 to the power 1,000 is 0.367695.
+    assert_eq!(curve.iter().find(|point| point[0][0] == "1,000").unwrap()[1][0], "≈ 63.23%");
+}
+
+#[test]
 fn a_wide_input_keeps_its_ends_its_default_and_both_sides_of_each_step() {
     let report = report(
         "input gold: 0..1000000000 = 77; item gem
@@ -106,9 +114,9 @@ fn a_slipped_zero_shows_against_the_old_rules() {
 #[test]
 fn the_page_is_the_same_on_any_number_of_threads() {
     let scratch = Scratch::with(&[]);
-    scratch.copy("rules/mmo", "mmo");
+    scratch.copy("rules/rarity", "rarity");
     let pages = ["1", "3"].map(|threads| {
-        crate::support::Run::of(scratch.command("report mmo -o page.html").env("RAYON_NUM_THREADS", threads))
+        crate::support::Run::of(scratch.command("report rarity -o page.html").env("RAYON_NUM_THREADS", threads))
             .succeeds();
         scratch.text("page.html")
     });

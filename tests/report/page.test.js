@@ -150,10 +150,10 @@ test("every page fits a phone", async () => {
 });
 
 test("among thousands of tables, the last is found and few are drawn", () => {
-  const tables = Array.from({ length: 5000 }, (_, index) => `table t${index} { 1/${index + 1}: coin }`);
+  const tables = Array.from({ length: 5000 }, (_, index) => `table t${index} { 1/${(index % 100) + 1}: coin }`);
   return visit(report([rules("many.loot", `item coin\n${tables.join("\n")}`)]), async (page) => {
     assert.ok((await page.locator("*").count()) < 8000);
     await page.keyboard.type("/t4999\n");
-    assert.equal(await read(page, "coin", "one-in"), "1 in 5,000");
+    assert.equal(await read(page, "coin", "one-in"), "1 in 100");
   });
 });

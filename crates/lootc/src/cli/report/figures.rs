@@ -76,6 +76,14 @@ fn rolls(count: impl Into<Number>) -> String {
     format!("{} roll{}", show::amount(&count), if count.is_one() { "" } else { "s" })
 }
 
+/// Exact while that is short. Past that, bounds give the same digits for a small part of the work.
+fn power(base: &Figure, exponent: u128) -> Figure {
+    const EXACT_BITS: usize = 2_048;
+    let stride = (EXACT_BITS / number::bits(base.high()) + 1) as u128;
+    let rest = base.pow(exponent % stride);
+    if exponent < stride { rest } else { &base.pow(stride).rounded().pow(exponent / stride) * &rest.rounded() }
+}
+
 impl Waiting {
     pub fn shown(&self) -> data::Wait {
         let each = match self {
@@ -92,7 +100,7 @@ impl Waiting {
             marks.extend((1..=last / step).map(|times| times * step).chain([1]));
         }
         let miss = each.complement().rounded();
-        let point = |count: i64| (amount(&whole(count)), chance(&miss.pow(count as u128).complement()));
+        let point = |count: i64| (amount(&whole(count)), chance(&power(&miss, count as u128).complement()));
         data::Wait {
             facts: needed.into_iter().map(|(percent, count)| (format!("{percent}% chance by"), rolls(count))).collect(),
             curve: marks.into_iter().map(point).collect(),

@@ -90,7 +90,7 @@ export function histogram(title, bars, phrase) {
   const most = Math.max(...heights);
   const { top, plot, readout, figure } = frame({ title, most, percent: true, labels: bars.map(([label]) => label), places });
   const columns = bars.map(([, [text, height]]) =>
-    el("span", {}, height > 0 && el("i", { style: `height:${(height / top) * 100}%`, "data-value": bars.length <= 6 && text })),
+    el("span", {}, height > 0 && el("i", { style: `height:${(height / top) * 100}%`, "data-value": bars.length <= 6 && text.length <= 7 && text })),
   );
   plot.classList.add("columns");
   plot.append(...columns);

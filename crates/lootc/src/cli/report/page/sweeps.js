@@ -26,7 +26,7 @@ function seriesOf(views, measure) {
   const tiers = groups.map(({ items }) => (items.every((item) => item.tier === items[0].tier) ? items[0].tier : undefined));
   const byTier = !tiers.includes(undefined) && new Set(tiers).size === tiers.length;
   return groups.map(({ items, points }, index) => ({
-    name: titleOf(items[0]) + (items.length > 1 ? ` and ${items.length - 1} more, each` : ""),
+    name: items.length === 1 ? titleOf(items[0]) : byTier ? `each ${report.tiers[tiers[index] ?? 0]}` : `${items[0].name} and ${items.length - 1} more, each`,
     colour: byTier ? tierClass(tiers[index]) : `hue${index}`,
     points,
   }));
