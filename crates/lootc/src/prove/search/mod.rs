@@ -33,7 +33,7 @@ pub(super) use values::Values;
 use crate::model::{Env, Expr, Fault, ItemId, Model, Reads, Variable};
 use crate::source::Span;
 
-/// The usual budget for one question: about a second's work.
+/// The usual budget for one question: a few seconds' work at most.
 pub const STEPS: u64 = 20_000_000;
 
 /// An example holds every input and state variable that is read, or tied to one by a `require`.
