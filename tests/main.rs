@@ -1,9 +1,11 @@
 //! End-to-end tests, in one binary so that they link once. A file for each feature.
 
+mod assertions;
 mod audit;
 mod build;
 mod command;
 mod diagnostics;
+mod diff;
 mod docs;
 mod embedding;
 mod exact;
@@ -17,6 +19,7 @@ mod language;
 mod lsp;
 mod mutation;
 mod optimiser;
+mod odds;
 mod patches;
 mod proofs;
 mod report;

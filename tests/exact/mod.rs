@@ -1,5 +1,6 @@
 //! The runtime is driven through every outcome of its dice, so its odds come out as exact fractions.
 
+mod bounds;
 mod every_outcome;
 mod generated;
 mod generator;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use lootc::model::{Model, Reads, Type};
+use lootc::model::{Model, NumberKind, Type};
 use lootc::number::{Number, decimal};
 use lootc::odds::{Cover, Distribution, Figure, Space, distribution, distribution_over, show};
 use lootc::pipeline::Goal;
@@ -51,7 +51,7 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
     let expr = figures::expression(&mut analysis, "the expression", &args.expression, Purpose::Value, console)?;
     let model = &analysis.model;
     let setting = Setting::new(model, &args.values, &args.sweep)?;
-    let space = setting.narrow(Space::new(model, Reads::of_expr(&expr).variables))?;
+    let space = setting.narrow(Space::of_expr(model, &expr))?;
     let cover = space.cover(
         setting.limits(),
         |case| distribution_over(model, &expr, case, 0).1,
@@ -107,7 +107,7 @@ impl Kind<'_> {
     fn value(&self, value: &Number) -> String {
         let exact = printable(&self.model.show(value, self.ty));
         let rounded = match self.ty {
-            Type::Number(lootc::model::NumberKind::Percentage) => {
+            Type::Number(NumberKind::Percentage) => {
                 show::digits(&Figure::Exact(value * Number::from(100)), 6) + "%"
             }
             _ => show::digits(&Figure::Exact(value.clone()), 6),

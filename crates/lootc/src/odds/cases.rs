@@ -21,6 +21,8 @@ pub struct Space<'m> {
     conditions: Vec<Expr>,
     /// The tables whose lines tell where a wide variable's value starts to matter.
     tables: Vec<TableId>,
+    /// The expressions that tell the same.
+    exprs: Vec<Expr>,
 }
 
 impl<'m> Space<'m> {
@@ -34,6 +36,7 @@ impl<'m> Space<'m> {
             given: Case::default(),
             conditions: needs.requires.into_iter().map(|at| model.requires[at].condition.clone()).collect(),
             tables: Vec::new(),
+ exprs: Vec::new(),
         }
     }
 
@@ -44,6 +47,10 @@ impl<'m> Space<'m> {
 
     pub fn of_table_and(model: &'m Model, table: TableId, more: impl IntoIterator<Item = Variable>) -> Self {
         Self { tables: vec![table], ..Self::new(model, model[table].reads.variables.iter().copied().chain(more)) }
+    }
+
+    pub fn of_expr(model: &'m Model, expr: &Expr) -> Self {
+        Self { exprs: vec![expr.clone()], ..Self::new(model, Reads::of_expr(expr).variables) }
     }
 
     /// Narrowed to a case.
@@ -186,7 +193,7 @@ impl<'m> Space<'m> {
 
     /// For each variable, the values that are worth trying, ascending.
     fn marks(&self) -> Vec<Vec<i64>> {
-        let mut found = breakpoints(self.model, &self.tables, &self.conditions);
+        let mut found = breakpoints(self.model, &self.tables, &[&self.exprs[..], &self.conditions].concat());
         let marks = self.variables.iter().map(|variable| {
             let (least, most) = self.given.ends(self.model, *variable);
             let mut marks = found.remove(variable).unwrap_or_default();

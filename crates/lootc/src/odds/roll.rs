@@ -67,16 +67,12 @@ impl<'a> Roll<'a> {
 
     /// Every active item that can drop, in order of id.
     pub fn items(&self) -> Vec<(ItemId, Summary)> {
-        let found = self.answer(&Selection::default(), Split::ITEMS).value;
-        found.into_iter().filter_map(|(kind, summary)| Some((kind.item?, summary))).collect()
+        by_item(self.answer(&Selection::default(), Split::ITEMS).value)
     }
 
-    /// Every item that can drop, and perhaps a few that cannot, found without following any branch.
-    pub(super) fn possible_items(&self) -> Vec<ItemId> {
-        let everything = Selection::default();
-        let answer = Inquiry::new(self.model, self.table, &everything, Split::ITEMS)
-            .ask(self.case, 0, |reading| reading.tally::<Mean>());
-        answer.value.into_keys().filter_map(|kind| kind.item).collect()
+    /// Bounds on the same, from one look at each line. It may hold items that cannot drop.
+    pub fn rough_items(&self) -> Vec<(ItemId, Summary)> {
+        by_item(Inquiry::new(self.model, self.table, &Selection::default(), Split::ITEMS).ask(self.case, 0, summarise).value)
     }
 
     /// The selected drops, all together.
@@ -170,6 +166,10 @@ impl<'a> Roll<'a> {
             }
         }
     }
+}
+
+fn by_item(summaries: Summaries) -> Vec<(ItemId, Summary)> {
+    summaries.into_iter().filter_map(|(kind, summary)| Some((kind.item?, summary))).collect()
 }
 
 impl<T> Answer<T> {

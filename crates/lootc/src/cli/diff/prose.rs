@@ -54,10 +54,10 @@ pub fn headline(diff: &Diff) -> String {
         .filter(|(fate, _)| tables(*fate) > 0)
         .map(|(fate, words)| format!("{} {words}", count(tables(fate), "table")));
     let settings = (!diff.settings.is_empty()).then(|| format!("{} changed", count(diff.settings.len(), "setting")));
-    if diff.is_empty() {
-        "No change in the odds.".to_owned()
-    } else {
-        found.chain(settings).collect::<Vec<_>>().join(", ") + "."
+    match (diff.is_empty(), diff.tables.is_empty()) {
+        (true, true) => "No change in the odds.".to_owned(),
+        (true, false) => "No change in any item's odds.".to_owned(),
+        (false, _) => found.chain(settings).collect::<Vec<_>>().join(", ") + ".",
     }
 }
 

@@ -76,7 +76,7 @@ impl<'a> Pair<'a> {
     fn edited_items(&self, shapes: &Shapes) -> Option<Vec<[Option<ItemId>; 2]>> {
         let mut items = BTreeMap::<&Arc<str>, [Option<ItemId>; 2]>::new();
         for (side, model) in self.models().into_iter().enumerate() {
-            for item in Roll::new(model, self.tables[side], &Case::default()).possible_items() {
+            for (item, _) in Roll::new(model, self.tables[side], &Case::default()).rough_items() {
                 items.entry(&model[item].about.name).or_default()[side] = Some(item);
             }
         }

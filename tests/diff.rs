@@ -1,0 +1,98 @@
+//! `lootc diff`.
+
+use crate::support::{Run, Scratch};
+
+const DECLARATIONS: &str = "
+property power: 0..3 = 0
+item a, b
+input luck: 0..1000
+input level: 1..99
+input party: 1..8
+state dry: 0..9 = 0
+formula wide = 1% * (1 + luck / 1000) * (1 + level / 100) * party
+";
+
+/// The diff between two bodies of one table, with runs of spaces closed up.
+fn diff(old: &str, new: &str) -> Run {
+    let [old, new] = [old, new].map(|lines| format!("{DECLARATIONS}table t {{\n{lines}\n}}"));
+    of_files(&old, &new)
+}
+
+fn of_files(old: &str, new: &str) -> Run {
+    let mut run = Scratch::with(&[("old.loot", old), ("new.loot", new)]).lootc("diff old.loot new.loot --exit-code");
+    run.stdout = run.stdout.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect();
+    run
+}
+
+#[test]
+fn a_slipped_zero_shows_as_a_factor() {
+    diff("25%: a; b", "2.5%: a; b").exits(1).prints("a 25% → 2.5% ÷10 0.25 → 0.025 ÷10 0..1");
+    diff("25%: a", "25.0001%: a").exits(1).prints("25% → 25.0001% ×1.000004");
+}
+
+#[test]
+fn layout_and_order_are_no_change_however_wide_the_inputs() {
+    let old = "let n = 1..3; wide: a x n; pick { 1: b x n; 2: nothing }";
+    let run = diff(old, "let count = 1..3\n// moved\npick { 2: nothing, 1: b x count }\nwide:   a x count");
+    assert_eq!(run.succeeds().stdout, "No change in the odds.\n");
+}
+
+#[test]
+fn order_is_a_change_where_it_matters() {
+    diff("limit 1 { 50%: a; b }", "limit 1 { b; 50%: a }").exits(1).prints("a 50% → 0% lost").prints("No longer obtainable: a");
+    diff("first { 50%: a; 50%: b }", "first { 50%: b; 50%: a }").exits(1).prints("a 50% → 25% ÷2");
+    diff("let n = 0..1; a x n; a x n", "let n = 0..1; let m = 0..1; a x n; a x m").exits(1).prints("50% → 75%");
+}
+
+#[test]
+fn the_same_odds_in_other_words_are_no_change() {
+    diff("25%: a", "pick { 1: a; 3: nothing }").succeeds().prints("Written differently");
+}
+
+#[test]
+fn a_change_is_pinned_to_its_inputs() {
+    let run = diff("wide: b; 10%: a if luck > 700", "wide: b; 10%: a if luck > 702").exits(1);
+    assert!(!run.prints("a luck=701..702 10% → 0% lost").stdout.contains("samples"));
+}
+
+#[test]
+fn wide_tables_are_sampled_and_never_passed_unseen() {
+    diff("wide: a", "wide / 2: a").exits(1).prints("÷2").prints("samples");
+    let needle = "(if luck * level == 48373 then 0% else wide): a";
+    assert!(!diff("wide: a", needle).exits(1).stdout.contains("No change"));
+}
+
+#[test]
+fn the_same_mean_can_hide_another_distribution() {
+    diff("a x 2..6", "a x (1..3) + (1..3)").exits(1).prints("exactly 2: 20% → 11.11%");
+    diff("50%: a; 50%: b", "pick { a; b }").exits(1).prints("all drops together 75% → 100%");
+}
+
+#[test]
+fn rolled_properties_and_state_are_compared() {
+    diff("a with { power = 1..3 }", "a with { power = 1..2 }").exits(1).prints("a with power = 3 33.33% → 0% lost");
+    let pity = |step| format!("a if dry == 0; set dry = mod(dry + {step}, 10)");
+    diff(&pity(1), &pity(2)).exits(1).prints("a in the long run 10% → 20% ×2").prints("the state after a roll");
+}
+
+#[test]
+fn inputs_are_matched_by_name_and_variants_too() {
+    let rules = |variants, default| format!("item a\nenum Zone {{ {variants} }}\ninput zone: Zone = {default}\ntable t {{ a if zone == cave }}");
+    of_files(&rules("cave, sea", "sea"), &rules("sea, cave", "sea")).succeeds();
+    of_files(&rules("cave, sea", "sea"), &rules("cave, sea", "cave")).exits(1).prints("the default of `zone`: sea → cave");
+    of_files(&rules("cave, sea", "sea"), "item a\ntable t { a }").exits(1).prints("a zone=sea 0% → 100% gained");
+}
+
+#[test]
+fn tables_come_and_go() {
+    let run = of_files("item a, b\ntable x { a }", "item a, b\ntable y { a; b }").exits(1);
+    run.prints("1 table added, 1 table removed.").prints("Now obtainable: b.");
+}
+
+#[test]
+fn a_base_is_compared_with_its_patched_self() {
+    let scratch = Scratch::with(&[("base.loot", "item a\ntable t { 25%: a }"), ("live.loot", "patch table t { scale a by 2 }")]);
+    let change = scratch.lootc("diff base.loot --patch live.loot --json").succeeds().json()["tables"][0]["changes"][0].take();
+    assert_eq!([&change["old"]["chance"], &change["new"]["chance"], &change["chance_factor"]], ["1/4", "1/2", "2"]);
+    scratch.lootc("diff base.loot").exits(2).says("nothing to compare");
+}
