@@ -51,15 +51,32 @@ fn a_forbidden_combination_breaks_nothing() {
 #[test]
 fn bounds_decide_what_they_can() {
     let rules = "item a\ntable t { a x binomial(1000000, 1/512) }\n";
-    let claims = "assert chance of a from t > 99.99%\nassert chance of a from t < 100%\nassert mean of a from t == 1000000/512";
+    let claims =
+        "assert chance of a from t > 99.99%\nassert chance of a from t < 100%\nassert mean of a from t == 1000000/512";
     Scratch::rules(&format!("{rules}{claims}")).lootc("check rules.loot").succeeds();
     Scratch::rules(&format!("{rules}assert always a from t")).lootc("check rules.loot").exits(1).says("not always");
+}
+
+#[test]
+fn a_wide_rolled_property_is_not_listed() {
+    let rules = "property price: 0..1000000000 = 0
+        item a
+        table t { repeat 2 { a with { price = 1..1000000000 } } }
+        assert chance of a where item.price <= 500000000 from t == 3/4
+        assert mean of a weight item.price from t == 1000000001
+        assert max of a weight item.price from t == 2000000000";
+    Scratch::rules(rules).lootc("check rules.loot").succeeds();
 }
 
 #[test]
 fn a_long_run_claim_covers_every_input() {
     let rules = "item a\ninput pity: 1..9\nstate dry: 0..9 = 0\n\
                  table t { first { { a; set dry = 0 } if dry + 1 >= pity; set dry = dry + 1 } }\n";
-    Scratch::rules(&format!("{rules}assert long_run chance of a from t == 1 / pity")).lootc("check rules.loot").succeeds();
-    Scratch::rules(&format!("{rules}assert long_run chance of a from t > 1/9")).lootc("check rules.loot").exits(1).says("pity=9");
+    Scratch::rules(&format!("{rules}assert long_run chance of a from t == 1 / pity"))
+        .lootc("check rules.loot")
+        .succeeds();
+    Scratch::rules(&format!("{rules}assert long_run chance of a from t > 1/9"))
+        .lootc("check rules.loot")
+        .exits(1)
+        .says("pity=9");
 }

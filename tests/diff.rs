@@ -39,7 +39,10 @@ fn layout_and_order_are_no_change_however_wide_the_inputs() {
 
 #[test]
 fn order_is_a_change_where_it_matters() {
-    diff("limit 1 { 50%: a; b }", "limit 1 { b; 50%: a }").exits(1).prints("a 50% → 0% lost").prints("No longer obtainable: a");
+    diff("limit 1 { 50%: a; b }", "limit 1 { b; 50%: a }")
+        .exits(1)
+        .prints("a 50% → 0% lost")
+        .prints("No longer obtainable: a");
     diff("first { 50%: a; 50%: b }", "first { 50%: b; 50%: a }").exits(1).prints("a 50% → 25% ÷2");
     diff("let n = 0..1; a x n; a x n", "let n = 0..1; let m = 0..1; a x n; a x m").exits(1).prints("50% → 75%");
 }
@@ -77,9 +80,13 @@ fn rolled_properties_and_state_are_compared() {
 
 #[test]
 fn inputs_are_matched_by_name_and_variants_too() {
-    let rules = |variants, default| format!("item a\nenum Zone {{ {variants} }}\ninput zone: Zone = {default}\ntable t {{ a if zone == cave }}");
+    let rules = |variants, default| {
+        format!("item a\nenum Zone {{ {variants} }}\ninput zone: Zone = {default}\ntable t {{ a if zone == cave }}")
+    };
     of_files(&rules("cave, sea", "sea"), &rules("sea, cave", "sea")).succeeds();
-    of_files(&rules("cave, sea", "sea"), &rules("cave, sea", "cave")).exits(1).prints("the default of `zone`: sea → cave");
+    of_files(&rules("cave, sea", "sea"), &rules("cave, sea", "cave"))
+        .exits(1)
+        .prints("the default of `zone`: sea → cave");
     of_files(&rules("cave, sea", "sea"), "item a\ntable t { a }").exits(1).prints("a zone=sea 0% → 100% gained");
 }
 
@@ -91,8 +98,10 @@ fn tables_come_and_go() {
 
 #[test]
 fn a_base_is_compared_with_its_patched_self() {
-    let scratch = Scratch::with(&[("base.loot", "item a\ntable t { 25%: a }"), ("live.loot", "patch table t { scale a by 2 }")]);
-    let change = scratch.lootc("diff base.loot --patch live.loot --json").succeeds().json()["tables"][0]["changes"][0].take();
+    let scratch =
+        Scratch::with(&[("base.loot", "item a\ntable t { 25%: a }"), ("live.loot", "patch table t { scale a by 2 }")]);
+    let change =
+        scratch.lootc("diff base.loot --patch live.loot --json").succeeds().json()["tables"][0]["changes"][0].take();
     assert_eq!([&change["old"]["chance"], &change["new"]["chance"], &change["chance_factor"]], ["1/4", "1/2", "2"]);
     scratch.lootc("diff base.loot").exits(2).says("nothing to compare");
 }

@@ -42,7 +42,10 @@ fn paths_are_combined_and_inactive_items_left_out() {
     let items = odds("bear --counts")[0]["items"].take();
     assert_eq!(items.as_array().unwrap().len(), 2);
     let counts = json!({"0": "3/8", "1": "5/12", "2": "1/12", "3": "1/12", "4": "1/24"});
-    assert_eq!(items[1], json!({"item": "steel", "chance": "5/8", "mean": "1", "min": "0", "max": "4", "counts": counts}));
+    assert_eq!(
+        items[1],
+        json!({"item": "steel", "chance": "5/8", "mean": "1", "min": "0", "max": "4", "counts": counts})
+    );
 }
 
 #[test]
@@ -51,7 +54,10 @@ fn text_has_the_percentage_the_fraction_and_the_rolls_needed() {
     let words: Vec<Vec<_>> = run.stdout.lines().map(|line| line.split_whitespace().collect()).collect();
     assert_eq!(words[2].join(" "), "steel 62.5% 1 in 1.6 5/8 1 0..4 1 3 5");
     let ways: Vec<_> = words[6..].iter().map(|line| line.join(" ")).collect();
-    assert_eq!(ways, ["50% 0.5 rules.loot:19 roll scraps", "rules.loot:15 50%: steel", "25% 0.5 rules.loot:18 25%: steel x 1..3"]);
+    assert_eq!(
+        ways,
+        ["50% 0.5 rules.loot:19 roll scraps", "rules.loot:15 50%: steel", "25% 0.5 rules.loot:18 25%: steel x 1..3"]
+    );
 }
 
 #[test]
@@ -65,7 +71,8 @@ fn totals_by_tag_and_by_value() {
 fn rolled_properties_by_where_and_by_value() {
     assert_eq!(figures(&odds("smith --where 'item.power >= 2'")[0]["items"][0]), ["1/3", "1/3"]);
     let by = odds("smith --by power")[0]["items"][0]["by"].take();
-    let values: Vec<_> = by.as_array().unwrap().iter().map(|entry| (entry["value"].as_i64().unwrap(), figures(entry)[0])).collect();
+    let values: Vec<_> =
+        by.as_array().unwrap().iter().map(|entry| (entry["value"].as_i64().unwrap(), figures(entry)[0])).collect();
     assert_eq!(values, [(1, "1/6"), (2, "1/6"), (3, "1/6")]);
 }
 
@@ -100,7 +107,10 @@ fn slips_on_the_command_line_are_usage_errors() {
 #[test]
 fn labels_stay_text_in_csv_and_markdown() {
     let scratch = Scratch::rules("item a \"=1+1, a|b <i>\"\ntable t { 1/1000000000000: a }");
-    scratch.lootc("odds rules.loot --format csv").succeeds().prints("t,,a,\"'=1+1, a|b <i>\",0.000000000001,1/1000000000000,");
+    scratch
+        .lootc("odds rules.loot --format csv")
+        .succeeds()
+        .prints("t,,a,\"'=1+1, a|b <i>\",0.000000000001,1/1000000000000,");
     scratch.lootc("odds rules.loot --format markdown").succeeds().prints("| =1+1, a\\|b \\<i\\> | 0.0000000001% |");
 }
 
@@ -122,8 +132,16 @@ fn long_run(lines: &str) -> Value {
 fn pity_has_a_rate_a_worst_wait_and_a_chance_at_each_step() {
     // Waits of 1, 2 and 3 have the chances 1/2, 1/4 and 1/4.
     let found = long_run("first { (if n == 2 then 100% else 50%): { a; set n = 0 }; set n = min(2, n + 1) }");
-    assert_eq!([&found["chance"], &found["mean_wait"], &found["worst_wait"]], [&json!("4/7"), &json!("7/4"), &json!(3)]);
-    let steps: Vec<_> = found["steps"].as_array().unwrap().iter().map(|step| format!("{} {}", step["chance"], step["by_then"])).collect();
+    assert_eq!(
+        [&found["chance"], &found["mean_wait"], &found["worst_wait"]],
+        [&json!("4/7"), &json!("7/4"), &json!(3)]
+    );
+    let steps: Vec<_> = found["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| format!("{} {}", step["chance"], step["by_then"]))
+        .collect();
     assert_eq!(steps, [r#""1/2" "1/2""#, r#""1/2" "3/4""#, r#""1" "1""#]);
 }
 
@@ -136,24 +154,35 @@ fn a_cycle_of_over_a_thousand_states_has_its_exact_rate() {
 #[test]
 fn a_chain_with_two_ends_is_averaged_over_both() {
     let found = long_run("50%: a if n == 1\nif n == 0 { pick { 1: set n = 1; 3: set n = 2 } }");
-    assert_eq!([&found["chance"], &found["ever"], &found["first_mean_wait"]], [&json!("1/8"), &json!("1/4"), &Value::Null]);
+    assert_eq!(
+        [&found["chance"], &found["ever"], &found["first_mean_wait"]],
+        [&json!("1/8"), &json!("1/4"), &Value::Null]
+    );
 }
 
 #[test]
 fn a_once_only_reward_has_no_rate_but_a_first_wait() {
     let found = long_run("10%: { a; set n = 1 } if n == 0");
-    assert_eq!([&found["chance"], &found["mean_wait"], &found["first_mean_wait"]], [&json!("0"), &Value::Null, &json!("10")]);
+    assert_eq!(
+        [&found["chance"], &found["mean_wait"], &found["first_mean_wait"]],
+        [&json!("0"), &Value::Null, &json!("10")]
+    );
 }
 
 #[test]
 fn a_counter_that_no_drop_reads_is_not_followed() {
-    let scratch = Scratch::rules("item a\nstate kills: 0..1000000000 = 0\ntable t { 25%: a; set kills = min(kills + 1, 1000000000) }");
+    let scratch = Scratch::rules(
+        "item a\nstate kills: 0..1000000000 = 0\ntable t { 25%: a; set kills = min(kills + 1, 1000000000) }",
+    );
     scratch.lootc("odds rules.loot --long-run").succeeds().prints("over 1 state").prints("25%");
 }
 
 #[test]
 fn the_featured_prize_takes_its_published_number_of_pulls() {
-    lootc("odds rules/cookbook banner --long-run --item featured_hero").succeeds().prints("180 states").prints("93.446");
+    lootc("odds rules/cookbook banner --long-run --item featured_hero")
+        .succeeds()
+        .prints("180 states")
+        .prints("93.446");
 }
 
 #[test]
@@ -162,7 +191,10 @@ fn eval_gives_a_value_or_a_distribution() {
     assert_eq!(scratch.lootc("eval rules.loot 'luck * 2 + 1' luck=3").succeeds().stdout, "7\n");
     let found = scratch.lootc("eval rules.loot 'bonus * bonus' luck=1 --json").succeeds().json()["cases"][0].take();
     assert_eq!(found["distribution"], json!({"1": "1/4", "2": "1/2", "4": "1/4"}));
-    scratch.lootc("eval rules.loot '(1..1000000000) * 2'").succeeds().prints("from 2 to 2000000000, with a mean of 1000000001");
+    scratch
+        .lootc("eval rules.loot '(1..1000000000) * 2'")
+        .succeeds()
+        .prints("from 2 to 2000000000, with a mean of 1000000001");
     scratch.lootc("eval rules.loot '1 / (level - 77)'").exits(1).says("divides by zero");
 }
 
@@ -171,7 +203,10 @@ fn sources_are_best_first_with_the_inputs_they_take() {
     let scratch = Scratch::rules(RULES);
     let found = scratch.lootc("sources rules.loot steel --json").succeeds().json()["sources"].take();
     assert_eq!((&found[0]["table"], figures(&found[0])), (&json!("bear"), ["5/8", "1"]));
-    assert_eq!((&found[1]["inputs"], figures(&found[1])), (&json!({"cursed": false, "level": 500, "luck": 3}), ["1/10", "1/4"]));
+    assert_eq!(
+        (&found[1]["inputs"], figures(&found[1])),
+        (&json!({"cursed": false, "level": 500, "luck": 3}), ["1/10", "1/4"])
+    );
     assert_eq!(found.as_array().unwrap().len(), 5);
     scratch.lootc("sources rules.loot relic").succeeds().prints("no source: it is inactive");
 }

@@ -48,7 +48,9 @@ fn answer(Analysis { files, model, proofs, .. }: &Analysis) {
 fn mobs(tables: usize) -> String {
     let table = |mob: usize| {
         let (most, chance, weight) = (25 + mob % 40, 1 + mob % 23, 1 + mob % 9);
-        format!("table mob{mob} {{ gold x 1..{most}; {chance}%: ore x 1..3; pick 2 {{ {weight}: gem; 7: ore; 20: nothing }} }}\n")
+        format!(
+            "table mob{mob} {{ gold x 1..{most}; {chance}%: ore x 1..3; pick 2 {{ {weight}: gem; 7: ore; 20: nothing }} }}\n"
+        )
     };
     (0..tables).map(table).fold("item gold, ore, gem\n".to_owned(), |text, table| text + &table)
 }

@@ -107,9 +107,7 @@ impl Kind<'_> {
     fn value(&self, value: &Number) -> String {
         let exact = printable(&self.model.show(value, self.ty));
         let rounded = match self.ty {
-            Type::Number(NumberKind::Percentage) => {
-                show::digits(&Figure::Exact(value * Number::from(100)), 6) + "%"
-            }
+            Type::Number(NumberKind::Percentage) => show::digits(&Figure::Exact(value * Number::from(100)), 6) + "%",
             _ => show::digits(&Figure::Exact(value.clone()), 6),
         };
         if exact.contains('/') && self.is_number() {

@@ -36,7 +36,7 @@ impl<'m> Space<'m> {
             given: Case::default(),
             conditions: needs.requires.into_iter().map(|at| model.requires[at].condition.clone()).collect(),
             tables: Vec::new(),
- exprs: Vec::new(),
+            exprs: Vec::new(),
         }
     }
 

@@ -8,11 +8,12 @@ use super::evaluate::{Evaluator, Failure};
 use super::flow::Flow;
 use super::fold::{Counted, Statistic, Tally, fold};
 use super::graph::{Graph, Leaf, NodeId};
-use super::law::any_value;
+use super::law::{Law, any_value};
 use super::memory::{Cell, Memory};
 use super::unroll::{Care, Focus, Routes, Survey, unroll};
+use super::walk::each_part;
 use super::{Case, Figure};
-use crate::model::{Expr, ItemId, ItemSet, Model, PropertyId, Reads, StateId, TableId, Variable};
+use crate::model::{Expr, ExprKind, ItemId, ItemSet, Model, PropertyId, Reads, StateId, TableId, Variable};
 use crate::number::whole;
 use crate::source::Span;
 
@@ -39,6 +40,16 @@ impl Selection {
 
     pub fn of_set(set: &ItemSet) -> Self {
         Self { items: Some(set.items.clone()), filter: set.filter.clone(), weight: None }
+    }
+
+    fn times_read(&self, property: PropertyId) -> usize {
+        let mut times = 0;
+        for expr in self.filter.iter().chain(&self.weight) {
+            each_part(expr, &mut |part| {
+                times += usize::from(matches!(part.kind(), ExprKind::DropProperty(id) if *id == property))
+            });
+        }
+        times
     }
 
     /// What its filter and its weight read.
@@ -93,11 +104,18 @@ impl<'m> Inquiry<'m> {
         let reads = selection.reads();
         let own = &model[table].reads;
         let read = |state: &&StateId| own.variables.contains(&Variable::State(**state));
+        let once = |property: &&PropertyId| {
+            selection.times_read(**property) == 1
+                && split.property != Some(**property)
+                && !own.properties.contains(property)
+        };
+        let read_once = reads.properties.iter().filter(once).copied().collect();
         let focus = Focus {
             items: selection.items.as_deref(),
             as_one: !reads.drop && !split.items && split.property.is_none(),
             properties: reads.properties.into_iter().chain(split.property).collect(),
             states: own.sets_state.iter().filter(read).copied().collect(),
+            read_once,
             routes: split.routes,
             ..Focus::default()
         };
@@ -177,9 +195,9 @@ impl Reading<'_> {
     fn count(&self, leaf: &Leaf) -> Vec<Counted<Kind>> {
         let Inquiry { selection, split, survey, .. } = self.inquiry;
         let Some(item) = leaf.drop.item else { return Vec::new() };
-        let matches = self.value(selection.filter.as_ref(), &leaf.drop).as_chance();
-        let weight = if matches.is_zero() { Figure::ZERO } else { self.value(selection.weight.as_ref(), &leaf.drop) };
-        if weight.is_zero() {
+        let matches = self.value(selection.filter.as_ref(), &leaf.drop).mean().as_chance();
+        let weight = if matches.is_zero() { Law::ZERO } else { self.value(selection.weight.as_ref(), &leaf.drop) };
+        if weight == Law::ZERO {
             return Vec::new();
         }
         let counted = |value, matches| {
@@ -198,20 +216,20 @@ impl Reading<'_> {
             .collect()
     }
 
-    fn value(&self, expr: Option<&Expr>, drop: &Memory) -> Figure {
-        let Some(expr) = expr else { return Figure::ONE };
+    fn value(&self, expr: Option<&Expr>, drop: &Memory) -> Law {
+        let Some(expr) = expr else { return Law::ONE };
         let mut values = Evaluator::new(self.inquiry.survey.model, self.case, &self.graph.budget);
         values.unproved = true;
         let (open, first_failure) = &mut *self.found.borrow_mut();
         match values.eval(expr, drop) {
             Ok(known) => {
                 open.extend(known.causes.iter().map(|cause| cause.variable));
-                known.law.hull()
+                known.law
             }
             Err(failure) => {
                 open.extend(failure.causes.iter().map(|cause| cause.variable));
                 first_failure.get_or_insert(failure);
-                any_value()
+                Law::Value(any_value())
             }
         }
     }

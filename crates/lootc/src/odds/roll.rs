@@ -72,7 +72,11 @@ impl<'a> Roll<'a> {
 
     /// Bounds on the same, from one look at each line. It may hold items that cannot drop.
     pub fn rough_items(&self) -> Vec<(ItemId, Summary)> {
-        by_item(Inquiry::new(self.model, self.table, &Selection::default(), Split::ITEMS).ask(self.case, 0, summarise).value)
+        by_item(
+            Inquiry::new(self.model, self.table, &Selection::default(), Split::ITEMS)
+                .ask(self.case, 0, summarise)
+                .value,
+        )
     }
 
     /// The selected drops, all together.

@@ -44,7 +44,7 @@ fn fixed(expr: &Expr) -> Option<Expr> {
 }
 
 impl Writer<'_> {
-    fn new(&self, kind: ExprKind) -> Expr {
+    fn node(&self, kind: ExprKind) -> Expr {
         Expr::new(kind, NUMBER, self.span)
     }
 
@@ -60,7 +60,7 @@ impl Writer<'_> {
             Binary::Multiply if is(&right, 1) || is(&left, 0) => left,
             Binary::Add | Binary::Subtract if is(&right, 0) => left,
             Binary::Compare(_) => Expr::new(ExprKind::Binary(operator, left, right), Type::Bool, self.span),
-            _ => self.new(ExprKind::Binary(operator, left, right)),
+            _ => self.node(ExprKind::Binary(operator, left, right)),
         }
     }
 
@@ -70,7 +70,7 @@ impl Writer<'_> {
 
     fn only_if(&self, condition: Option<&Expr>, then: Expr) -> Option<Expr> {
         let Some(condition) = condition else { return Some(then) };
-        Some(self.new(ExprKind::If { condition: fixed(condition)?, then, otherwise: self.number(0) }))
+        Some(self.node(ExprKind::If { condition: fixed(condition)?, then, otherwise: self.number(0) }))
     }
 
     fn positive(&self, value: Expr) -> Expr {
@@ -93,7 +93,7 @@ impl Writer<'_> {
             let missed = this.apply(Binary::Multiply, this.complement(chance.clone()), rest.clone());
             let then = this.apply(Binary::Add, this.apply(Binary::Multiply, chance, own), missed);
             let Some(condition) = &line.condition else { return Some(then) };
-            Some(this.new(ExprKind::If { condition: fixed(condition)?, then, otherwise: rest }))
+            Some(this.node(ExprKind::If { condition: fixed(condition)?, then, otherwise: rest }))
         })
     }
 
@@ -103,7 +103,7 @@ impl Writer<'_> {
         self.left = self.left.checked_sub(end)?;
         lines[..end].iter().rev().try_fold(self.number(0), |rest, line| match &line.action {
             Action::Let { local, value } => {
-                Some(self.new(ExprKind::Let { local: *local, value: fixed(value)?, body: rest }))
+                Some(self.node(ExprKind::Let { local: *local, value: fixed(value)?, body: rest }))
             }
             _ => join(self, line, rest),
         })
@@ -141,7 +141,7 @@ impl Writer<'_> {
             }
             Action::If { condition, then, otherwise } => {
                 let (then, otherwise) = (self.block(then)?, self.block(otherwise.as_deref().unwrap_or_default())?);
-                Some(self.new(ExprKind::If { condition: fixed(condition)?, then, otherwise }))
+                Some(self.node(ExprKind::If { condition: fixed(condition)?, then, otherwise }))
             }
             Action::Match(choice) => {
                 let arms = choice.arms.iter().map(|arm| {
@@ -152,7 +152,7 @@ impl Writer<'_> {
                     })
                 });
                 let arms = arms.collect::<Option<_>>()?;
-                Some(self.new(ExprKind::Match(Box::new(Match {
+                Some(self.node(ExprKind::Match(Box::new(Match {
                     value: fixed(&choice.value)?,
                     arms,
                     origin: choice.origin.clone(),
@@ -184,7 +184,7 @@ impl Writer<'_> {
             }
             _ => (count, self.number(0)),
         };
-        Some(self.new(ExprKind::If { condition: self.positive(fixed(least)?), then: self.number(1), otherwise }))
+        Some(self.node(ExprKind::If { condition: self.positive(fixed(least)?), then: self.number(1), otherwise }))
     }
 
     fn repeated(&self, times: &Expr, once: Expr) -> Option<Expr> {
@@ -234,13 +234,13 @@ impl Writer<'_> {
             ExprKind::Binary(Binary::Divide, left, right) => {
                 Some(self.apply(Binary::Divide, self.mean_of(left)?, fixed(right)?))
             }
-            ExprKind::If { condition, then, otherwise } => Some(self.new(ExprKind::If {
+            ExprKind::If { condition, then, otherwise } => Some(self.node(ExprKind::If {
                 condition: fixed(condition)?,
                 then: self.mean_of(then)?,
                 otherwise: self.mean_of(otherwise)?,
             })),
             ExprKind::Let { local, value, body } => {
-                Some(self.new(ExprKind::Let { local: *local, value: fixed(value)?, body: self.mean_of(body)? }))
+                Some(self.node(ExprKind::Let { local: *local, value: fixed(value)?, body: self.mean_of(body)? }))
             }
             _ => None,
         }

@@ -57,12 +57,19 @@ pub fn search(space: &Space, mut left: u64, mut judge: impl FnMut(&Case, u64) ->
             if cuts.is_power_of_two() && open.len() > 1 && steps < STEPS / 100 {
                 decisive = open.iter().copied().find(|variable| {
                     let (least, most) = case.ends(space.model, *variable);
-                    let settles = |value| !matches!(judge(&case.clone().with(*variable, value..=value), STEPS / 100).0, Judgement::Unsure(_));
+                    let settles = |value| {
+                        !matches!(
+                            judge(&case.clone().with(*variable, value..=value), STEPS / 100).0,
+                            Judgement::Unsure(_)
+                        )
+                    };
                     [least, least.midpoint(most), most].into_iter().all(settles)
                 });
             }
             // A variable that settles it alone is narrowed first, so that the others need not be.
-            let variable = decisive.filter(|variable| open.contains(variable) && size(space.model, &case, &[*variable]) > 1).unwrap_or(widest);
+            let variable = decisive
+                .filter(|variable| open.contains(variable) && size(space.model, &case, &[*variable]) > 1)
+                .unwrap_or(widest);
             waiting.extend(case.halves(space.model, variable).into_iter().rev());
         } else if judgement != Judgement::Holds {
             match space.look_for_example(&case) {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::urn::Urn;
 use super::{Rest, Statistic};
+use crate::model::Binary;
 use crate::number::Number;
 use crate::odds::budget::Budget;
 use crate::odds::law::{Extent, Law};
@@ -35,8 +36,8 @@ impl Statistic for Chance {
         Self(Figure::ZERO)
     }
 
-    fn of_drop(count: &Law, weight: &Figure, budget: &Budget) -> Self {
-        Self(&count.chance_of_some(budget) * &Law::Value(weight.clone()).chance_of_some(budget))
+    fn of_drop(count: &Law, weight: &Law, budget: &Budget) -> Self {
+        Self(&count.chance_of_some(budget) * &weight.chance_of_some(budget))
     }
 
     fn plus(&self, other: &Self, budget: &Budget) -> Self {
@@ -71,8 +72,8 @@ impl Statistic for Mean {
         Self(Figure::ZERO)
     }
 
-    fn of_drop(count: &Law, weight: &Figure, _: &Budget) -> Self {
-        Self(&count.mean() * weight)
+    fn of_drop(count: &Law, weight: &Law, _: &Budget) -> Self {
+        Self(&count.mean() * &weight.mean())
     }
 
     fn plus(&self, other: &Self, budget: &Budget) -> Self {
@@ -98,8 +99,8 @@ impl Statistic for Extent {
         Self::ZERO
     }
 
-    fn of_drop(count: &Law, weight: &Figure, _: &Budget) -> Self {
-        count.extent().times(&Self::only(weight.clone()))
+    fn of_drop(count: &Law, weight: &Law, _: &Budget) -> Self {
+        count.extent().times(&weight.extent())
     }
 
     fn plus(&self, other: &Self, _: &Budget) -> Self {
@@ -143,10 +144,8 @@ impl Statistic for Spread {
         Self::new(|| Some(Counts::only(0)))
     }
 
-    fn of_drop(count: &Law, weight: &Figure, budget: &Budget) -> Self {
-        Self::new(|| {
-            count.binary(crate::model::Binary::Multiply, &Law::Value(weight.clone()), budget).ok()?.counts(budget)
-        })
+    fn of_drop(count: &Law, weight: &Law, budget: &Budget) -> Self {
+        Self::new(|| count.binary(Binary::Multiply, weight, budget).ok()?.counts(budget))
     }
 
     fn plus(&self, other: &Self, budget: &Budget) -> Self {

@@ -20,7 +20,7 @@ pub trait Statistic: Clone + Eq + Hash {
     /// Of a total that is always zero.
     fn zero() -> Self;
     /// Of one drop, each unit of which counts as `weight`.
-    fn of_drop(count: &Law, weight: &Figure, budget: &Budget) -> Self;
+    fn of_drop(count: &Law, weight: &Law, budget: &Budget) -> Self;
     fn plus(&self, other: &Self, budget: &Budget) -> Self;
     /// Of one of `parts`. What their chances leave over is a total of zero.
     fn mix(parts: &[(&Figure, &Self)], rest: Rest, budget: &Budget) -> Self;
@@ -51,7 +51,7 @@ impl Rest {
 pub struct Counted<K> {
     pub key: K,
     pub matches: Figure,
-    pub weight: Figure,
+    pub weight: Law,
 }
 
 /// A key that is left out has a total of zero.

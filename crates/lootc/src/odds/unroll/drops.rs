@@ -140,6 +140,12 @@ impl Unroller<'_> {
             Cell::Property(property) => model[property].domain,
         };
         let Known { law, causes } = self.known(value, memory, || anything_in(domain)).bent();
+        if matches!(cell, Cell::Property(property) if self.survey.focus.read_once.contains(&property)) && law.is_sharp()
+        {
+            let mut after = memory.clone();
+            after.set(cell, law.into());
+            return Ok(certainly(after, NOTHING));
+        }
         // An open input matters only if the cell is read later, but a local will be gone by then.
         let drawn = !matches!(law, Law::Value(_));
         self.causes.extend(causes.iter().filter(|cause| drawn || matches!(cause.variable, Variable::Local(_))));

@@ -20,6 +20,8 @@ pub struct Focus<'m> {
     pub as_one: bool,
     /// The rolled properties that are looked at.
     pub properties: BTreeSet<PropertyId>,
+    /// Those of them that are read just once for each drop, so that they can stay undrawn until then.
+    pub read_once: BTreeSet<PropertyId>,
     /// The state whose `set`s are followed.
     pub states: BTreeSet<StateId>,
     /// Every count matters, and not just their chance, mean and ends.

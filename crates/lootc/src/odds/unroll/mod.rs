@@ -69,6 +69,9 @@ pub fn unroll(survey: &Survey, table: TableId, case: &Case, graph: &Graph, care:
     Ok(Unrolled { flow, open: unroller.causes.iter().map(|cause| cause.variable).collect() })
 }
 
+/// What came of a table, and why that is not sharp.
+type Rolled = (Flow<Memory>, BTreeSet<Cause>);
+
 struct Unroller<'a> {
     survey: &'a Survey<'a>,
     graph: &'a Graph,
@@ -79,7 +82,7 @@ struct Unroller<'a> {
     route: Vec<Span>,
     /// Why the graph so far is not sharp.
     causes: BTreeSet<Cause>,
-    tables: FxHashMap<(TableId, Memory, bool), (Flow<Memory>, BTreeSet<Cause>)>,
+    tables: FxHashMap<(TableId, Memory, bool), Rolled>,
     /// How many `let`s are being followed down their branches.
     depth: usize,
 }
