@@ -23,7 +23,8 @@ impl Resolver<'_> {
         // What a mistake leaves an item without. Reading those would only raise false alarms.
         let guessed = self.guessed.len();
         let (items, identities): (Vec<_>, Vec<_>) = entries.iter().map(|entry| self.item(entry)).unzip();
-        for symbol in self.guessed[guessed..].to_vec() {
+        for symbol in self.guessed.split_off(guessed) {
+            self.guessed.push(symbol);
             if matches!(self.index[symbol].kind, super::SymbolKind::Tag | super::SymbolKind::Property) {
                 self.give_up_on(symbol);
             }
