@@ -99,6 +99,12 @@ fn an_item_keeps_what_the_patch_does_not_name() {
 }
 
 #[test]
+fn an_item_can_be_given_a_new_label() {
+    let (scratch, patches) = layered("item ruby \"Ruby\"\ntable t { ruby }", &["patch item ruby \"Rubi\""]);
+    scratch.lootc(&format!("dump rules.loot{patches}")).succeeds().prints("Rubi");
+}
+
+#[test]
 fn formulas_bands_and_assertions_are_replaced_whole() {
     let base = "formula f(n) = n + 1\nband z {\n| k | p |\n| 1 | 10% |\n}\ntable t { z[1].p: a x f(2) }\n\
         assert \"Mean\" mean of a from t == 0.3";
