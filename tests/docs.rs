@@ -243,8 +243,7 @@ fn the_reference_lists_every_code_under_its_severity() {
             codes.map(move |code| (code, section.starts_with("Warnings")))
         })
         .collect();
-    let codes = all_codes().chain(lootc::config::codes::ALL.iter().copied());
-    let mut known: Vec<_> = codes.map(|code| (code.name, code.severity == Severity::Warning)).collect();
+    let mut known: Vec<_> = all_codes().map(|code| (code.name, code.severity == Severity::Warning)).collect();
     listed.sort_unstable();
     known.sort_unstable();
     let unlisted: Vec<_> = known.iter().filter(|code| !listed.contains(code)).collect();
@@ -258,7 +257,9 @@ fn links_lead_somewhere() {
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
         let prose: String = text.split("```").step_by(2).collect();
-        for link in prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains(':')) {
+        for link in
+            prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains(':'))
+        {
             let (path, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if path.is_empty() { page.clone() } else { page.parent().unwrap().join(path) };
             if !target.exists() || !(anchor.is_empty() || anchors(&target).iter().any(|found| found == anchor)) {

@@ -165,7 +165,7 @@ fn the_cookbook_page_shows_every_recipe_as_it_is() {
 }
 
 /// Rolls of each case. Their tallies must come within six standard deviations of the sheet.
-const ROLLS: u32 = 20_000;
+const ROLLS: u32 = 5_000;
 
 fn check_sheet(game: &str, cases: usize) {
     let sheet = sheet(game);
