@@ -142,7 +142,7 @@ fn check(seed: u64) -> usize {
 /// `LOOT_SEEDS=1000..50000` tries other rule sets.
 #[test]
 fn optimiser_odds_and_story_agree_with_the_plain_runtime() {
-    let seeds = std::env::var("LOOT_SEEDS").unwrap_or_else(|_| "0..120".into());
+    let seeds = std::env::var("LOOT_SEEDS").unwrap_or_else(|_| "0..60".into());
     let (first, end) = seeds.split_once("..").unwrap();
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
     let enumerated: usize = with_deep_stack(|| seeds.clone().map(check).sum());

@@ -36,41 +36,39 @@ pub trait Words {
     fn next_word(&mut self) -> u64;
 }
 
-impl<W: Words> Words for &mut W {
-    const BITS: u32 = W::BITS;
-
-    #[inline(always)]
-    fn next_word(&mut self) -> u64 {
-        W::next_word(self)
-    }
-}
-
 /// The dice that games roll.
-pub struct Fair<W> {
-    pub words: W,
+pub struct Fair<'a, W> {
+    words: &'a mut W,
     word: u64,
 }
 
-impl<W: Words> Fair<W> {
+impl<'a, W: Words> Fair<'a, W> {
     const MASK: u64 = u64::MAX >> (64 - W::BITS);
 
     #[inline(always)]
-    pub fn new(words: W) -> Self {
+    pub fn new(words: &'a mut W) -> Self {
         Self { words, word: 0 }
+    }
+
+    /// The first word from `word` on that is kept. Any remainder of `product` or more is, so this
+    /// division is rarely needed.
+    #[cold]
+    #[inline(never)]
+    fn settle(words: &mut W, mut word: u64, product: u64) -> u64 {
+        let threshold = (product.wrapping_neg() & Self::MASK).checked_rem(product).unwrap_or(0);
+        while word.wrapping_mul(product) & Self::MASK < threshold {
+            word = words.next_word();
+        }
+        word
     }
 }
 
-impl<W: Words> Dice for Fair<W> {
+impl<W: Words> Dice for Fair<'_, W> {
     #[inline(always)]
     fn batch(&mut self, product: u64) {
         self.word = self.words.next_word();
         if self.word.wrapping_mul(product) & Self::MASK < product {
-            core::hint::cold_path();
-            // The threshold is below `product`, so only now is it worth a division.
-            let threshold = (product.wrapping_neg() & Self::MASK) % product;
-            while self.word.wrapping_mul(product) & Self::MASK < threshold {
-                self.word = self.words.next_word();
-            }
+            self.word = Self::settle(self.words, self.word, product);
         }
     }
 
@@ -132,7 +130,8 @@ mod tests {
         let mut tally = vec![0; results];
         for word in 0..1024 {
             let words = [word];
-            let mut dice = Fair::new(Script::<10> { words: &words, spare: 1023, overran: false });
+            let mut source = Script::<10> { words: &words, spare: 1023, overran: false };
+            let mut dice = Fair::new(&mut source);
             dice.batch(product);
             if !dice.words.overran {
                 tally[roll(&mut dice) as usize] += 1;
@@ -171,7 +170,8 @@ mod tests {
             let (mut won, mut kept) = (0, 0);
             for draw in 0..256 {
                 let script = [draw >> 4, draw & 15];
-                let mut dice = Fair::new(Script::<4> { words: &script, spare: 0, overran: false });
+                let mut source = Script::<4> { words: &script, spare: 0, overran: false };
+                let mut dice = Fair::new(&mut source);
                 let result = dice.long_chance(&words(wins), &words(sides));
                 kept += u64::from(!dice.words.overran);
                 won += u64::from(!dice.words.overran && result);

@@ -11,8 +11,9 @@ mod support;
 mod wide;
 
 fn main() {
-    let contests: [(&str, fn()); 5] = [
-        ("mobs", mobs::run),
+    let contests: [(&str, fn()); 6] = [
+        ("mobs", mobs::run::<false>),
+        ("mobs with keys", mobs::run::<true>),
         ("chest", chest::run),
         ("nested", nested::run),
         ("lapis", lapis::run),

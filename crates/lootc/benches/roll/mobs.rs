@@ -1,7 +1,10 @@
-//! The ten mobs of `rules/mmo` in random order, the boss with its key at a random level and place.
+//! The ten mobs of `rules/mmo` in random order: as they are, where the boss rolls for a key at a
+//! random level and place, and without that line.
 
 use std::ops::RangeInclusive;
 
+use lootc::disk::RuleSet;
+use lootc::pipeline::{Goal, analyse};
 use lootr::Lootr;
 use lootrt::{Drops, Inputs, Rng, Rules};
 use rand::RngExt;
@@ -12,6 +15,7 @@ use crate::interpreter::{self, Action, Chance, Condition, Context, Entry};
 use crate::support::repository;
 
 const BOSS: u8 = 7;
+const NO_KEY: &str = "patch table boss { remove roll boss_key }";
 
 /// Writes the mobs once as straight-line code, and once as data for the other rivals.
 macro_rules! mobs {
@@ -87,12 +91,12 @@ impl Kill {
     }
 }
 
-fn entries(id: impl Fn(&str) -> u32) -> [Vec<Entry>; 10] {
+fn entries<const KEY: bool>(id: impl Fn(&str) -> u32) -> [Vec<Entry>; 10] {
     let line = |(percent, item, count): &(u32, &str, RangeInclusive<u32>)| {
         Entry::new(*percent, Action::item(id(item), count.clone()))
     };
     let mut tables = MOBS.map(|(_, lines)| lines.iter().map(line).collect::<Vec<_>>());
-    for (band, in_world) in (0..5).flat_map(|band| [(band, false), (band, true)]) {
+    for (band, in_world) in (0..5).flat_map(|band| [(band, false), (band, true)]).filter(|_| KEY) {
         tables[usize::from(BOSS)].push(Entry {
             condition: Condition::Fight { levels: KEY_LEVELS[band].clone(), in_world },
             chance: Chance::Fixed(KEY_CHANCES[band][usize::from(in_world)]),
@@ -103,7 +107,7 @@ fn entries(id: impl Fn(&str) -> u32) -> [Vec<Entry>; 10] {
 }
 
 /// It gives one `Item` for each unit, and has no inputs, so the boss's key is a second call.
-fn with_lootr(id: impl Fn(&str) -> u32) -> impl FnMut(Kill, &mut Bag) {
+fn with_lootr<const KEY: bool>(id: impl Fn(&str) -> u32) -> impl FnMut(Kill, &mut Bag) {
     let drop = |path, luck: f64, stack| lootr::drops::Drop {
         path: Some(path),
         depth: 0,
@@ -126,7 +130,7 @@ fn with_lootr(id: impl Fn(&str) -> u32) -> impl FnMut(Kill, &mut Bag) {
     let mut rng = rand_pcg_for_lootr::Pcg64Mcg::new(4);
     move |kill, bag| {
         let mut items = catalogue.loot_seeded(&mobs[usize::from(kill.mob)], &mut rng);
-        if kill.mob == BOSS {
+        if KEY && kill.mob == BOSS {
             let chance = KEY_CHANCES[kill.key_band()][usize::from(kill.source == 2)];
             items.extend(catalogue.loot_seeded(&[drop(KEYS[kill.key_band()][0], chance, 1..=1)], &mut rng));
         }
@@ -137,10 +141,15 @@ fn with_lootr(id: impl Fn(&str) -> u32) -> impl FnMut(Kill, &mut Bag) {
     }
 }
 
-pub fn run() {
-    let rules = Rules::from_bytes(lootc::Build::new(repository("rules/mmo")).compile().unwrap().into_bytes()).unwrap();
+pub fn run<const KEY: bool>() {
+    let set = RuleSet::find(&repository("rules/mmo"), &[]).unwrap();
+    let mut sources = set.read().unwrap();
+    if !KEY {
+        sources.start_layer().add("no_key.loot", NO_KEY);
+    }
+    let rules = Rules::from_bytes(analyse(&sources, &set.config, Goal::Table).bytes.unwrap()).unwrap();
     let id = |name: &str| rules.item(name).unwrap();
-    let (ids, entries, tables) = (Ids::new(id), entries(id), MOBS.map(|(name, _)| rules.table(name).unwrap()));
+    let (ids, entries, tables) = (Ids::new(id), entries::<KEY>(id), MOBS.map(|(name, _)| rules.table(name).unwrap()));
     let [level, source] = ["level", "source"].map(|name| rules.input(name).unwrap());
     let sources = ["dungeon", "raid", "world"].map(|name| i64::from(rules.variant("Source", name).unwrap()));
     let mut inputs = Inputs::<8>::new(&rules).unwrap();
@@ -155,12 +164,15 @@ pub fn run() {
         .rival("hand-written", |kill, bag: &mut Bag| {
             bag.clear();
             mob_by_hand(kill.mob, &ids, &mut hand_rng, bag);
-            if kill.mob == BOSS && hand_rng.random_bool(KEY_CHANCES[kill.key_band()][usize::from(kill.source == 2)]) {
+            if KEY
+                && kill.mob == BOSS
+                && hand_rng.random_bool(KEY_CHANCES[kill.key_band()][usize::from(kill.source == 2)])
+            {
                 bag.push(ids.keys[kill.key_band()][hand_rng.random_range(0..4)], 1);
             }
         })
         .rival("lootrt", |kill, drops: &mut Drops<16>| {
-            if kill.mob == BOSS {
+            if KEY && kill.mob == BOSS {
                 inputs.set(level, kill.level.into()).unwrap();
                 inputs.set(source, sources[usize::from(kill.source)]).unwrap();
             }
@@ -170,6 +182,6 @@ pub fn run() {
             let context = Context { level: kill.level.into(), in_world: kill.source == 2, ..Context::default() };
             interpreter::roll(&entries[usize::from(kill.mob)], &context, &mut data_rng, bag);
         })
-        .rival("lootr", with_lootr(id))
+        .rival("lootr", with_lootr::<KEY>(id))
         .run();
 }

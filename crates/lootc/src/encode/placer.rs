@@ -75,8 +75,8 @@ impl Placer<'_> {
                 I::Switch { index: *index, cases: labels.len() as u32 }.map(self).write(out);
                 labels.iter().for_each(|&label| self.label(label).write(out));
             }
-            Op::Shortcut { by: [first, second], wide, cases } => {
-                Instruction::Shortcut { first: *first, second: *second, wide: (*wide).into() }.write(out);
+            Op::Shortcut { by: [first, second], kind, cases } => {
+                Instruction::Shortcut { first: *first, second: *second, kind: *kind }.write(out);
                 cases.iter().for_each(|case| case.map_or(0, |alias| self.data(alias)).write(out));
             }
             Op::Call(id) => {

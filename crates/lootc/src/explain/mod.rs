@@ -65,11 +65,10 @@ impl<'a> Teller<'a> {
         let table = self.rules.table_at(0)?;
         let properties = vec![RolledProperty::default(); table.most_properties()];
         let mut drops = DropsIn::with_storage(vec![Stack::default(); table.most_drops()], properties);
-        let mut witness = Witness::new(&self.noted, Fair::new(rng.clone()));
+        let mut witness = Witness::new(&self.noted, Fair::new(rng));
         self.rules
             .roll_dice(table, &self.inputs, &mut witness, &mut drops, RollOptions::new().state(&mut self.state))
             .ok()?;
-        *rng = witness.dice.words;
         Narrator::tell(self.analysis, self.table, &mut self.env, witness.answers)
     }
 }

@@ -29,14 +29,14 @@ impl Noted {
 
 pub struct Witness<'a> {
     noted: &'a Noted,
-    pub dice: Fair<Rng>,
+    dice: Fair<'a, Rng>,
     /// What the dice of the last instruction showed.
     shown: Vec<u64>,
     pub answers: Answers,
 }
 
 impl<'a> Witness<'a> {
-    pub fn new(noted: &'a Noted, dice: Fair<Rng>) -> Self {
+    pub fn new(noted: &'a Noted, dice: Fair<'a, Rng>) -> Self {
         Self { noted, dice, shown: Vec::new(), answers: Answers::default() }
     }
 }

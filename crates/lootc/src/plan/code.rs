@@ -47,7 +47,7 @@ pub enum Op {
     /// A case without an alias table is forbidden by a `require`.
     Shortcut {
         by: [Selector; 2],
-        wide: bool,
+        kind: u8,
         cases: Vec<Option<DataId>>,
     },
     Call(RoutineId),

@@ -86,6 +86,18 @@ impl Field for [Stack; WIDE] {
     }
 }
 
+/// What the offsets after a shortcut point to.
+pub const TO_SLOTS: u8 = 0;
+pub const TO_BUNDLES: u8 = 1;
+pub const TO_FACES: u8 = 2;
+
+/// The faces at `at`: a count, then that many drops, of which one is as likely as another.
+#[inline(always)]
+pub fn faces(bytes: &[u8], at: u32) -> Option<(u32, &[[u8; 8]])> {
+    let (header, rest) = bytes.split_at_checked((at as usize).checked_add(u32::SIZE)?)?;
+    Some((read_at(header, at as usize)?, rest.as_chunks().0))
+}
+
 /// The bytes in a column of each kind of alias table.
 pub const BARE: usize = Packed::SIZE;
 pub const SLOTS: usize = Packed::SIZE + Slot::SIZE;

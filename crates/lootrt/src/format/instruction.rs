@@ -245,9 +245,9 @@ instructions! {
     0x33 Sample { alias: data, least: [u8], span: [u8] },
     /// The same, from one of bundles.
     0x34 SampleWide { alias: data, least: [u8], span: [u8] },
-    /// Chooses among the `first.cases * second.cases` offsets that follow. If that is an alias
-    /// table, one pick from it is the whole roll; if it is 0, or an input is not set, the code goes on.
-    0x35 Shortcut { first: [Selector], second: [Selector], wide: [u8] },
+    /// Chooses among the `first.cases * second.cases` offsets that follow. One pick from
+    /// what is there is the whole roll; if it is 0, or an input is not set, the code goes on.
+    0x35 Shortcut { first: [Selector], second: [Selector], kind: [u8] },
     /// Gives the last drop a property.
     0x36 Attach { property: [u32], value: read },
     /// The number of drops so far.

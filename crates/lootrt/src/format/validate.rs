@@ -4,7 +4,7 @@
 
 use core::ops::Range;
 
-use super::data::{Alias, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
+use super::data::{Alias, BARE, BUNDLES, SLOTS, TO_BUNDLES, TO_FACES, TO_SLOTS, faces, long_chance, lookup_values};
 use super::facts::Facts;
 use super::instruction::{Encoded, Instruction, MapOperands, take_list};
 use super::records::*;
@@ -85,9 +85,11 @@ impl View<'_> {
             let instruction =
                 Instruction::take(self.bytes, &mut at).ok_or(Error::Malformed { field: "instruction" })?;
             instruction.map(&mut bounds);
-            let is_alias = |wide: bool, at| match wide {
-                true => Alias::<BUNDLES>::is_at(data, at),
-                false => Alias::<SLOTS>::is_at(data, at),
+            let is_table = |kind, at| match kind {
+                TO_SLOTS => Alias::<SLOTS>::is_at(data, at),
+                TO_BUNDLES => Alias::<BUNDLES>::is_at(data, at),
+                TO_FACES => faces(data, at).is_some_and(|(count, faces)| (1..=faces.len()).contains(&(count as usize))),
+                _ => false,
             };
             let mut list = || {
                 take_list(self.bytes, &mut at, instruction.list_length())
@@ -103,13 +105,13 @@ impl View<'_> {
                 Instruction::Lookup { values, .. } => lookup_values(data, values).is_some(),
                 Instruction::LongChance { chance, .. } => long_chance(data, chance).is_some(),
                 Instruction::Choose { alias, .. } => Alias::<BARE>::is_at(data, alias),
-                Instruction::Sample { alias, .. } => is_alias(false, alias),
-                Instruction::SampleWide { alias, .. } => is_alias(true, alias),
+                Instruction::Sample { alias, .. } => is_table(TO_SLOTS, alias),
+                Instruction::SampleWide { alias, .. } => is_table(TO_BUNDLES, alias),
                 Instruction::Switch { .. } => list()?.iter().all(|label| bounds.reaches(i32::from_le_bytes(*label))),
-                Instruction::Shortcut { first, second, wide } => {
+                Instruction::Shortcut { first, second, kind } => {
                     let mut offsets = list()?.iter().map(|offset| u32::from_le_bytes(*offset));
                     [first, second].iter().all(|by| by.cases == 1 || usize::from(by.input) < inputs)
-                        && offsets.all(|at| at == 0 || is_alias(wide != 0, at))
+                        && offsets.all(|at| at == 0 || is_table(kind, at))
                 }
                 _ => true,
             };

@@ -157,11 +157,11 @@ impl Machine<'_> {
                 },
                 Sample { alias, least, span } => {
                     steps.charge(u32::from(least) + u32::from(span))?;
-                    self.out.fill(|room| sample(bytes, alias, least, span, dice, room, Alias::<SLOTS>::sample))?;
+                    self.out.fill(|room| sample(Alias::read(bytes, alias)?, least, span, dice, room, Alias::<SLOTS>::sample))?;
                 },
                 SampleWide { alias, least, span } => {
                     steps.charge(u32::from(least) + u32::from(span))?;
-                    self.out.fill(|room| sample(bytes, alias, least, span, dice, room, Alias::<BUNDLES>::sample))?;
+                    self.out.fill(|room| sample(Alias::read(bytes, alias)?, least, span, dice, room, Alias::<BUNDLES>::sample))?;
                 },
                 Shortcut { first, second, .. } => {
                     if self.try_shortcut(at, dice) {

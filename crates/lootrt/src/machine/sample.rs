@@ -27,19 +27,29 @@ pub fn count_by_chance(dice: &mut impl Dice, least: u16, span: u16, wins: u64, s
     select_unpredictable(passed, u32::from(least) + dice.die(span.into()) as u32, 0)
 }
 
-/// `least + die(span)` picks. Out of line, so that its loop has the processor's registers to itself.
-#[inline(never)]
+/// `least + die(span)` picks, each made by `pick`.
+#[inline(always)]
 pub fn sample<'a, D: Dice, const COLUMN: usize>(
-    bytes: &'a [u8],
-    alias: u32,
+    alias: Alias<'a, COLUMN>,
     least: u8,
     span: u8,
     dice: &mut D,
     room: &mut [Stack],
     pick: impl Fn(Alias<'a, COLUMN>, &mut D, &mut [Stack], usize) -> Option<usize>,
 ) -> Option<usize> {
-    let alias = Alias::read(bytes, alias)?;
     let picks = u32::from(least) + if span > 1 { draw(dice, span.into()) as u32 } else { 0 };
+    if picks == 1 { pick(alias, dice, room, 0) } else { repeatedly(picks, alias, dice, room, pick) }
+}
+
+/// Out of line, so that its loop has the processor's registers to itself.
+#[inline(never)]
+fn repeatedly<A: Copy, D>(
+    picks: u32,
+    alias: A,
+    dice: &mut D,
+    room: &mut [Stack],
+    pick: impl Fn(A, &mut D, &mut [Stack], usize) -> Option<usize>,
+) -> Option<usize> {
     (0..picks).try_fold(0, |count, _| pick(alias, dice, room, count))
 }
 

@@ -1,10 +1,11 @@
 //! Rolls that are a single draw, and so skip the interpreter.
 
 use super::arithmetic::product;
-use super::sample::count_by_chance;
+use super::sample::{count_by_chance, draw};
 use crate::Stack;
 use crate::dice::Dice;
-use crate::format::data::{Alias, BUNDLES, Linear, SLOTS, Selector, Slot, WIDE};
+use crate::format::UNSET;
+use crate::format::data::{Alias, BUNDLES, Linear, SLOTS, Selector, Slot, TO_BUNDLES, TO_SLOTS, WIDE, faces};
 use crate::format::instruction::Instruction;
 use crate::format::wire::read_at;
 
@@ -15,13 +16,10 @@ pub enum Shortcut {
     /// A `Shortcut` with one case: its alias table.
     Bundles(u32),
     Slots(u32),
-    /// A `Shortcut` with several: the file offset of its list.
-    Cases {
-        list: u32,
-        first: Selector,
-        second: Selector,
-        wide: bool,
-    },
+    /// A `Shortcut` with several.
+    BundlesBy(Cases),
+    SlotsBy(Cases),
+    FacesBy(Cases),
     /// A `DropByInputs`, then `End`.
     Chance {
         slot: Slot,
@@ -31,14 +29,34 @@ pub enum Shortcut {
     },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cases {
+    /// The file offset of the list.
+    list: u32,
+    first: Selector,
+    second: Selector,
+}
+
+impl Cases {
+    /// The offset that is listed for these inputs, if there is one.
+    #[inline(always)]
+    fn choose(self, bytes: &[u8], inputs: &[i64]) -> Option<u32> {
+        let within = if self.second.cases == 1 { 0 } else { case(self.second, inputs)? };
+        let case = case(self.first, inputs)? * usize::from(self.second.cases) + within;
+        read_at(bytes, (self.list as usize).checked_add(case.checked_mul(4)?)?).filter(|&offset| offset != 0)
+    }
+}
+
 impl Shortcut {
     pub fn at(bytes: &[u8], mut at: usize) -> Self {
         match Instruction::take(bytes, &mut at) {
-            Some(Instruction::Shortcut { first, second, wide }) => {
-                match ((first.cases, second.cases), read_at(bytes, at)) {
-                    ((1, 1), Some(alias @ 1..)) if wide != 0 => Self::Bundles(alias),
-                    ((1, 1), Some(alias @ 1..)) => Self::Slots(alias),
-                    _ => Self::Cases { list: at as u32, first, second, wide: wide != 0 },
+            Some(Instruction::Shortcut { first, second, kind }) => {
+                let only = read_at(bytes, at).filter(|&offset| offset != 0 && (first.cases, second.cases) == (1, 1));
+                let cases = Cases { list: at as u32, first, second };
+                match kind {
+                    TO_SLOTS => only.map_or(Self::SlotsBy(cases), Self::Slots),
+                    TO_BUNDLES => only.map_or(Self::BundlesBy(cases), Self::Bundles),
+                    _ => Self::FacesBy(cases),
                 }
             }
             Some(Instruction::DropByInputs { slot, first, second, sides })
@@ -53,22 +71,29 @@ impl Shortcut {
     /// Writes the drops into `room` and tells how many there are, or leaves the roll to the interpreter.
     #[inline(always)]
     pub fn roll(&self, bytes: &[u8], inputs: &[i64], dice: &mut impl Dice, room: &mut [Stack; WIDE]) -> Option<usize> {
+        let only = |stack: Stack, room: &mut [Stack; WIDE]| {
+            room[0] = stack;
+            Some(usize::from(stack.count != 0))
+        };
         let (alias, wide) = match *self {
             Self::None => return None,
             Self::Bundles(alias) => (alias, true),
             Self::Slots(alias) => (alias, false),
-            Self::Cases { list, first, second, wide } => {
-                let within = if second.cases == 1 { 0 } else { case(second, inputs)? };
-                let case = case(first, inputs)? * usize::from(second.cases) + within;
-                (read_at(bytes, (list as usize).checked_add(case.checked_mul(4)?)?).filter(|&alias| alias != 0)?, wide)
+            Self::BundlesBy(cases) => (cases.choose(bytes, inputs)?, true),
+            Self::SlotsBy(cases) => (cases.choose(bytes, inputs)?, false),
+            Self::FacesBy(cases) => {
+                let (count, faces) = faces(bytes, cases.choose(bytes, inputs)?)?;
+                let face = u64::from_le_bytes(*faces.get(draw(dice, count.into()) as usize)?);
+                return only(Stack { item: face as u32, count: (face >> 32) as u32 }, room);
             }
             Self::Chance { slot, first, second, sides } => {
-                let input = |linear: Linear| {
-                    inputs.get(usize::from(linear.input)).copied().filter(|&value| value != crate::format::UNSET)
-                };
+                let input =
+                    |linear: Linear| inputs.get(usize::from(linear.input)).copied().filter(|&value| value != UNSET);
                 let wins = product(first, input(first)?, second, input(second)?)?;
-                room[0] = Stack { item: slot.item, count: count_by_chance(dice, slot.least, slot.span, wins, sides) };
-                return Some(usize::from(room[0].count != 0));
+                return only(
+                    Stack { item: slot.item, count: count_by_chance(dice, slot.least, slot.span, wins, sides) },
+                    room,
+                );
             }
         };
         if wide {

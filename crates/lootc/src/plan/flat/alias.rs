@@ -88,6 +88,17 @@ impl AliasTable {
     }
 }
 
+/// Outcomes from [`Outcomes::faces`] as a plain list, which rolls the same dice as their alias table.
+pub fn face_list(faces: &Outcomes) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    (faces.list.len() as u32).write(&mut bytes);
+    for face in &faces.list {
+        let Slot { item, least, .. } = face.slots().first().copied().unwrap_or_default();
+        [item, least.into()].iter().for_each(|half| half.write(&mut bytes));
+    }
+    bytes
+}
+
 fn bundle(outcome: &Outcome) -> Bundle {
     let (varied, span) = outcome.widest();
     let mut drops = [Stack::default(); WIDE];

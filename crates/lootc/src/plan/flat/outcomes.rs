@@ -143,6 +143,29 @@ impl Outcomes {
         Self::mix(parts.collect::<Option<_>>()?).filter(|bundles| bundles.list.len() <= 2 * MOST_BUNDLES)
     }
 
+    /// The same distribution of single drops as at most `most` fixed ones, all equally likely.
+    pub fn faces(&self, most: u64) -> Option<Self> {
+        let spans = self.list.iter().try_fold(1, |spans, outcome| lcm(spans, outcome.widest().1.into()))?;
+        let each = |outcome: &Outcome| outcome.weight.checked_mul(spans / u64::from(outcome.widest().1));
+        let copies: Vec<u64> = self.list.iter().map(each).collect::<Option<_>>()?;
+        let factor = common_factor(copies.iter().copied());
+        let total =
+            Some(self.total.checked_mul(spans)? / factor).filter(|&total| total <= most && self.width() <= 1)?;
+        let mut list = Vec::new();
+        for (outcome, copies) in self.list.iter().zip(copies) {
+            let faces = match outcome.slots() {
+                [Slot { least, span, .. }] => {
+                    (*least..least.checked_add(*span)?).map(|count| outcome.narrowed(0, count, 1)).collect()
+                }
+                _ => vec![outcome.clone()],
+            };
+            list.extend(
+                faces.into_iter().flat_map(|face| vec![Outcome { weight: 1, ..face }; (copies / factor) as usize]),
+            );
+        }
+        Some(Self { list, total })
+    }
+
     /// Whether a roll of it needs no dice.
     pub fn is_certain(&self) -> bool {
         matches!(&self.list[..], [only] if only.slots().iter().all(|slot| slot.span == 1))

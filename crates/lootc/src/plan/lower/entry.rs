@@ -1,7 +1,8 @@
 //! A public table: its shortcut, its refusals, then its lines.
 
-use lootrt::format::data::Selector;
+use lootrt::format::data::{Selector, TO_BUNDLES, TO_FACES, TO_SLOTS};
 use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
+use rustc_hash::FxHashSet;
 
 use super::cases::{MOST_BYTES, inputs_of};
 use super::sample::Times;
@@ -11,11 +12,13 @@ use crate::encode::SHARING_STEPS;
 use crate::model::{Env, InputId, Needs, Table, TableId, Type, Variable};
 use crate::plan::Planner;
 use crate::plan::code::{Cost, I, Op, RoutineId};
-use crate::plan::flat::{AliasTable, Outcomes};
+use crate::plan::flat::{AliasTable, Outcomes, face_list};
 use crate::plan::refusal::Reason;
 
 /// The most combinations of inputs that a shortcut lists.
 const MOST_CASES: u64 = 8;
+/// The most faces in one case. A face is quicker than a column, but each takes 8 bytes.
+const MOST_FACES: u64 = 32;
 
 /// The inputs of one case, and its outcomes unless a `require` forbids it.
 type Case = (Env, Option<Outcomes>);
@@ -83,33 +86,45 @@ impl Builder<'_, '_> {
         if listed().all(Outcomes::is_certain) {
             return None;
         }
-        let wide = listed().any(|outcomes| outcomes.width() > 1);
-        let mut tables = Vec::new();
-        for (inputs, outcomes) in &cases {
-            tables.push((
-                inputs,
-                match outcomes {
-                    Some(outcomes) => Some(AliasTable::new(outcomes, wide, self.with_notes())?),
-                    None => None,
-                },
-            ));
-        }
-        let distinct: rustc_hash::FxHashSet<&[u8]> =
-            tables.iter().filter_map(|(_, table)| Some(&table.as_ref()?.bytes[..])).collect();
-        if cases.len() > 1 && distinct.iter().map(|bytes| bytes.len()).sum::<usize>() > MOST_BYTES {
-            return None;
-        }
+        let width = listed().map(Outcomes::width).max().unwrap_or(0);
+        let kinds: &[u8] = if width > 1 {
+            &[TO_BUNDLES]
+        } else if cases.len() > 1 {
+            &[TO_FACES, TO_SLOTS]
+        } else {
+            &[TO_SLOTS]
+        };
+        let (kind, tables) = kinds.iter().find_map(|&kind| Some((kind, self.case_tables(&cases, kind)?)))?;
         if self.with_notes() {
-            if let Some((_, Some(table))) = tables.into_iter().find(|(inputs, _)| self.is_story_of(inputs)) {
+            if let Some((_, Some((table, _)))) =
+                cases.iter().zip(tables).find(|((inputs, _), _)| self.is_story_of(inputs))
+            {
                 self.sample(table, Times::ONCE);
                 self.emit(I::End {});
             }
             return Some(());
         }
-        let cases = tables.iter().map(|(_, table)| Some(self.planner.plan.data.add(&table.as_ref()?.bytes))).collect();
-        self.push(Op::Shortcut { by, wide, cases });
-        self.add_cost(Cost::drops(listed().map(Outcomes::width).max().unwrap_or(0) as u64));
+        let cases = tables.iter().map(|table| Some(self.planner.plan.data.add(&table.as_ref()?.1))).collect();
+        self.push(Op::Shortcut { by, kind, cases });
+        self.add_cost(Cost::drops(width as u64));
         Some(())
+    }
+
+    /// Each allowed case's alias table, and its bytes for a shortcut of that kind, if they all fit.
+    fn case_tables(&self, cases: &[Case], kind: u8) -> Option<Vec<Option<(AliasTable, Vec<u8>)>>> {
+        let table = |outcomes: &Outcomes| {
+            let faces = if kind == TO_FACES { Some(outcomes.faces(MOST_FACES)?) } else { None };
+            let table = AliasTable::new(faces.as_ref().unwrap_or(outcomes), kind == TO_BUNDLES, self.with_notes())?;
+            let bytes = faces.as_ref().map_or_else(|| table.bytes.clone(), face_list);
+            Some((table, bytes))
+        };
+        let tables = cases
+            .iter()
+            .map(|(_, outcomes)| outcomes.as_ref().map_or(Some(None), |outcomes| table(outcomes).map(Some)));
+        let tables: Vec<_> = tables.collect::<Option<_>>()?;
+        let distinct: FxHashSet<&[u8]> = tables.iter().flatten().map(|(_, bytes)| &bytes[..]).collect();
+        let fits = cases.len() == 1 || distinct.iter().map(|bytes| bytes.len()).sum::<usize>() <= MOST_BYTES;
+        fits.then_some(tables)
     }
 
     fn cases(&mut self, table: &Table, needs: &Needs, by: [Selector; 2]) -> Option<Vec<Case>> {
