@@ -89,6 +89,25 @@ fn a_private_table_is_bounded_by_the_place_that_rolls_it() {
 }
 
 #[test]
+fn tables_that_each_roll_the_next_twice_stay_small_and_quick() {
+    for shape in ["pick { 1: roll NEXT; 2: roll NEXT; 1: a }", "first { 1/2: roll NEXT if n > 0; roll NEXT }"] {
+        let link =
+            |link: u32| format!("private table t{link} {{ {} }}\n", shape.replace("NEXT", &format!("t{}", link + 1)));
+        let links: String = (0..60).map(link).collect();
+        let rules = load(&format!(
+            "item a {{ id = 1 }}\ninput n: 0..999 = 1\ntable t {{ roll t0 }}\n{links}private table t60 {{ a }}"
+        ));
+        assert!(rolls(&rules, "t").iter().all(|drops| drops == &[(1, 1)]));
+    }
+}
+
+#[test]
+fn distinct_stops_when_its_rows_run_out() {
+    let rules = load("item a, b\ntable t { pick 1000000000 distinct { a; b } }");
+    assert!(rolls(&rules, "t").iter().all(|drops| drops.len() == 2 && drops[0] != drops[1]));
+}
+
+#[test]
 fn a_chain_of_tables_longer_than_the_registers_rolls() {
     let links: String =
         (0..300).map(|link| format!("private table t{link} {{ roll t{} if n > 0 }}\n", link + 1)).collect();

@@ -15,7 +15,8 @@ impl<'a> Narrator<'a> {
         }
         self.say(pick.span, |this| this.with_origin(format!("picks {}", counted(times, "time")), &pick.times));
         let mut taken = Vec::new();
-        self.inside(|this| (0..times).try_for_each(|_| this.round(pick, &mut taken)))
+        let rounds = times.min(pick.most_rounds().unwrap_or(times));
+        self.inside(|this| (0..rounds).try_for_each(|_| this.round(pick, &mut taken)))
     }
 
     fn round(&mut self, pick: &'a Pick, taken: &mut Vec<usize>) -> Told {

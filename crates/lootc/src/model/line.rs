@@ -112,6 +112,12 @@ pub struct Row {
 }
 
 impl Pick {
+    /// Under `distinct`, a round that picks nothing is the last that could, unless a condition draws.
+    pub fn most_rounds(&self) -> Option<i64> {
+        let draws = self.rows.iter().any(|row| row.condition.as_ref().is_some_and(Expr::draws));
+        (self.distinct && !draws).then_some(self.rows.len() as i64)
+    }
+
     /// The chance of each row that can win, given the rows whose conditions passed with their odds.
     pub fn shares(&self, rows: Vec<(usize, Option<Number>)>) -> Vec<(usize, Number)> {
         let written = rows.iter().filter_map(|(_, odds)| odds.as_ref()).fold(Number::ZERO, |sum, odds| sum + odds);

@@ -1,33 +1,34 @@
 //! Fits a routine's registers into the runtime's, by linear scan.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use lootrt::format::REGISTERS;
 
 use super::code::{Op, Use};
 
-/// For each register, a place from `first` up, and the number of places in use after that.
-pub fn allocate(ops: &[Op], registers: usize, labels: usize, first: usize) -> Option<(Vec<u8>, usize)> {
-    let mut lives: Vec<_> = lifetimes(ops, registers, labels)
-        .into_iter()
-        .enumerate()
-        .filter_map(|(register, life)| Some((life?, register)))
-        .collect();
+/// For each register a place, and the number of places in use after that. The routines that are
+/// called use the places below `link`, and the routine itself keeps `link` if it `is_called`.
+pub fn allocate(ops: &[Op], registers: usize, labels: usize, link: usize, is_called: bool) -> Option<(Vec<u8>, usize)> {
+    let lives = lifetimes(ops, registers, labels).into_iter().enumerate();
+    let mut lives: Vec<_> = lives.filter_map(|(register, life)| Some((life?, register))).collect();
     lives.sort_unstable();
+    let calls: Vec<usize> = (0..ops.len()).filter(|&position| matches!(ops[position], Op::Call(_))).collect();
     let mut places = vec![0; registers];
     let mut in_use = BinaryHeap::<Reverse<(usize, usize)>>::new();
-    let mut free = BinaryHeap::<Reverse<usize>>::new();
-    let mut end = first;
+    let mut free: BTreeSet<usize> = (0..link).collect();
+    let mut end = link + usize::from(is_called);
     for ((born, dies), register) in lives {
         // An instruction reads before it writes, so it may write where its last operand lay.
         while let Some(&Reverse((death, place))) = in_use.peek()
             && death <= born
         {
             in_use.pop();
-            free.push(Reverse(place));
+            free.insert(place);
         }
-        let place = free.pop().map_or(end, |Reverse(place)| place);
+        let outlives_a_call = calls.get(calls.partition_point(|&call| call < born)).is_some_and(|&call| call < dies);
+        let place = free.range(if outlives_a_call { link } else { 0 }..).next().copied().unwrap_or(end);
+        free.remove(&place);
         end = end.max(place + 1);
         places[register] = u8::try_from(place).ok()?;
         in_use.push(Reverse((dies, place)));

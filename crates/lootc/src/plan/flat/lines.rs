@@ -50,6 +50,10 @@ impl<'a> Flattener<'a> {
         }
     }
 
+    pub fn steps_taken(&self) -> usize {
+        STEPS - self.steps_left
+    }
+
     pub(super) fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps_left = self.steps_left.checked_sub(steps)?;
         Some(())
@@ -234,7 +238,8 @@ impl<'a> Flattener<'a> {
             let found = own.block(&rolled.body, &Env::default());
             self.flattened.insert(table, found.map(Rc::new));
         }
-        self.flattened[&table].as_deref().filter(|found| found.list.len() <= self.room()).cloned()
+        let found = self.flattened[&table].as_deref().filter(|found| found.list.len() <= self.room())?.clone();
+        self.spend(found.list.len()).map(|()| found)
     }
 
     /// `times` picks, of which none may be a row in `taken`.

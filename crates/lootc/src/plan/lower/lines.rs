@@ -11,6 +11,14 @@ use crate::plan::code::{Cost, I, Label, Op};
 use crate::plan::notes::{Note, Question};
 use crate::plan::refusal::{Reason, Refusal};
 
+/// What bounds a loop, besides its count.
+#[derive(Clone, Copy, Default)]
+pub struct Rounds {
+    pub most_that_drop: Option<u64>,
+    /// After this many, a round does nothing at all.
+    pub most_that_matter: Option<i64>,
+}
+
 impl Builder<'_, '_> {
     pub fn block(&mut self, mut lines: &[Line]) -> Lowered {
         self.scoped(|this| {
@@ -52,7 +60,7 @@ impl Builder<'_, '_> {
         }
         let passed = |passed| move || Note::Is(Question::passed(line), truth(passed));
         match &line.chance {
-            None => self.action(&line.action)?,
+            None => self.passed_action(&line.action)?,
             Some(chance) => {
                 let chance = self.operand(uncapped(chance))?;
                 if after_passing.is_none() && self.drop_by_chance(line, &chance)? {
@@ -63,7 +71,7 @@ impl Builder<'_, '_> {
                 self.jump_unless_chance(&chance, failed)?;
                 self.note(passed(true));
                 if chance.known().is_none_or(|chance| !chance.is_zero()) {
-                    self.action(&line.action)?;
+                    self.passed_action(&line.action)?;
                 }
                 self.emit(I::Jump { target: after_passing.unwrap_or(skip) });
                 self.place(failed);
@@ -74,6 +82,14 @@ impl Builder<'_, '_> {
         self.emit(I::Jump { target: after_passing.unwrap_or(skip) });
         self.place(skip);
         Ok(())
+    }
+
+    /// A line may be lowered once for each of several cases, of which the shortest is noted.
+    fn passed_action(&mut self, action: &Action) -> Lowered {
+        let (before, shortest) = (self.cost.steps, self.steps_if_passed);
+        let lowered = self.action(action);
+        self.steps_if_passed = shortest.min(self.cost.steps.saturating_sub(before));
+        lowered
     }
 
     pub fn action(&mut self, action: &Action) -> Lowered {
@@ -88,7 +104,7 @@ impl Builder<'_, '_> {
             Action::First(lines) => self.scoped(|this| this.first(lines)),
             Action::Repeat { times, body } => {
                 if !self.sample_repeatedly(times, |flattener, scope| flattener.block(body, scope)) {
-                    self.repeat(times, u64::MAX, |this| this.block(body))?;
+                    self.repeat(times, Rounds::default(), |this| this.block(body))?;
                 }
                 Ok(())
             }
@@ -130,17 +146,19 @@ impl Builder<'_, '_> {
         lowered
     }
 
-    /// Only one line's drops count, though any number of them may be tested.
+    /// Only one line runs, though any number of them may be tested.
     fn first(&mut self, lines: &[Line]) -> Lowered {
-        let (end, mut worst) = (self.label(), Cost::default());
+        let (end, mut worst, mut tests) = (self.label(), Cost::default(), 0u64);
         for line in lines {
             if matches!(line.action, Action::Let { .. }) {
                 self.line(line, None)?;
                 continue;
             }
+            self.steps_if_passed = u64::MAX;
             let (Fragment { mut ops, cost }, ()) = self.fragment(|this| this.line(line, Some(end)))?;
             self.ops.append(&mut ops);
-            worst = Cost { steps: worst.steps.saturating_add(cost.steps), ..worst.or(cost) };
+            worst = worst.or(Cost { steps: tests.saturating_add(cost.steps), ..cost });
+            tests = tests.saturating_add(cost.steps.checked_sub(self.steps_if_passed).unwrap_or(cost.steps));
             match (&line.condition, &line.chance) {
                 (None, None) => break,
                 (Some(condition), None) if self.known(condition).is_some_and(|holds| !holds.is_zero()) => break,
@@ -153,9 +171,9 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// At most `most_that_drop` of the rounds drop anything.
-    pub fn repeat(&mut self, times: &Expr, most_that_drop: u64, mut body: impl FnMut(&mut Self) -> Lowered) -> Lowered {
+    pub fn repeat(&mut self, times: &Expr, rounds: Rounds, mut body: impl FnMut(&mut Self) -> Lowered) -> Lowered {
         let count = self.whole(times)?.at_least(0);
+        let count = self.min(count, Int::constant(rounds.most_that_matter.unwrap_or(i64::MAX)))?;
         match count.known() {
             Some(0) => return Ok(()),
             Some(1) => return body(self),
@@ -176,7 +194,10 @@ impl Builder<'_, '_> {
         let (Fragment { mut ops, cost }, ()) = round?;
         self.ops.append(&mut ops);
         self.ops.push(Op::Label(done));
-        self.add_cost(Cost { steps: cost.times(most).steps.saturating_add(1), ..cost.times(most.min(most_that_drop)) });
+        self.add_cost(Cost {
+            steps: cost.times(most).steps.saturating_add(1),
+            ..cost.times(most.min(rounds.most_that_drop.unwrap_or(most)))
+        });
         Ok(())
     }
 

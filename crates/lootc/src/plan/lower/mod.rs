@@ -42,6 +42,10 @@ struct Builder<'a, 'p> {
     registers: u32,
     labels: u32,
     work: usize,
+    /// Spent on listing outcomes. It counts against the limit on work, but adds no code.
+    effort: usize,
+    /// Of the line last lowered, the steps that it takes only if it passes.
+    steps_if_passed: u64,
     bindings: Bindings<'a>,
     /// A register holds an item as its position here, which other tables' items do not move.
     items: Vec<ItemId>,
@@ -71,6 +75,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             registers: 0,
             labels: 0,
             work: 0,
+            effort: 0,
+            steps_if_passed: 0,
             bindings: Bindings::new(model),
             items: Vec::new(),
             withs: Vec::new(),
@@ -118,7 +124,7 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     fn spend(&mut self, work: usize) -> Lowered {
         self.work += work;
-        if self.work > MOST_WORK { Err(Reason::Work.into()) } else { Ok(()) }
+        if self.work + self.effort > MOST_WORK { Err(Reason::Work.into()) } else { Ok(()) }
     }
 
     /// Lowers something aside. What it binds ends with it.
@@ -180,7 +186,7 @@ impl<'a, 'p> Builder<'a, 'p> {
         let depth = called().map(|routine| routine.depth + 1).max().unwrap_or(0);
         cleanup::clean(&mut ops, registers, labels);
         let (places, registers) =
-            registers::allocate(&ops, registers, labels, link + usize::from(is_called)).ok_or(Reason::Registers)?;
+            registers::allocate(&ops, registers, labels, link, is_called).ok_or(Reason::Registers)?;
         planner.length += ops.len();
         if planner.length > MOST_LENGTH {
             return Err(Reason::Length.into());

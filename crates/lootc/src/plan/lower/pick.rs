@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::int::Int;
+use super::lines::Rounds;
 use super::sample::Times;
 use super::shape::shape;
 use super::weigh::Group;
@@ -47,7 +48,10 @@ impl Builder<'_, '_> {
         }
         let once = self.plain_range(&pick.times).is_some_and(|(_, most)| most <= 1);
         let taken = (pick.distinct && !once).then(|| self.row_bits(pick, None));
-        let most_that_drop = if pick.distinct { pick.rows.len() as u64 } else { u64::MAX };
+        let rounds = Rounds {
+            most_that_drop: pick.distinct.then_some(pick.rows.len() as u64),
+            most_that_matter: pick.most_rounds(),
+        };
         let model = self.model;
         let reads = || {
             let mut reads = Reads::default();
@@ -57,9 +61,7 @@ impl Builder<'_, '_> {
             }
             reads
         };
-        self.repeat(&pick.times, most_that_drop, |this| {
-            this.retrying(reads, &mut |this| this.round(pick, taken.as_ref()))
-        })
+        self.repeat(&pick.times, rounds, |this| this.retrying(reads, &mut |this| this.round(pick, taken.as_ref())))
     }
 
     fn row_bits(&mut self, pick: &Pick, like: Option<&RowBits>) -> RowBits {

@@ -43,7 +43,10 @@ impl Builder<'_, '_> {
             Optimise::Speed => Heat::Once,
         };
         let with_notes = self.with_notes();
-        list(&mut Flattener::new(self.model, &mut self.planner.flattened, heat, with_notes), &self.bindings)
+        let mut flattener = Flattener::new(self.model, &mut self.planner.flattened, heat, with_notes);
+        let found = list(&mut flattener, &self.bindings);
+        self.effort += flattener.steps_taken() / 16;
+        found
     }
 
     pub fn alias_table(&self, outcomes: &Outcomes) -> Option<AliasTable> {

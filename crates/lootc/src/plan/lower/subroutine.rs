@@ -10,7 +10,7 @@ use crate::plan::code::{Op, RoutineId};
 /// A routine of at most this much work is copied to where it is used, when speed is the aim.
 const SMALL: usize = 100;
 /// Each level of calls takes a register, so deeper tables are copied instead.
-const MOST_DEPTH: u32 = 32;
+const MOST_DEPTH: u32 = 100;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Subroutine {
