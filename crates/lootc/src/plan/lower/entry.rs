@@ -22,6 +22,8 @@ const MOST_FACES: u64 = 32;
 
 /// The inputs of one case, and its outcomes unless a `require` forbids it.
 type Case = (Env, Option<Outcomes>);
+/// An allowed case's alias table, and its bytes for a shortcut.
+type CaseTable = Option<(AliasTable, Vec<u8>)>;
 
 pub fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
     let table = &planner.model[id];
@@ -110,8 +112,8 @@ impl Builder<'_, '_> {
         Some(())
     }
 
-    /// Each allowed case's alias table, and its bytes for a shortcut of that kind, if they all fit.
-    fn case_tables(&self, cases: &[Case], kind: u8) -> Option<Vec<Option<(AliasTable, Vec<u8>)>>> {
+    /// The tables for a shortcut of that kind, if they all fit.
+    fn case_tables(&self, cases: &[Case], kind: u8) -> Option<Vec<CaseTable>> {
         let table = |outcomes: &Outcomes| {
             let faces = if kind == TO_FACES { Some(outcomes.faces(MOST_FACES)?) } else { None };
             let table = AliasTable::new(faces.as_ref().unwrap_or(outcomes), kind == TO_BUNDLES, self.with_notes())?;

@@ -96,7 +96,10 @@ impl Builder<'_, '_> {
         self.spend(1)?;
         match action {
             Action::Nothing | Action::Let { .. } => Ok(()),
-            Action::Invalid => Ok(self.unreachable()),
+            Action::Invalid => {
+                self.unreachable();
+                Ok(())
+            }
             Action::Drop { item, count, with } => self.under(with, |this| this.drop(item, count)),
             Action::Block(lines) => self.block(lines),
             Action::Roll { table, with } => self.under(with, |this| this.roll(*table)),

@@ -5,7 +5,7 @@ use super::value::Value;
 use super::{Builder, Fragment, Lowered};
 use crate::model::{Comparison, Expr, ExprKind, Match, Type};
 use crate::number::Number;
-use crate::plan::code::{Label, Op};
+use crate::plan::code::{I, Label, Op};
 
 /// The keys from `least` up to the next stretch go to one arm, or to none.
 #[derive(Clone, Copy)]
@@ -33,16 +33,13 @@ impl Builder<'_, '_> {
     pub fn match_value(&mut self, choice: &Match<Expr>, ty: Type) -> Lowered<Value> {
         let key = self.value(&choice.value)?;
         let arms = self.match_arms(choice, &key, Self::arm_value)?;
-        let merged = match &arms[..] {
-            [_] => arms
-                .into_iter()
-                .map(|(label, code, value)| {
-                    self.arms([(label, code)]);
-                    value
-                })
-                .last()
-                .unwrap_or_else(|| Number::ZERO.into()),
-            _ => self.merge(arms)?,
+        let merged = match <[_; 1]>::try_from(arms) {
+            // A lone arm needs no register, so its value may be of any length.
+            Ok([(label, code, value)]) => {
+                self.arms([(label, code)]);
+                value
+            }
+            Err(arms) => self.merge(arms)?,
         };
         Ok(self.unstored(merged, ty))
     }
@@ -90,10 +87,11 @@ impl Builder<'_, '_> {
     /// A binary search.
     fn jump_by_stretch(&mut self, key: Int, stretches: &[Stretch], labels: &[Label]) -> Lowered {
         if let [only] = stretches {
-            return match only.arm {
-                Some(arm) => self.jump_by_sign(Comparison::Equal, Int::ZERO, labels[arm]),
-                None => Ok(self.unreachable()),
-            };
+            match only.arm {
+                Some(arm) => self.emit(I::Jump { target: labels[arm] }),
+                None => self.unreachable(),
+            }
+            return Ok(());
         }
         let key = Int::register(self.hold(key), key.least, key.most);
         let (low, high) = stretches.split_at(stretches.len() / 2);
@@ -118,7 +116,7 @@ impl Builder<'_, '_> {
                     let difference = self.difference(key, &end)?;
                     self.jump_by_sign(outside, difference, next)?;
                 }
-                self.jump_by_sign(Comparison::Equal, Int::ZERO, label)?;
+                self.emit(I::Jump { target: label });
                 self.place(next);
             }
         }

@@ -185,7 +185,11 @@ impl Builder<'_, '_> {
             return self.sample_rows(round, first, arms).and_then(|()| self.sample_rows(round, second, arms));
         };
         let weight = rows.iter().fold(Number::ZERO, |sum, (_, weight, _)| sum + weight);
-        arms.push((weight, self.fragment(|this| Ok(this.sample(table, Times::ONCE)))?.0));
+        let (code, ()) = self.fragment(|this| {
+            this.sample(table, Times::ONCE);
+            Ok(())
+        })?;
+        arms.push((weight, code));
         Ok(())
     }
 
