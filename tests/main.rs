@@ -11,6 +11,7 @@ mod embedding;
 mod exact;
 mod explain;
 mod fmt;
+mod format1;
 mod games;
 mod golden;
 mod hot_reload;

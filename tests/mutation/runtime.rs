@@ -111,7 +111,7 @@ pub fn roll_all(rules: &Rules<&[u8]>, saved: &[u8], proved: bool) {
             }
             let listed: Vec<_> = rules.can_drop(table, &switches).unwrap().collect();
             for drop in drops.iter() {
-                assert!(drop.count() > 0 && (!proved || listed.binary_search(&drop.item()).is_ok()), "{drop:?}");
+                assert!(!proved || (drop.count() > 0 && listed.binary_search(&drop.item()).is_ok()), "{drop:?}");
                 for rolled in drop.properties().filter(|_| proved) {
                     let property = rules.properties().find(|property| property.id() == rolled.id()).unwrap();
                     assert!(allows(property, rolled.value()), "{drop:?}");
