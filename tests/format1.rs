@@ -76,7 +76,7 @@ fn old_tables_roll_the_same_drops() {
 
 /// Fair dice that note the opcodes that run.
 struct Watched<'a> {
-    dice: Fair<Rng>,
+    dice: Fair<'a, Rng>,
     bytes: &'a [u8],
     opcodes: &'a mut BTreeSet<u8>,
 }
@@ -105,11 +105,8 @@ fn those_rolls_run_every_instruction_that_a_roll_can_reach() {
     for name in FILES {
         let rules = Rules::from_bytes(read(&format!("{name}.lootb"))).unwrap();
         transcript(&rules, &mut |table, inputs, rng, drops, options| {
-            let mut watched =
-                Watched { dice: Fair::new(rng.clone()), bytes: rules.view().bytes, opcodes: &mut opcodes };
-            let outcome = rules.roll_dice(table, inputs, &mut watched, drops, options);
-            *rng = watched.dice.words;
-            outcome
+            let mut watched = Watched { dice: Fair::new(rng), bytes: rules.view().bytes, opcodes: &mut opcodes };
+            rules.roll_dice(table, inputs, &mut watched, drops, options)
         });
     }
     let never_run = Instruction::SET.iter().filter(|(opcode, ..)| !opcodes.contains(opcode));
