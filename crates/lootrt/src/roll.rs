@@ -3,6 +3,7 @@
 use crate::dice::{Dice, Fair};
 use crate::drops::Filled;
 use crate::error::{Error, refuse, size};
+use crate::format::data::WIDE;
 use crate::machine::{Machine, Output};
 use crate::{DropsIn, InputsIn, Rng, RolledProperty, Rules, Stack, StateIn, SwitchesIn, Table};
 
@@ -99,10 +100,11 @@ impl<B: AsRef<[u8]>> Rules<B> {
         P: AsMut<[RolledProperty]>,
     {
         self.check_owners(table, inputs, &options)?;
-        // A shortcut gives no properties, and so few drops that this is all the room it can need.
+        // A shortcut gives no properties, and so few drops that the compiler can often see they fit.
         let kept = options.kept(drops.filled);
         if options.switched_off.is_empty()
-            && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..).and_then(|room| room.first_chunk_mut())
+            && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..)
+            && (room.len() >= WIDE || room.len() >= table.most_drops().max(1))
             && let Some(count) =
                 table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), &mut Fair::new(&mut *rng), room)
         {

@@ -5,7 +5,7 @@ use super::sample::{count_by_chance, draw};
 use crate::Stack;
 use crate::dice::Dice;
 use crate::format::UNSET;
-use crate::format::data::{Alias, BUNDLES, Linear, SLOTS, Selector, Slot, TO_BUNDLES, TO_SLOTS, WIDE, faces};
+use crate::format::data::{Alias, BUNDLES, Linear, SLOTS, Selector, Slot, TO_BUNDLES, TO_SLOTS, faces};
 use crate::format::instruction::Instruction;
 use crate::format::wire::read_at;
 
@@ -70,9 +70,9 @@ impl Shortcut {
 
     /// Writes the drops into `room` and tells how many there are, or leaves the roll to the interpreter.
     #[inline(always)]
-    pub fn roll(&self, bytes: &[u8], inputs: &[i64], dice: &mut impl Dice, room: &mut [Stack; WIDE]) -> Option<usize> {
-        let only = |stack: Stack, room: &mut [Stack; WIDE]| {
-            room[0] = stack;
+    pub fn roll(&self, bytes: &[u8], inputs: &[i64], dice: &mut impl Dice, room: &mut [Stack]) -> Option<usize> {
+        let only = |stack: Stack, room: &mut [Stack]| {
+            *room.first_mut()? = stack;
             Some(usize::from(stack.count != 0))
         };
         let (alias, wide) = match *self {
@@ -96,11 +96,12 @@ impl Shortcut {
                 );
             }
         };
-        if wide {
-            Alias::<BUNDLES>::read(bytes, alias)?.sample(dice, room, 0).filter(|&count| count <= WIDE)
+        let count = if wide {
+            Alias::<BUNDLES>::read(bytes, alias)?.sample(dice, room, 0)
         } else {
             Alias::<SLOTS>::read(bytes, alias)?.sample(dice, room, 0)
-        }
+        };
+        count.filter(|&count| count <= room.len())
     }
 }
 

@@ -64,6 +64,9 @@ pub enum Subject {
     Total(String),
 }
 
+/// The rows of one case, and how many states it reaches in the long run.
+type Rows = (Vec<(Kind, Row)>, Option<usize>);
+
 impl Subject {
     pub fn item(&self) -> Option<ItemId> {
         match self {
@@ -181,13 +184,7 @@ impl Question {
         Ok(figures)
     }
 
-    fn rows(
-        &self,
-        analysis: &Analysis,
-        roll: Roll,
-        selection: &Selection,
-        split: Split,
-    ) -> Outcome<(Vec<(Kind, Row)>, Option<usize>)> {
+    fn rows(&self, analysis: &Analysis, roll: Roll, selection: &Selection, split: Split) -> Outcome<Rows> {
         let row = |kind, odds, counts, wait| (kind, Row { subject: Subject::Any, odds, counts, wait });
         if self.long_run {
             let run =
