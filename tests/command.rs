@@ -171,3 +171,9 @@ fn watch_follows_edits_and_new_files_and_outlasts_mistakes() {
     wait_for("wrote r/out.lootb");
     scratch.lootc("roll r/out.lootb bear").succeeds().prints("gold x 77");
 }
+
+#[test]
+fn one_file_of_a_rule_set_points_to_its_folder() {
+    let files = [("game/loot.toml", ""), ("game/items.loot", "item gold"), ("game/bear.loot", "table bear { gold }")];
+    Scratch::with(&files).lootc("check game/bear.loot").exits(1).says("give its folder, `game`");
+}

@@ -1,4 +1,4 @@
-//! `odds`, `eval` and `sources`. The expected figures are worked out by hand.
+//! `odds`, `eval` and `sources`. The expected figures are worked out independently.
 
 use serde_json::{Value, json};
 

@@ -108,6 +108,7 @@ fn wrong_inputs_are_usage_errors() {
         }
     }
     scratch.lootc("roll rules.loot hidden").exits(2).says("`hidden` is private");
+    scratch.lootc("roll rules.loot gold").exits(2).says("`lootc sources RULES gold`");
     scratch.lootc("roll named.lootb wolf --patch rules.loot").exits(2).says("is a compiled table");
     scratch.lootc("check stripped.bin").exits(2).says("is a compiled table");
 }

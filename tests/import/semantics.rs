@@ -1,4 +1,4 @@
-//! The game's traps, each with odds worked out on paper.
+//! The game's traps, each with odds worked out independently.
 
 use serde_json::{Value, json};
 

@@ -60,7 +60,21 @@ pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Outcome<Anal
         (_, warnings) => format!("{} and {}", count(errors, "error"), count(warnings, "warning")),
     };
     console.status(format_args!("{found} in {}", set.root.display()));
+    if let Some(folder) = folder_around(set, &analysis) {
+        console.status(format_args!(
+            "help: only this file was read; if it is part of a rule set, give its folder, `{}`",
+            folder.display()
+        ));
+    }
     if errors == 0 { Ok(analysis) } else { Err(Failure::reported()) }
+}
+
+/// The folder of a lone file whose unknown names may be declared beside it.
+fn folder_around<'a>(set: &'a RuleSet, analysis: &Analysis) -> Option<&'a Path> {
+    let lacks_names = analysis.diagnostics.iter().any(|found| found.code == lootc::resolve::codes::UNKNOWN_NAME);
+    let folder =
+        set.root.parent().filter(|folder| lacks_names && set.root.is_file() && !folder.as_os_str().is_empty())?;
+    folder.join(lootc::config::FILE_NAME).is_file().then_some(folder)
 }
 
 /// The compiled table of an analysis that found no error.
@@ -73,9 +87,13 @@ pub fn table(model: &Model, typed: &str) -> Outcome<TableId> {
     let name = name(typed);
     match model.table_named(&name) {
         Some(id) if model[id].public => Ok(id),
-        Some(_) => Err(Failure::usage(format!("`{name}` is private, so only other tables can roll it"))
-            .help("name a table that rolls it")),
-        None => Err(Failure::unknown("table", &name, model.public_tables().map(|(_, table)| &*table.about.name))),
+        _ if model.private_names.iter().any(|private| **private == name) => {
+            Err(Failure::usage(format!("`{name}` is private, so only other tables can roll it"))
+                .help("name a table that rolls it"))
+        }
+        _ if model.item_named(&name).is_some() => Err(Failure::usage(format!("`{name}` is an item, not a table"))
+            .help(format!("`lootc sources RULES {name}` lists the tables that drop it"))),
+        _ => Err(Failure::unknown("table", &name, model.public_tables().map(|(_, table)| &*table.about.name))),
     }
 }
 

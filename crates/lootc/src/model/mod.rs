@@ -27,6 +27,8 @@ macro_rules! model {
             $($(#[$doc])* pub $field: Vec<$thing>,)*
             pub requires: Vec<Require>,
             pub assertions: Vec<Assertion>,
+            /// The names of all private tables, also of those that are only put in place.
+            pub private_names: Vec<std::sync::Arc<str>>,
             /// The `rarity` property, if the rules declare it.
             pub rarity: Option<PropertyId>,
             /// Some declaration had an error and is missing, so an absence proves nothing.

@@ -1,4 +1,4 @@
-//! The engine against figures worked out by hand.
+//! The engine against figures worked out independently.
 
 use super::*;
 use crate::model::Model;

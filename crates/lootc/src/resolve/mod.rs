@@ -67,7 +67,12 @@ pub fn resolve(files: &Files, rules: &Patched, diagnostics: &mut Vec<Diagnostic>
             resolver.warn_of_unused();
         }
         diagnostics.append(&mut resolver.reporter.diagnostics);
-        (resolver.model, resolver.index.finish())
+        let (mut model, index) = (resolver.model, resolver.index.finish());
+        let tables = index.symbols().filter(|(_, symbol)| symbol.kind == SymbolKind::Table);
+        let is_public = |name: &str| model.table_named(name).is_some_and(|id| model[id].public);
+        model.private_names =
+            tables.map(|(_, symbol)| symbol.about.name.clone()).filter(|name| !is_public(name)).collect();
+        (model, index)
     })
 }
 

@@ -10,7 +10,7 @@ use crate::syntax::scan::Kind;
 /// These explain the whole line, wherever in it the grammar gave up.
 pub const EARLY_HINTS: &[Hint] = &[unfinished, declaration_in_block, misspelt_keyword];
 pub const HINTS: &[Hint] =
-    &[misplaced_let, misplaced_else, second_colon, missing_colon, missing_x, wrong_condition, inner_if];
+    &[misplaced_let, misplaced_else, second_colon, missing_colon, missing_x, wrong_drop, wrong_condition, inner_if];
 
 const LINE_WORDS: [&str; 9] = ["pick", "first", "repeat", "limit", "match", "roll", "let", "set", "if"];
 
@@ -101,6 +101,11 @@ fn missing_colon(stuck: &Stuck) -> Option<Diagnostic> {
     starts_with_odds.then(|| match item.map(|item| stuck.word(item)) {
         Some("x") => Diagnostic::new(codes::SYNTAX, span, "the count comes after the item")
             .help(format!("write `gem x {}`", short(stuck.source(span)))),
+        Some(item) if stuck.tokens.len() == 2 && stuck.kind(0) == Some(Kind::Number) => {
+            let number = short(stuck.source(span));
+            Diagnostic::new(codes::SYNTAX, span, "this number could be a count or a weight")
+                .help(format!("a count is written `{item} x {number}`, and a weight in a `pick` `{number}: {item}`"))
+        }
         Some(_) => {
             Diagnostic::new(codes::SYNTAX, span, "a `:` is missing after these odds").fix("add it", end_of(span), ":")
         }
@@ -130,6 +135,23 @@ fn missing_x(stuck: &Stuck) -> Option<Diagnostic> {
         }
         _ => None,
     }
+}
+
+fn wrong_drop(stuck: &Stuck) -> Option<Diagnostic> {
+    let (found, starts_action) = (stuck.found(), stuck.at == stuck.action());
+    let (title, help) = match stuck.kind(stuck.at).filter(|_| stuck.is_line())? {
+        Kind::Number if starts_action && stuck.at == 2 && stuck.kind(0) == Some(Kind::Word) && stuck.word(3) == "%" => {
+            ("the chance comes before the item", format!("write `{found}%: {}`", stuck.word(0)))
+        }
+        _ if starts_action && found.starts_with('#') => {
+            ("a tag cannot drop by itself", "for one of its items, write `pick from #tag`".into())
+        }
+        _ if matches!(found, "and" | "or") && stuck.wants(Rule::times) => {
+            ("a line drops one item", "for both, write `{ gem; coin }`; for one of them, `pick { gem; coin }`".into())
+        }
+        _ => return None,
+    };
+    Some(stuck.error(stuck.at, title).help(help))
 }
 
 fn wrong_condition(stuck: &Stuck) -> Option<Diagnostic> {
