@@ -102,6 +102,15 @@ fn tables_that_each_roll_the_next_twice_stay_small_and_quick() {
 }
 
 #[test]
+fn reading_a_large_enum_in_a_loop_stays_within_the_tables_steps() {
+    let variants: String = (0..200).map(|variant| format!("v{variant}, ")).collect();
+    let declarations =
+        format!("enum Zone {{ {variants} }}\ninput zone: Zone = v7\nproperty local: bool = false\nitem a");
+    let rules = load(&format!("{declarations}\ntable t {{ repeat 16 {{ a with {{ local = zone == v7 }} }} }}"));
+    assert_eq!(rolls(&rules, "t")[0].len(), 16);
+}
+
+#[test]
 fn distinct_stops_when_its_rows_run_out() {
     let rules = load("item a, b\ntable t { pick 1000000000 distinct { a; b } }");
     assert!(rolls(&rules, "t").iter().all(|drops| drops.len() == 2 && drops[0] != drops[1]));

@@ -50,7 +50,6 @@ impl Builder<'_, '_> {
             let (input, variable) = (&self.model[id], Variable::Input(id));
             if let Type::Enum(_) = input.domain.ty {
                 let variant = self.read(variable)?;
-                self.add_cost(Cost::steps(input.domain.size()));
                 self.bindings.bind(variable, variant);
             } else if input.default.is_none() {
                 self.emit(I::Need { input: id.0 as u16 });

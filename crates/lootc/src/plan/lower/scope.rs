@@ -8,7 +8,7 @@ use super::value::Value;
 use super::{Builder, Lowered};
 use crate::model::{Expr, LocalId, Model, Reads, Scope, Type, Variable};
 use crate::number::Number;
-use crate::plan::code::I;
+use crate::plan::code::{Cost, I};
 use crate::plan::refusal::Reason;
 
 /// The most nodes that a deferred `let` may stand for.
@@ -122,6 +122,8 @@ impl Builder<'_, '_> {
         let range = [domain.least.into(), domain.most.into()];
         Ok(Value::from(match (variable, domain.ty) {
             (Variable::Input(id), Type::Enum(_)) => {
+                // The runtime looks at every variant to find the one with the input's id.
+                self.add_cost(Cost::steps(domain.size()));
                 self.compute([], range, |to, []| I::VariantInput { to, input: id.0 as u16 })?
             }
             (Variable::Input(id), _) => Int::input(id, domain.least, domain.most),
