@@ -12,6 +12,7 @@ use rand_pcg::Pcg64Dxsm;
 use runtime::load_and_roll;
 
 use crate::runtime::{VARIED, bytes_for_each_aim};
+use crate::support::{entries, repository};
 
 /// `MUTANTS=100` makes a hundred times as many.
 fn mutants(usual: usize) -> usize {
@@ -83,4 +84,17 @@ fn mutated_rules_are_refused_or_roll_without_a_fault() {
         catch_unwind(|| compile_and_roll(source.as_bytes())).unwrap_or_else(|_| panic!("{source}"))
     });
     assert!(survivors.count() > mutants(15), "too few mutants compile to test a roll");
+}
+
+/// A `.loot` file goes to the compiler, and any other to the runtime, which must get as far as rolling it.
+#[test]
+fn what_the_fuzzers_found_stays_mended() {
+    for case in entries(&repository("tests/mutation/cases")) {
+        let bytes = std::fs::read(&case).unwrap();
+        if case.extension().is_some_and(|extension| extension == "loot") {
+            compile_and_roll(&bytes);
+        } else {
+            assert!(load_and_roll(&bytes), "{} no longer loads", case.display());
+        }
+    }
 }
