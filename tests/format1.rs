@@ -1,10 +1,11 @@
 //! Files in format 1, as games have shipped and saved them. They must load, and roll the very same
-//! drops, in every later version. Never rebuild them: add others beside them.
+//! drops, in every later version. Never rebuild them: add others beside them. The drops were worked
+//! out from `docs/format.md` alone, by a separate script.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use lootrt::dice::{Dice, Fair};
+use lootrt::dice::{Batch, Dice, Fair};
 use lootrt::format::instruction::Instruction;
 use lootrt::{Drops, Inputs, Rng, RollOptions, Rules, State};
 
@@ -12,8 +13,8 @@ use crate::support::{Scratch, repository};
 
 /// Each is `rules.loot`, built with that `optimise`. The small one is also stripped.
 const FILES: [&str; 3] = ["speed", "size", "none"];
-const TABLES: [&str; 11] =
-    ["mob", "ore", "chest", "scaled", "large", "branches", "bag", "wish", "find", "picks", "held"];
+const TABLES: [&str; 13] =
+    ["mob", "ore", "chest", "scaled", "large", "branches", "bag", "wish", "find", "picks", "held", "banded", "twin"];
 const CASES: [&[(&str, i64)]; 7] = [
     &[("level", 1)],
     &[("level", 99), ("luck", 1000), ("fortune", 3), ("debt", 1_000_000_000_000), ("source", 4_000_000_000)],
@@ -81,13 +82,23 @@ struct Watched<'a> {
     opcodes: &'a mut BTreeSet<u8>,
 }
 
-impl Dice for Watched<'_> {
+impl Batch for Watched<'_> {
     fn batch(&mut self, product: u64) {
         self.dice.batch(product);
     }
 
     fn die(&mut self, sides: u64) -> u64 {
         self.dice.die(sides)
+    }
+}
+
+impl Dice for Watched<'_> {
+    fn set_aside(&mut self, product: u64) -> u64 {
+        self.dice.set_aside(product)
+    }
+
+    fn resume(&mut self, rest: u64) {
+        self.dice.resume(rest);
     }
 
     fn long_chance(&mut self, wins: &[[u8; 8]], sides: &[[u8; 8]]) -> bool {

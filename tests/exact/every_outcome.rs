@@ -8,7 +8,7 @@ use lootc::model::{DropView, Env, ItemId, Model, Type, Variable};
 use lootc::number::{Number, ratio};
 use lootc::pipeline::{Analysis, Goal, analyse};
 use lootc::{Config, Optimise, Sources};
-use lootrt::dice::Dice;
+use lootrt::dice::{Batch, Dice};
 use lootrt::{Dropped, DropsIn, RollOptions, RolledProperty, Rules, Stack};
 
 pub const AIMS: [Optimise; 3] = [Optimise::None, Optimise::Speed, Optimise::Size];
@@ -77,7 +77,7 @@ impl Odometer {
     }
 }
 
-impl Dice for Odometer {
+impl Batch for Odometer {
     fn batch(&mut self, product: u64) {
         self.room = product;
     }
@@ -97,6 +97,17 @@ impl Dice for Odometer {
         }
         self.take_room(sides);
         self.either(Number::from_parts(cut.into(), sides.into()))
+    }
+}
+
+impl Dice for Odometer {
+    fn set_aside(&mut self, product: u64) -> u64 {
+        self.take_room(product);
+        std::mem::replace(&mut self.room, product)
+    }
+
+    fn resume(&mut self, rest: u64) {
+        self.room = rest;
     }
 
     fn long_chance(&mut self, wins: &[[u8; 8]], sides: &[[u8; 8]]) -> bool {

@@ -5,3 +5,4 @@ mod every_outcome;
 mod generated;
 mod generator;
 mod known;
+mod routes;

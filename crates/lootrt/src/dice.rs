@@ -7,8 +7,10 @@
 
 use core::cmp::Ordering;
 
-/// Where a roll gets its luck. Tests put a source here that walks through every outcome.
-pub trait Dice {
+use crate::Rng;
+
+/// The dice of one word.
+pub trait Batch {
     /// Starts a batch of dice, the product of whose sides divides `product`.
     fn batch(&mut self, product: u64);
 
@@ -20,6 +22,15 @@ pub trait Dice {
     fn under(&mut self, cut: u64, sides: u64) -> bool {
         self.die(sides) < cut
     }
+}
+
+/// Where a roll gets its luck. Tests put a source here that walks through every outcome.
+pub trait Dice: Batch {
+    /// Narrows the batch to `product`, and gives the rest of it for [`Dice::resume`].
+    fn set_aside(&mut self, product: u64) -> u64;
+
+    /// Goes on with what was set aside, whatever dice were rolled since.
+    fn resume(&mut self, rest: u64);
 
     /// True `wins` times in `sides`, both as equally many words, most significant first.
     fn long_chance(&mut self, wins: &[[u8; 8]], sides: &[[u8; 8]]) -> bool;
@@ -50,25 +61,27 @@ impl<'a, W: Words> Fair<'a, W> {
         Self { words, word: 0 }
     }
 
-    /// The first word from `word` on that is kept. Any remainder of `product` or more is, so this
-    /// division is rarely needed.
-    #[cold]
-    #[inline(never)]
-    fn settle(words: &mut W, mut word: u64, product: u64) -> u64 {
-        let threshold = (product.wrapping_neg() & Self::MASK).checked_rem(product).unwrap_or(0);
-        while word.wrapping_mul(product) & Self::MASK < threshold {
-            word = words.next_word();
-        }
-        word
+    /// `2^BITS mod product`.
+    #[inline(always)]
+    fn threshold(product: u64) -> u64 {
+        (product.wrapping_neg() & Self::MASK).checked_rem(product).unwrap_or(0)
     }
 }
 
-impl<W: Words> Dice for Fair<'_, W> {
+impl<W: Words> Batch for Fair<'_, W> {
     #[inline(always)]
     fn batch(&mut self, product: u64) {
-        self.word = self.words.next_word();
-        if self.word.wrapping_mul(product) & Self::MASK < product {
-            self.word = Self::settle(self.words, self.word, product);
+        loop {
+            self.word = self.words.next_word();
+            let remainder = self.word.wrapping_mul(product) & Self::MASK;
+            // The threshold is below the product, so its division is rarely needed.
+            if remainder >= product {
+                return;
+            }
+            core::hint::cold_path();
+            if remainder >= Self::threshold(product) {
+                return;
+            }
         }
     }
 
@@ -77,6 +90,18 @@ impl<W: Words> Dice for Fair<'_, W> {
         let wide = u128::from(self.word) * u128::from(sides);
         self.word = wide as u64 & Self::MASK;
         (wide >> W::BITS) as u64
+    }
+}
+
+impl<W: Words> Dice for Fair<'_, W> {
+    #[inline(always)]
+    fn set_aside(&mut self, product: u64) -> u64 {
+        self.word.wrapping_mul(product) & Self::MASK
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, rest: u64) {
+        self.word = rest;
     }
 
     /// Draws a number as long as `sides`, a word at a time, until one is below `sides`.
@@ -98,6 +123,42 @@ impl<W: Words> Dice for Fair<'_, W> {
                 return against_wins.is_lt();
             }
         }
+    }
+}
+
+/// [`Fair`] dice for a single batch, which give up rather than divide.
+pub(crate) struct Hasty {
+    rng: Rng,
+    first: u64,
+    word: u64,
+    product: u64,
+}
+
+impl Hasty {
+    /// Moves `rng` on only if `roll` gives something, from a word that is sure to be kept.
+    /// `USED_UP` promises that the dice multiply to the very product, which spares doing so again.
+    #[inline(always)]
+    pub fn roll<const USED_UP: bool, T>(rng: &mut Rng, roll: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut dice = Self { rng: rng.clone(), first: 0, word: 0, product: 0 };
+        let rolled = roll(&mut dice)?;
+        let remainder = if USED_UP { dice.word } else { dice.first.wrapping_mul(dice.product) };
+        (remainder > dice.product).then(|| *rng = dice.rng)?;
+        Some(rolled)
+    }
+}
+
+impl Batch for Hasty {
+    #[inline(always)]
+    fn batch(&mut self, product: u64) {
+        self.first = self.rng.next_word();
+        (self.word, self.product) = (self.first, product);
+    }
+
+    #[inline(always)]
+    fn die(&mut self, sides: u64) -> u64 {
+        let wide = u128::from(self.word) * u128::from(sides);
+        self.word = wide as u64;
+        (wide >> 64) as u64
     }
 }
 

@@ -8,14 +8,16 @@ use crate::{Kind, Rules, Variable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Input {
     fingerprint: u64,
+    /// The numbers that it takes, none for an enum: one test passes a good number. These two
+    /// serve nothing else, so that they need no register.
+    first_number: i64,
+    numbers: u64,
     least: i64,
-    /// The most, less the least.
-    span: u64,
-    /// Bit `value % 64` is set for each value that it takes. A handle has no room for a whole
+    most: i64,
+    /// Bit `value % 64` is set for each id of an enum. A handle has no room for a whole
     /// enum, so the rare wrong id that gets past this is refused by the roll that reads it.
     residues: u64,
     position: u16,
-    is_enum: bool,
 }
 
 impl Input {
@@ -27,9 +29,10 @@ impl Input {
                 (id.min(least), id.max(most), residues | 1 << (id % 64))
             })
         } else {
-            (input.record.least, input.record.most, u64::MAX)
+            (input.record.least, input.record.most, 0)
         };
-        Self { fingerprint, least, span: most.abs_diff(least), residues, position: input.position as u16, is_enum }
+        let numbers = if is_enum { 0 } else { most.abs_diff(least).saturating_add(1) };
+        Self { fingerprint, first_number: least, numbers, least, most, residues, position: input.position as u16 }
     }
 
     /// Its position in [`Rules::inputs`].
@@ -39,14 +42,19 @@ impl Input {
     }
 
     #[inline(always)]
-    fn takes(self, value: i64) -> bool {
-        value.wrapping_sub(self.least) as u64 <= self.span && (!self.is_enum || self.residues >> (value & 63) & 1 == 1)
-    }
-
-    #[inline(always)]
-    fn refusal(self, value: i64) -> Error {
-        let (least, most) = (self.least, self.least.wrapping_add_unsigned(self.span));
-        if self.is_enum { Error::NotAVariant { value } } else { Error::OutOfRange { value, least, most } }
+    fn check(self, value: i64) -> Result<(), Error> {
+        let Self { first_number, numbers, least, most, residues, .. } = self;
+        if (value.wrapping_sub(first_number) as u64) < numbers {
+            return Ok(());
+        }
+        core::hint::cold_path();
+        if residues == 0 {
+            refuse(Error::OutOfRange { value, least, most })
+        } else if (least..=most).contains(&value) && residues >> (value & 63) & 1 == 1 {
+            Ok(())
+        } else {
+            refuse(Error::NotAVariant { value })
+        }
     }
 }
 
@@ -110,9 +118,7 @@ impl<S: AsMut<[i64]> + ?Sized> InputsIn<S> {
     pub fn set(&mut self, input: Input, value: i64) -> Result<(), Error> {
         match self.values.as_mut().get_mut(input.position()) {
             Some(slot) if input.fingerprint == self.fingerprint => {
-                if !input.takes(value) {
-                    return refuse(input.refusal(value));
-                }
+                input.check(value)?;
                 *slot = value;
                 Ok(())
             }

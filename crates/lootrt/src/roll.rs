@@ -1,10 +1,9 @@
 //! Rolling: the checks before, and the filter after.
 
-use crate::dice::{Dice, Fair};
+use crate::dice::Dice;
 use crate::drops::Filled;
 use crate::error::{Error, refuse, size};
-use crate::format::data::WIDE;
-use crate::machine::{Machine, Output};
+use crate::machine::{Machine, Needs, Output, Start, straight};
 use crate::{DropsIn, InputsIn, Rng, RolledProperty, Rules, Stack, StateIn, SwitchesIn, Table};
 
 /// What [`Rules::roll_with`] takes beyond inputs.
@@ -100,19 +99,40 @@ impl<B: AsRef<[u8]>> Rules<B> {
         P: AsMut<[RolledProperty]>,
     {
         self.check_owners(table, inputs, &options)?;
-        // A shortcut gives no properties, and so few drops that the compiler can often see they fit.
         let kept = options.kept(drops.filled);
         if options.switched_off.is_empty()
             && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..)
-            && (room.len() >= WIDE || room.len() >= table.most_drops().max(1))
-            && let Some(count) =
-                table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), &mut Fair::new(&mut *rng), room)
+            && let Some(count) = table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), rng, room)
         {
             drops.filled = Filled { stacks: kept.stacks + count, ..kept };
             return Ok(());
         }
-        let mut machine = self.machine(table, inputs.values.as_ref(), drops, options)?;
-        let finished = machine.run_fairly(table.start, rng);
+        core::hint::cold_path();
+        self.run(table.start, table.needs, inputs.values.as_ref(), rng, drops, options)
+    }
+
+    /// Out of line, so that the shortcuts have the caller's registers to themselves.
+    #[inline(never)]
+    fn run(
+        &self,
+        start: Start,
+        needs: Needs,
+        inputs: &[i64],
+        rng: &mut Rng,
+        drops: &mut DropsIn<impl AsMut<[Stack]>, impl AsMut<[RolledProperty]>>,
+        options: RollOptions,
+    ) -> Result<(), Error> {
+        let kept = options.kept(drops.filled);
+        if start.is_straight
+            && options.switched_off.is_empty()
+            && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..).filter(|room| room.len() >= needs.drops())
+            && let Some(count) = straight::roll(self.bytes.as_ref(), start.entry, inputs, rng, room)
+        {
+            drops.filled = Filled { stacks: kept.stacks + count, ..kept };
+            return Ok(());
+        }
+        let mut machine = self.machine(needs, inputs, drops, options)?;
+        let finished = machine.run_fairly(start, rng);
         drops.filled = machine.result(finished)?;
         Ok(())
     }
@@ -133,7 +153,7 @@ impl<B: AsRef<[u8]>> Rules<B> {
         P: AsMut<[RolledProperty]>,
     {
         self.check_owners(table, inputs, &options)?;
-        let mut machine = self.machine(table, inputs.values.as_ref(), drops, options)?;
+        let mut machine = self.machine(table.needs, inputs.values.as_ref(), drops, options)?;
         let finished = machine.run(table.start, dice);
         drops.filled = machine.result(finished)?;
         Ok(())
@@ -141,16 +161,17 @@ impl<B: AsRef<[u8]>> Rules<B> {
 
     #[inline(always)]
     fn check_owners(&self, table: Table, inputs: &InputsIn<impl ?Sized>, options: &RollOptions) -> Result<(), Error> {
-        self.check(table.fingerprint)?;
-        self.check(inputs.fingerprint)?;
-        options.state.as_ref().map_or(Ok(()), |(fingerprint, _)| self.check(*fingerprint))
+        let owner = inputs.fingerprint;
+        let of_state = options.state.as_ref().map_or(owner, |(fingerprint, _)| *fingerprint);
+        let strays = (owner ^ self.fingerprint()) | (owner ^ table.fingerprint) | (owner ^ of_state);
+        if strays == 0 { Ok(()) } else { refuse(Error::OtherRules) }
     }
 
     /// Refuses a roll that lacks state or room. A table's own code begins by refusing bad inputs.
     #[inline(always)]
     fn machine<'a>(
         &'a self,
-        table: Table,
+        needs: Needs,
         inputs: &'a [i64],
         drops: &'a mut DropsIn<impl AsMut<[Stack]>, impl AsMut<[RolledProperty]>>,
         options: RollOptions<'a>,
@@ -158,15 +179,15 @@ impl<B: AsRef<[u8]>> Rules<B> {
         let kept = options.kept(drops.filled);
         let state = match options.state {
             Some((_, values)) => values,
-            None if table.uses_state() => return refuse(Error::NeedsState),
+            None if needs.state() => return refuse(Error::NeedsState),
             None => &mut [],
         };
         let (stacks, properties) = (drops.stacks.as_mut(), drops.properties.as_mut());
-        let needed = kept.stacks + table.most_drops();
+        let needed = kept.stacks + needs.drops();
         if needed > stacks.len() {
             return refuse(Error::NoRoomForDrops { needed: size(needed), room: size(stacks.len()) });
         }
-        let needed = kept.properties + table.most_properties();
+        let needed = kept.properties + needs.properties();
         if needed > properties.len() {
             return refuse(Error::NoRoomForProperties { needed: size(needed), room: size(properties.len()) });
         }

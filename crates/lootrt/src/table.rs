@@ -2,9 +2,8 @@
 
 use crate::error::refuse;
 use crate::format::View;
-use crate::format::facts::Facts;
 use crate::format::records::{LABEL_OF_TABLE, TableRecord};
-use crate::machine::{Shortcut, Start};
+use crate::machine::{Needs, Shortcut, Start};
 use crate::{Error, Rules};
 
 /// A public table. Look it up once and keep it; other rules refuse it.
@@ -12,9 +11,7 @@ use crate::{Error, Rules};
 pub struct Table {
     pub(crate) fingerprint: u64,
     position: u32,
-    most_drops: u32,
-    most_properties: u32,
-    uses_state: bool,
+    pub(crate) needs: Needs,
     pub(crate) start: Start,
     pub(crate) shortcut: Shortcut,
 }
@@ -22,11 +19,10 @@ pub struct Table {
 impl Table {
     fn new(view: View, position: usize, record: TableRecord) -> Option<Self> {
         let facts = view.facts(record)?;
-        let Facts { most_drops, most_properties, uses_state, .. } = facts;
-        let is_plain = !facts.drops_inactive && !uses_state;
-        let shortcut = if is_plain { Shortcut::at(view.bytes, facts.entry as usize) } else { Shortcut::None };
+        let start = Start::new(view.bytes, facts);
+        let shortcut = Shortcut::at(view.bytes, facts.entry).filter(|_| start.is_straight).unwrap_or_default();
         let (fingerprint, position) = (view.layout.fingerprint, position as u32);
-        Some(Self { fingerprint, position, most_drops, most_properties, uses_state, start: facts.into(), shortcut })
+        Some(Self { fingerprint, position, needs: Needs::new(facts), start, shortcut })
     }
 
     /// Its position in [`Rules::tables`].
@@ -37,19 +33,19 @@ impl Table {
     /// No roll gives more drops than this.
     #[inline]
     pub fn most_drops(self) -> usize {
-        self.most_drops as usize
+        self.needs.drops()
     }
 
     /// No roll gives more properties than this, over all its drops.
     #[inline]
     pub fn most_properties(self) -> usize {
-        self.most_properties as usize
+        self.needs.properties()
     }
 
     /// Whether a roll needs a [`State`](crate::State).
     #[inline]
     pub fn uses_state(self) -> bool {
-        self.uses_state
+        self.needs.state()
     }
 }
 

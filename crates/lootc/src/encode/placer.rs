@@ -75,9 +75,9 @@ impl Placer<'_> {
                 I::Switch { index: *index, cases: labels.len() as u32 }.map(self).write(out);
                 labels.iter().for_each(|&label| self.label(label).write(out));
             }
-            Op::Shortcut { by: [first, second], kind, cases } => {
-                Instruction::Shortcut { first: *first, second: *second, kind: *kind }.write(out);
-                cases.iter().for_each(|case| case.map_or(0, |alias| self.data(alias)).write(out));
+            Op::Cases { map, labels } => {
+                I::Cases { map: *map, classes: labels.len() as u8 }.map(self).write(out);
+                labels.iter().for_each(|&label| self.label(label).write(out));
             }
             Op::Call(id) => {
                 Instruction::Call { link: plan.routines[id.index()].link, routine: self.routine(*id) }.write(out)

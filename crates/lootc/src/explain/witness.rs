@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use lootrt::Rng;
-use lootrt::dice::{Dice, Fair};
+use lootrt::dice::{Batch, Dice, Fair};
 use rustc_hash::FxHashMap;
 
 use crate::encode::Anchor;
@@ -41,7 +41,7 @@ impl<'a> Witness<'a> {
     }
 }
 
-impl Dice for Witness<'_> {
+impl Batch for Witness<'_> {
     fn batch(&mut self, product: u64) {
         self.dice.batch(product);
     }
@@ -56,6 +56,16 @@ impl Dice for Witness<'_> {
         let under = self.dice.under(cut, sides);
         self.shown.push(under.into());
         under
+    }
+}
+
+impl Dice for Witness<'_> {
+    fn set_aside(&mut self, product: u64) -> u64 {
+        self.dice.set_aside(product)
+    }
+
+    fn resume(&mut self, rest: u64) {
+        self.dice.resume(rest);
     }
 
     fn long_chance(&mut self, wins: &[[u8; 8]], sides: &[[u8; 8]]) -> bool {

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use lootrt::format::data::Selector;
 use lootrt::format::instruction::{Instruction, MapOperands, Operands};
 use rustc_hash::FxHashMap;
 
@@ -40,16 +39,8 @@ pub type I = Instruction<Virtual>;
 pub enum Op {
     Do(I),
     Label(Label),
-    Switch {
-        index: Register,
-        labels: Vec<Label>,
-    },
-    /// A case without an alias table is forbidden by a `require`.
-    Shortcut {
-        by: [Selector; 2],
-        kind: u8,
-        cases: Vec<Option<DataId>>,
-    },
+    Switch { index: Register, labels: Vec<Label> },
+    Cases { map: DataId, labels: Vec<Label> },
     Call(RoutineId),
     Return,
     Note(Box<Note>),
@@ -103,7 +94,10 @@ impl Op {
                 visit(Use::Read(*index));
                 labels.iter().copied().map(Use::Label).for_each(visit);
             }
-            Self::Shortcut { cases, .. } => cases.iter().flatten().copied().map(Use::Data).for_each(visit),
+            Self::Cases { map, labels } => {
+                visit(Use::Data(*map));
+                labels.iter().copied().map(Use::Label).for_each(visit);
+            }
             Self::Note(note) => note.registers().map(Use::Read).for_each(visit),
             Self::Label(_) | Self::Call(_) | Self::Return => {}
         }

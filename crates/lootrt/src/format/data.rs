@@ -44,11 +44,14 @@ records! {
         offset: i32,
     }
 
-    /// One of the two inputs by which a shortcut chooses. With one case, nothing is read.
-    Selector {
-        input: u16,
-        least: i32,
-        cases: u16,
+    /// `least + die(span)` picks.
+    Times {
+        least: u8,
+        span: u8,
+        /// How many picks one batch serves.
+        batched: u8,
+        /// `span` times the product of that many picks.
+        product: u64,
     }
 }
 
@@ -86,18 +89,6 @@ impl Field for [Stack; WIDE] {
     }
 }
 
-/// What the offsets after a shortcut point to.
-pub const TO_SLOTS: u8 = 0;
-pub const TO_BUNDLES: u8 = 1;
-pub const TO_FACES: u8 = 2;
-
-/// The faces at `at`: a count, then that many drops, of which one is as likely as another.
-#[inline(always)]
-pub fn faces(bytes: &[u8], at: u32) -> Option<(u32, &[[u8; 8]])> {
-    let (header, rest) = bytes.split_at_checked((at as usize).checked_add(u32::SIZE)?)?;
-    Some((read_at(header, at as usize)?, rest.as_chunks().0))
-}
-
 /// The bytes in a column of each kind of alias table.
 pub const BARE: usize = Packed::SIZE;
 pub const SLOTS: usize = Packed::SIZE + Slot::SIZE;
@@ -108,31 +99,27 @@ pub const BUNDLES: usize = Packed::SIZE + Bundle::SIZE;
 pub struct Alias<'a, const COLUMN: usize> {
     pub product: u64,
     pub height: u64,
-    pub columns: usize,
-    /// From the first column to the end of the file.
-    rest: &'a [u8],
+    pub columns: &'a [[u8; COLUMN]],
 }
 
 impl<'a, const COLUMN: usize> Alias<'a, COLUMN> {
     #[inline(always)]
     pub fn read(bytes: &'a [u8], at: u32) -> Option<Self> {
-        let (header, rest) = bytes.split_at_checked((at as usize).checked_add(AliasHeader::SIZE)?)?;
-        let AliasHeader { product, shape } = read_at(header, at as usize)?;
-        Some(Self { product, height: shape.height(), columns: shape.index(), rest })
+        Self::after(read_at(bytes, at as usize)?, bytes, at)
     }
 
+    /// With its header already read.
     #[inline(always)]
-    pub fn column(self, position: usize) -> Option<&'a [u8; COLUMN]> {
-        // The mask changes nothing, but shows that the offset cannot overflow.
-        let at = (position & Packed::MOST_INDEX) * COLUMN;
-        self.rest.get(at..at + COLUMN)?.first_chunk()
+    pub fn after(AliasHeader { product, shape }: AliasHeader, bytes: &'a [u8], at: u32) -> Option<Self> {
+        let first = (at as usize).checked_add(AliasHeader::SIZE)?;
+        let columns = bytes.get(first..)?.as_chunks().0.get(..shape.index())?;
+        Some(Self { product, height: shape.height(), columns })
     }
 
     /// Whether there is an alias table at `at`, with all its columns.
     #[inline]
     pub fn is_at(bytes: &'a [u8], at: u32) -> bool {
-        Self::read(bytes, at)
-            .is_some_and(|alias| alias.columns.checked_sub(1).and_then(|last| alias.column(last)).is_some())
+        Self::read(bytes, at).is_some_and(|alias| !alias.columns.is_empty())
     }
 }
 

@@ -1,10 +1,13 @@
 //! The instruction set: one opcode byte, then the operands in order.
 
-use super::data::{Linear, Selector, Slot};
+use super::cases::Pair;
+use super::data::{Linear, Slot, Times};
 use super::wire::{Field, take};
 
 /// The length of the longest instruction. At least this many bytes follow the code.
 pub const WINDOW: usize = 33;
+/// The most instructions that a roll may run without the interpreter.
+pub const MOST_STRAIGHT: usize = 32;
 
 /// The bytes that hold the instruction at `at`. This one bounds check serves any operands.
 #[inline(always)]
@@ -241,19 +244,23 @@ instructions! {
     0x31 DropIf { item: [u32], least: [u16], span: [u16], wins: read, sides: [u32] },
     /// `DropIf`, with `first * second` wins.
     0x32 DropByInputs { slot: [Slot], first: [Linear], second: [Linear], sides: [u32] },
-    /// `least + die(span)` picks from an alias table of slots.
-    0x33 Sample { alias: data, least: [u8], span: [u8] },
+    /// One pick from an alias table of slots.
+    0x33 Pick { alias: data },
     /// The same, from one of bundles.
-    0x34 SampleWide { alias: data, least: [u8], span: [u8] },
-    /// Chooses among the `first.cases * second.cases` offsets that follow. One pick from
-    /// what is there is the whole roll; if it is 0, or an input is not set, the code goes on.
-    0x35 Shortcut { first: [Selector], second: [Selector], kind: [u8] },
+    0x34 PickWide { alias: data },
+    0x35 Picks { alias: data, times: [Times] },
+    0x36 PicksWide { alias: data, times: [Times] },
+    /// Rolls the inputs' die and ends the roll. If they have none, or one is not set, the code goes on.
+    0x37 Faces { by: [Pair], cases: [u8], faces: data },
+    /// Jumps by that one of the `classes` labels that follow which the map gives for the inputs.
+    /// If it gives none, or an input is not set or is no variant, the code goes on.
+    0x38 Cases { map: data, classes: [u8] },
     /// Gives the last drop a property.
-    0x36 Attach { property: [u32], value: read },
+    0x39 Attach { property: [u32], value: read },
     /// The number of drops so far.
-    0x37 CountDrops { to: write },
+    0x3a CountDrops { to: write },
     /// Discards all drops after the first `most`.
-    0x38 Keep { most: read },
+    0x3b Keep { most: read },
 }
 
 impl<O: Operands> Clone for Instruction<O> {
@@ -270,8 +277,24 @@ impl<O: Operands> Instruction<O> {
     pub fn list_length(&self) -> usize {
         match self {
             Self::Switch { cases, .. } => *cases as usize,
-            Self::Shortcut { first, second, .. } => usize::from(first.cases) * usize::from(second.cases),
+            Self::Cases { classes, .. } => usize::from(*classes),
             _ => 0,
         }
+    }
+
+    /// Whether it needs no registers, and leads to the next instruction.
+    pub fn is_straight(&self) -> bool {
+        matches!(
+            self,
+            Self::Need { .. }
+                | Self::DropOne { .. }
+                | Self::DropRange { .. }
+                | Self::DropChance { .. }
+                | Self::DropByInputs { .. }
+                | Self::Pick { .. }
+                | Self::PickWide { .. }
+                | Self::Picks { .. }
+                | Self::PicksWide { .. }
+        )
     }
 }

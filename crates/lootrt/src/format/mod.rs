@@ -1,5 +1,6 @@
 //! The binary format, shared with the compiler that writes it. `docs/format.md` gives it byte by byte.
 
+pub mod cases;
 pub mod data;
 pub mod facts;
 pub mod instruction;

@@ -4,7 +4,8 @@
 
 use core::ops::Range;
 
-use super::data::{Alias, BARE, BUNDLES, SLOTS, TO_BUNDLES, TO_FACES, TO_SLOTS, faces, long_chance, lookup_values};
+use super::cases::{Faces, classes};
+use super::data::{Alias, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
 use super::facts::Facts;
 use super::instruction::{Encoded, Instruction, MapOperands, take_list};
 use super::records::*;
@@ -85,16 +86,8 @@ impl View<'_> {
             let instruction =
                 Instruction::take(self.bytes, &mut at).ok_or(Error::Malformed { field: "instruction" })?;
             instruction.map(&mut bounds);
-            let is_table = |kind, at| match kind {
-                TO_SLOTS => Alias::<SLOTS>::is_at(data, at),
-                TO_BUNDLES => Alias::<BUNDLES>::is_at(data, at),
-                TO_FACES => faces(data, at).is_some_and(|(count, faces)| (1..=faces.len()).contains(&(count as usize))),
-                _ => false,
-            };
-            let mut list = || {
-                take_list(self.bytes, &mut at, instruction.list_length())
-                    .ok_or(Error::Malformed { field: "list of cases" })
-            };
+            let labels = take_list(self.bytes, &mut at, instruction.list_length())
+                .ok_or(Error::Malformed { field: "list of cases" })?;
             let operands_hold = match instruction {
                 Instruction::Need { input }
                 | Instruction::Input { input, .. }
@@ -105,17 +98,20 @@ impl View<'_> {
                 Instruction::Lookup { values, .. } => lookup_values(data, values).is_some(),
                 Instruction::LongChance { chance, .. } => long_chance(data, chance).is_some(),
                 Instruction::Choose { alias, .. } => Alias::<BARE>::is_at(data, alias),
-                Instruction::Sample { alias, .. } => is_table(TO_SLOTS, alias),
-                Instruction::SampleWide { alias, .. } => is_table(TO_BUNDLES, alias),
-                Instruction::Switch { .. } => list()?.iter().all(|label| bounds.reaches(i32::from_le_bytes(*label))),
-                Instruction::Shortcut { first, second, kind } => {
-                    let mut offsets = list()?.iter().map(|offset| u32::from_le_bytes(*offset));
-                    [first, second].iter().all(|by| by.cases == 1 || usize::from(by.input) < inputs)
-                        && offsets.all(|at| at == 0 || is_table(kind, at))
+                Instruction::Pick { alias } | Instruction::Picks { alias, .. } => Alias::<SLOTS>::is_at(data, alias),
+                Instruction::PickWide { alias } | Instruction::PicksWide { alias, .. } => {
+                    Alias::<BUNDLES>::is_at(data, alias)
+                }
+                Instruction::Faces { by, cases, faces } => {
+                    let last = cases.checked_sub(1).and_then(|last| Faces::read(data, faces, last.into()));
+                    usize::from(by.first.max(by.second)) < inputs && last.is_some()
+                }
+                Instruction::Cases { map, .. } => {
+                    classes(data, map, |selector, _| (usize::from(selector.input) < inputs).then_some(())).is_some()
                 }
                 _ => true,
             };
-            ensure(bounds.hold, "jump")?;
+            ensure(bounds.hold && labels.iter().all(|label| bounds.reaches(i32::from_le_bytes(*label))), "jump")?;
             ensure(operands_hold, "operand")?;
         }
         ensure(at == range.end, "last instruction")

@@ -1,14 +1,15 @@
 //! One instruction after another. Nothing here recurses, and every step is counted.
 
+use super::Machine;
 use super::arithmetic::{self, compare_products, divide, modulo, multiply_divide};
 use super::registers::{Registers, Steps};
-use super::sample::{chance, count_by_chance, draw, sample};
-use super::{Machine, Shortcut};
+use super::sample::{Sample, chance, count_by_chance, draw, face};
+use crate::Error;
 use crate::dice::Dice;
-use crate::format::data::{self, Alias, BARE, BUNDLES, SLOTS, WIDE};
+use crate::format::cases::{Faces, MOST_CASES, class_of};
+use crate::format::data::{self, Alias, BARE, BUNDLES, SLOTS};
 use crate::format::instruction::{dispatch, take_list};
 use crate::format::{Section, UNSET, View};
-use crate::{Error, Stack};
 
 impl Machine<'_> {
     #[inline(always)]
@@ -32,15 +33,6 @@ impl Machine<'_> {
         let (position, variants) = find_variant(self.view, input, value)?;
         steps.charge(variants)?;
         position.or_else(|| self.refuse(Error::NotAVariant { value }))
-    }
-
-    /// Whether the shortcut at `at` made the roll.
-    #[inline(never)]
-    fn try_shortcut(&mut self, at: usize, dice: &mut impl Dice) -> bool {
-        let (shortcut, mut room) = (Shortcut::at(self.view.bytes, at), [Stack::default(); WIDE]);
-        let Some(count) = shortcut.roll(self.view.bytes, self.inputs, dice, &mut room) else { return false };
-        room.iter().take(count).for_each(|stack| self.out.push(stack.item, stack.count));
-        true
     }
 
     /// `None` stops the roll with `self.refusal`.
@@ -127,7 +119,7 @@ impl Machine<'_> {
                     registers.set(to, (0..tries).map(|_| i64::from(chance(dice, wins, sides))).sum())?;
                 },
                 Choose { to, alias } => {
-                    registers.set(to, Alias::<BARE>::read(bytes, alias)?.choose(dice)? as i64)?
+                    registers.set(to, Alias::<BARE>::read(bytes, alias)?.started(dice).choose(dice)? as i64)?
                 },
                 Chance { wins, sides, target } => {
                     jump_if!(!chance(dice, registers.unsigned(wins)?, registers.unsigned(sides)?), target)
@@ -155,19 +147,28 @@ impl Machine<'_> {
                     let wins = arithmetic::product(first, a, second, b)?;
                     self.out.push(slot.item, count_by_chance(dice, slot.least, slot.span, wins, sides));
                 },
-                Sample { alias, least, span } => {
-                    steps.charge(u32::from(least) + u32::from(span))?;
-                    self.out.fill(|room| sample(Alias::read(bytes, alias)?, least, span, dice, room, Alias::<SLOTS>::sample))?;
+                Pick { alias } => self.out.fill(|room| Alias::<SLOTS>::read(bytes, alias)?.once(dice, room, 0))?,
+                PickWide { alias } => self.out.fill(|room| Alias::<BUNDLES>::read(bytes, alias)?.once(dice, room, 0))?,
+                Picks { alias, times } => {
+                    steps.charge(u32::from(times.least) + u32::from(times.span))?;
+                    self.out.fill(|room| Alias::<SLOTS>::read(bytes, alias)?.repeatedly(times, dice, room, 0))?;
                 },
-                SampleWide { alias, least, span } => {
-                    steps.charge(u32::from(least) + u32::from(span))?;
-                    self.out.fill(|room| sample(Alias::read(bytes, alias)?, least, span, dice, room, Alias::<BUNDLES>::sample))?;
+                PicksWide { alias, times } => {
+                    steps.charge(u32::from(times.least) + u32::from(times.span))?;
+                    self.out.fill(|room| Alias::<BUNDLES>::read(bytes, alias)?.repeatedly(times, dice, room, 0))?;
                 },
-                Shortcut { first, second, .. } => {
-                    if self.try_shortcut(at, dice) {
+                Faces { by, faces, .. } => {
+                    if let Some(stack) = Faces::of(bytes, faces, by, self.inputs).map(|faces| face(faces, dice)) {
+                        self.out.push(stack.item, stack.count);
                         return Some(());
                     }
-                    take_list(bytes, &mut next, usize::from(first.cases) * usize::from(second.cases))?;
+                },
+                Cases { map, classes } => {
+                    steps.charge(MOST_CASES as u32)?;
+                    let labels = take_list(bytes, &mut next, classes.into())?;
+                    if let Some(label) = class_of(bytes, map, self.inputs).and_then(|class| labels.get(usize::from(class))) {
+                        next = jump(i32::from_le_bytes(*label));
+                    }
                 },
                 Attach { property, value } => self.out.attach(property, registers.get(value)?)?,
                 CountDrops { to } => registers.set(to, self.out.count() as i64)?,

@@ -6,6 +6,7 @@ mod output;
 mod registers;
 mod sample;
 mod shortcut;
+pub(crate) mod straight;
 
 pub(crate) use output::Output;
 pub(crate) use shortcut::Shortcut;
@@ -19,19 +20,51 @@ use crate::format::facts::Facts;
 use crate::format::{FEW_REGISTERS, REGISTERS, View};
 use crate::{Error, Rng};
 
-/// How to start a table: small enough to be passed in one register.
+/// How to start a table. This and [`Needs`] each fit a register, so that a roll that takes a
+/// shortcut pays little for having them at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(align(8))]
 pub(crate) struct Start {
-    entry: u32,
+    pub entry: u32,
     steps_log2: u8,
     many_registers: bool,
     drops_inactive: bool,
+    /// Whether [`straight::roll`] is worth trying.
+    pub is_straight: bool,
 }
 
-impl From<Facts> for Start {
-    fn from(Facts { entry, steps_log2, many_registers, drops_inactive, .. }: Facts) -> Self {
-        Self { entry, steps_log2, many_registers, drops_inactive }
+impl Start {
+    pub fn new(
+        bytes: &[u8],
+        Facts { entry, steps_log2, many_registers, drops_inactive, uses_state, .. }: Facts,
+    ) -> Self {
+        let is_straight = !drops_inactive && !uses_state && straight::is_at(bytes, entry);
+        Self { entry, steps_log2, many_registers, drops_inactive, is_straight }
+    }
+}
+
+/// What a table asks of its caller: the most drops, the most properties, and whether it uses state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Needs(u64);
+
+impl Needs {
+    pub fn new(facts: Facts) -> Self {
+        Self(u64::from(facts.most_drops) | u64::from(facts.most_properties) << 32 | u64::from(facts.uses_state) << 63)
+    }
+
+    #[inline(always)]
+    pub fn drops(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline(always)]
+    pub fn properties(self) -> usize {
+        (self.0 << 1 >> 33) as usize
+    }
+
+    #[inline(always)]
+    pub fn state(self) -> bool {
+        self.0 >> 63 == 1
     }
 }
 

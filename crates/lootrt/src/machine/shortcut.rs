@@ -1,112 +1,87 @@
-//! Rolls that are a single draw, and so skip the interpreter.
+//! Rolls of a single draw, which are made in the caller's own code.
 
-use super::arithmetic::product;
-use super::sample::{count_by_chance, draw};
-use crate::Stack;
-use crate::dice::Dice;
-use crate::format::UNSET;
-use crate::format::data::{Alias, BUNDLES, Linear, SLOTS, Selector, Slot, TO_BUNDLES, TO_SLOTS, faces};
-use crate::format::instruction::Instruction;
+use super::sample::{by_inputs, face};
+use crate::dice::Hasty;
+use crate::format::cases::{Faces, Pair};
+use crate::format::data::{Alias, AliasHeader, BUNDLES, SLOTS, WIDE};
+use crate::format::instruction::{Instruction, each, window};
 use crate::format::wire::read_at;
+use crate::{Rng, Stack};
 
-/// A table's first instruction, decoded ahead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shortcut {
-    None,
-    /// A `Shortcut` with one case: its alias table.
-    Bundles(u32),
-    Slots(u32),
-    /// A `Shortcut` with several.
-    BundlesBy(Cases),
-    SlotsBy(Cases),
-    FacesBy(Cases),
-    /// A `DropByInputs`, then `End`.
-    Chance {
-        slot: Slot,
-        first: Linear,
-        second: Linear,
-        sides: u32,
-    },
-}
+const FACES: u8 = 1;
+/// `PickWide`, then `End`.
+const PICK_WIDE: u8 = 2;
+/// `DropByInputs`, then `End`.
+const BY_INPUTS: u8 = 4;
+/// `Pick`, then `End`.
+const PICK: u8 = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Cases {
-    /// The file offset of the list.
-    list: u32,
-    first: Selector,
-    second: Selector,
-}
-
-impl Cases {
-    /// The offset that is listed for these inputs, if there is one.
-    #[inline(always)]
-    fn choose(self, bytes: &[u8], inputs: &[i64]) -> Option<u32> {
-        let within = if self.second.cases == 1 { 0 } else { case(self.second, inputs)? };
-        let case = case(self.first, inputs)? * usize::from(self.second.cases) + within;
-        read_at(bytes, (self.list as usize).checked_add(case.checked_mul(4)?)?).filter(|&offset| offset != 0)
-    }
+/// A table's first instruction, decoded ahead. An enum would be slower: all that its variants
+/// share would be loaded and spilled, ahead of a jump through a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Shortcut {
+    /// One of the bits above, or none.
+    kind: u8,
+    /// The file offset of the alias table, the faces or the instruction.
+    at: u32,
+    /// Of `PickWide`, the commonest kind.
+    header: AliasHeader,
+    /// Of `Faces`. As a [`Pair`] they would be loaded together, and then taken apart.
+    first: u16,
+    second: u16,
+    stride: u8,
 }
 
 impl Shortcut {
-    pub fn at(bytes: &[u8], mut at: usize) -> Self {
-        match Instruction::take(bytes, &mut at) {
-            Some(Instruction::Shortcut { first, second, kind }) => {
-                let only = read_at(bytes, at).filter(|&offset| offset != 0 && (first.cases, second.cases) == (1, 1));
-                let cases = Cases { list: at as u32, first, second };
-                match kind {
-                    TO_SLOTS => only.map_or(Self::SlotsBy(cases), Self::Slots),
-                    TO_BUNDLES => only.map_or(Self::BundlesBy(cases), Self::Bundles),
-                    _ => Self::FacesBy(cases),
-                }
+    pub fn at(bytes: &[u8], entry: u32) -> Option<Self> {
+        let mut next = entry as usize;
+        let first = Instruction::take(bytes, &mut next)?;
+        let is_last = matches!(Instruction::take(bytes, &mut next), Some(Instruction::End {}));
+        let to = |kind, at| Self { kind, at, ..Self::default() };
+        match first {
+            Instruction::PickWide { alias } if is_last => {
+                Some(Self { header: read_at(bytes, alias as usize)?, ..to(PICK_WIDE, alias) })
             }
-            Some(Instruction::DropByInputs { slot, first, second, sides })
-                if matches!(Instruction::take(bytes, &mut at), Some(Instruction::End {})) =>
-            {
-                Self::Chance { slot, first, second, sides }
+            Instruction::Pick { alias } if is_last => Some(to(PICK, alias)),
+            Instruction::Faces { by: Pair { first, second, stride }, faces, .. } => {
+                Some(Self { first, second, stride, ..to(FACES, faces) })
             }
-            _ => Self::None,
+            Instruction::DropByInputs { .. } if is_last => Some(to(BY_INPUTS, entry)),
+            _ => None,
         }
     }
 
-    /// Writes the drops into `room` and tells how many there are, or leaves the roll to the interpreter.
+    /// Makes the roll, and tells how many drops it put in `room`. For anything unusual it changes
+    /// nothing and gives `None`, which keeps calls and loops out of the caller's code.
     #[inline(always)]
-    pub fn roll(&self, bytes: &[u8], inputs: &[i64], dice: &mut impl Dice, room: &mut [Stack]) -> Option<usize> {
-        let only = |stack: Stack, room: &mut [Stack]| {
-            *room.first_mut()? = stack;
-            Some(usize::from(stack.count != 0))
-        };
-        let (alias, wide) = match *self {
-            Self::None => return None,
-            Self::Bundles(alias) => (alias, true),
-            Self::Slots(alias) => (alias, false),
-            Self::BundlesBy(cases) => (cases.choose(bytes, inputs)?, true),
-            Self::SlotsBy(cases) => (cases.choose(bytes, inputs)?, false),
-            Self::FacesBy(cases) => {
-                let (count, faces) = faces(bytes, cases.choose(bytes, inputs)?)?;
-                let face = u64::from_le_bytes(*faces.get(draw(dice, count.into()) as usize)?);
-                return only(Stack { item: face as u32, count: (face >> 32) as u32 }, room);
-            }
-            Self::Chance { slot, first, second, sides } => {
-                let input =
-                    |linear: Linear| inputs.get(usize::from(linear.input)).copied().filter(|&value| value != UNSET);
-                let wins = product(first, input(first)?, second, input(second)?)?;
-                return only(
-                    Stack { item: slot.item, count: count_by_chance(dice, slot.least, slot.span, wins, sides) },
-                    room,
-                );
-            }
-        };
-        let count = if wide {
-            Alias::<BUNDLES>::read(bytes, alias)?.sample(dice, room, 0)
+    pub fn roll(self, bytes: &[u8], inputs: &[i64], rng: &mut Rng, room: &mut [Stack]) -> Option<usize> {
+        let Self { kind, at, header, first, second, stride } = self;
+        if kind & FACES != 0 {
+            let faces = Faces::read(bytes, at, Pair { first, second, stride }.case(inputs)?)?;
+            // No word is sure of a die with no sides, so a forbidden case is turned down.
+            only::<true>(rng, room, |dice| Some(face(faces, dice)))
+        } else if kind & PICK_WIDE != 0 {
+            let (places, alias) = (room.first_chunk_mut::<WIDE>()?, Alias::<BUNDLES>::after(header, bytes, at)?);
+            Hasty::roll::<false, _>(rng, |dice| alias.started(dice).pick(dice))?.write(places)
+        } else if kind & BY_INPUTS != 0 {
+            let drop = each::DropByInputs::take(window(bytes, at as usize)?, &mut 0)?;
+            only::<true>(rng, room, |dice| by_inputs(drop, inputs, dice))
+        } else if kind & PICK != 0 {
+            let alias = Alias::<SLOTS>::read(bytes, at)?;
+            only::<false>(rng, room, |dice| alias.started(dice).pick(dice))
         } else {
-            Alias::<SLOTS>::read(bytes, alias)?.sample(dice, room, 0)
-        };
-        count.filter(|&count| count <= room.len())
+            None
+        }
     }
 }
 
 #[inline(always)]
-fn case(selector: Selector, inputs: &[i64]) -> Option<usize> {
-    let case = inputs.get(usize::from(selector.input))?.wrapping_sub(selector.least.into()) as u64;
-    (case < selector.cases.into()).then_some(case as usize)
+fn only<const USED_UP: bool>(
+    rng: &mut Rng,
+    room: &mut [Stack],
+    roll: impl FnOnce(&mut Hasty) -> Option<Stack>,
+) -> Option<usize> {
+    let place = room.first_mut()?;
+    *place = Hasty::roll::<USED_UP, _>(rng, roll)?;
+    Some(usize::from(place.count != 0))
 }

@@ -2,7 +2,8 @@
 
 use dashu_base::Gcd;
 use lootrt::Stack;
-use lootrt::format::data::{AliasHeader, Bundle, Packed, Slot, WIDE};
+use lootrt::format::cases::FACES_BYTES;
+use lootrt::format::data::{AliasHeader, Bundle, Packed, Slot, Times, WIDE};
 use lootrt::format::wire::Field;
 
 use super::Outcomes;
@@ -60,6 +61,8 @@ impl Columns {
 pub struct AliasTable {
     pub bytes: Vec<u8>,
     pub wide: bool,
+    /// Of the dice that one pick may roll.
+    product: u64,
     pub most_drops: usize,
     /// For each column, the other outcome in it and the answers of its own. Empty without notes.
     pub notes: Vec<(usize, Answers)>,
@@ -73,7 +76,8 @@ impl AliasTable {
         // The die after the pick depends on the outcome, so the batch needs a multiple of them all.
         let counts = outcomes.list.iter().try_fold(1, |counts, outcome| lcm(counts, outcome.widest().1.into()))?;
         let mut bytes = Vec::new();
-        columns.header(counts)?.write(&mut bytes);
+        let header = columns.header(counts)?;
+        header.write(&mut bytes);
         for (column, outcome) in columns.columns.iter().zip(&outcomes.list) {
             column.write(&mut bytes);
             if wide {
@@ -84,19 +88,31 @@ impl AliasTable {
         }
         let noted = columns.columns.iter().zip(&outcomes.list).filter(|_| with_notes);
         let notes = noted.map(|(column, outcome)| (column.index(), outcome.answers.clone())).collect();
-        Some(Self { bytes, wide, most_drops: outcomes.width(), notes })
+        Some(Self { bytes, wide, product: header.product, most_drops: outcomes.width(), notes })
+    }
+
+    /// `least + die(span)` picks, with as many to a word as fit. `None` if not even one does.
+    pub fn times(&self, least: u8, span: u8) -> Option<Times> {
+        let with_one_more = |times: &Times| {
+            let product = times.product.checked_mul(self.product).filter(|&product| product <= MOST_PRODUCT)?;
+            Some(Times { batched: times.batched.checked_add(1)?, product, ..*times })
+        };
+        let first = with_one_more(&Times { least, span, batched: 0, product: span.into() });
+        std::iter::successors(first, with_one_more).take((usize::from(least) + usize::from(span) - 1).max(1)).last()
     }
 }
 
-/// Outcomes from [`Outcomes::faces`] as a plain list, which rolls the same dice as their alias table.
-pub fn face_list(faces: &Outcomes) -> Vec<u8> {
+/// Outcomes from [`Outcomes::faces`] as a die, if they are small counts of one item.
+pub fn face_block(faces: &Outcomes) -> Option<[u8; FACES_BYTES]> {
+    let slots = || faces.list.iter().map(|face| face.slots().first());
+    let item = slots().flatten().next().map_or(0, |slot| slot.item);
     let mut bytes = Vec::new();
-    (faces.list.len() as u32).write(&mut bytes);
-    for face in &faces.list {
-        let Slot { item, least, .. } = face.slots().first().copied().unwrap_or_default();
-        [item, least.into()].iter().for_each(|half| half.write(&mut bytes));
+    [item, faces.list.len() as u32].iter().for_each(|field| field.write(&mut bytes));
+    for slot in slots() {
+        bytes.push(slot.map_or(Some(0), |slot| u8::try_from(slot.least).ok().filter(|_| slot.item == item))?);
     }
-    bytes
+    bytes.resize(FACES_BYTES, 0);
+    bytes.try_into().ok()
 }
 
 fn bundle(outcome: &Outcome) -> Bundle {

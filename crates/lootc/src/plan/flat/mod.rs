@@ -5,6 +5,6 @@ mod lines;
 mod outcomes;
 mod values;
 
-pub use alias::{AliasTable, Columns, face_list};
+pub use alias::{AliasTable, Columns, face_block};
 pub use lines::{Flattened, Flattener, Heat};
 pub use outcomes::{Outcomes, whole_weights};

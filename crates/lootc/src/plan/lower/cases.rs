@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::int::Int;
-use super::sample::Times;
 use super::scope::size;
 use super::{Builder, Lowered};
 use crate::config::Optimise;
@@ -62,7 +61,7 @@ impl Builder<'_, '_> {
         let class = self.lookup_each(case, |case| classes.get(case as usize).map(|&class| class.into()))?;
         let (class, mut tables) = (self.floor(&class)?, tables.into_iter());
         let arms = self.switch(class, |this, _| {
-            tables.next().into_iter().for_each(|table| this.sample(table, Times::ONCE));
+            tables.next().into_iter().for_each(|table| this.sample(table));
             Ok(())
         })?;
         self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));

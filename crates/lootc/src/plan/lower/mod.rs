@@ -14,6 +14,7 @@ mod retry;
 mod sample;
 mod scope;
 mod shape;
+mod specialise;
 mod subroutine;
 mod tabulate;
 mod value;
@@ -58,7 +59,7 @@ struct Builder<'a, 'p> {
 }
 
 /// Code that is written but not yet placed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Fragment {
     ops: Vec<Op>,
     cost: Cost,

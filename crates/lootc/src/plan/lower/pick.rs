@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::int::Int;
 use super::lines::Rounds;
-use super::sample::Times;
 use super::shape::shape;
 use super::weigh::Group;
 use super::{Builder, Fragment, Lowered};
@@ -186,7 +185,7 @@ impl Builder<'_, '_> {
         };
         let weight = rows.iter().fold(Number::ZERO, |sum, (_, weight, _)| sum + weight);
         let (code, ()) = self.fragment(|this| {
-            this.sample(table, Times::ONCE);
+            this.sample(table);
             Ok(())
         })?;
         arms.push((weight, code));

@@ -1,23 +1,13 @@
 //! Where whole outcomes stand in for lines.
 
+use lootrt::format::data::Times;
+
 use super::{Builder, Lowered};
 use crate::config::Optimise;
 use crate::model::{Action, Expr, Line, Scope};
 use crate::plan::code::{Cost, I};
 use crate::plan::flat::{AliasTable, Flattener, Heat, Outcomes};
 use crate::plan::notes::{Note, Question};
-
-/// `least + die(span)` picks.
-#[derive(Clone, Copy)]
-pub struct Times {
-    least: u8,
-    span: u8,
-    question: Option<Question>,
-}
-
-impl Times {
-    pub const ONCE: Self = Self { least: 1, span: 1, question: None };
-}
 
 /// Whether one instruction with no alias table does as well.
 fn is_plain(line: &Line) -> bool {
@@ -53,11 +43,21 @@ impl Builder<'_, '_> {
         AliasTable::new(outcomes, outcomes.width() > 1, self.with_notes())
     }
 
-    pub fn sample(&mut self, table: AliasTable, times: Times) {
-        let Times { least, span, question } = times;
+    /// One pick.
+    pub fn sample(&mut self, table: AliasTable) {
+        self.sample_times(table, None, None);
+    }
+
+    fn sample_times(&mut self, table: AliasTable, times: Option<Times>, question: Option<Question>) {
+        let (least, span) = times.map_or((1, 1), |times| (times.least, times.span));
         let (alias, most) = (self.planner.plan.data.add(&table.bytes), u64::from(least) + u64::from(span) - 1);
         self.work += table.bytes.len() / 64;
-        self.emit(if table.wide { I::SampleWide { alias, least, span } } else { I::Sample { alias, least, span } });
+        self.emit(match times {
+            None if table.wide => I::PickWide { alias },
+            None => I::Pick { alias },
+            Some(times) if table.wide => I::PicksWide { alias, times },
+            Some(times) => I::Picks { alias, times },
+        });
         self.add_cost(Cost { steps: 1, ..Cost::drops(table.most_drops as u64) }.times(most).then(Cost::steps(1)));
         self.note(|| Note::Sampled { times: question, least, span, columns: table.notes });
     }
@@ -80,7 +80,7 @@ impl Builder<'_, '_> {
         self.spend(count)?;
         let pointless = outcomes.is_certain() || (count == 1 && is_plain(&lines[0]));
         let Some(table) = self.alias_table(&outcomes).filter(|_| !pointless) else { return Ok(0) };
-        self.sample(table, Times::ONCE);
+        self.sample(table);
         Ok(count)
     }
 
@@ -95,7 +95,9 @@ impl Builder<'_, '_> {
                 (u8::try_from(least).ok()?, u8::try_from(most.checked_sub(least)?).ok()?.checked_add(1)?);
             let outcomes = self.flatten(most > 1, once).filter(|outcomes| most > 1 || !outcomes.is_certain())?;
             let question = times.draws().then(|| Question::value_of(times));
-            self.sample(self.alias_table(&outcomes)?, Times { least, span, question });
+            let table = self.alias_table(&outcomes)?;
+            let times = if (least, span) == (1, 1) { None } else { Some(table.times(least, span)?) };
+            self.sample_times(table, times, question);
             Some(())
         });
         sampled.is_some()

@@ -1,0 +1,99 @@
+//! A roll may be made in the caller's code, as straight code or by the interpreter. Whichever
+//! makes it, the drops, the refusals and the generator afterwards are the same.
+
+use lootc::Optimise;
+use lootrt::dice::Fair;
+use lootrt::format::instruction::Instruction;
+use lootrt::{DropsIn, Inputs, Rng, RollOptions, RolledProperty, Rules, Stack};
+
+use super::every_outcome::{compiled, env, joint};
+
+const DECLARATIONS: &str = "
+enum Zone { town = 1, cave = 2, peak = 100 }
+item a, b, c, d, e
+input n: 1..3
+input flag: bool
+input zone: Zone
+input below: -2..2
+input wide: -50..1000
+input huge: 0..4000000000
+require not (flag and n == 3)
+";
+
+/// The lines of a table, and the instruction that it should start with.
+const TABLES: [(&str, &str); 14] = [
+    ("pick { 3: a x 1..4, 2: b, 1: nothing }", "Pick"),
+    ("a x 3..9; 25%: b x 1..2; 10%: c", "PickWide"),
+    ("pick 0..5 { 3: a x 1..2, 1: b }", "Picks"),
+    ("pick 2..4 { 999999999: { a; b }, 1: c }", "PicksWide"),
+    ("first { a if flag; b x max(1, 0..n) }", "Faces"),
+    ("a x 0..n", "Faces"),
+    ("pick { weight n: a, 1: b }", "Cases"),
+    ("a x 0..(below + 2)", "Cases"),
+    ("match zone { town: a x 1..2; cave: { b; c x 1..n }; peak: nothing }", "Cases"),
+    ("a; b; c; d; 50%: e; (below + 2)/4: a if zone == cave; pick 2 { 1: b, 2: c }", "Cases"),
+    ("a; b; c; d; e; let luck = 1..n; a x luck; b if luck > 1", "Cases"),
+    ("(wide + 50)/1050: a x 1..2", "DropByInputs"),
+    ("huge/4000000000: a", "DropByInputs"),
+    ("a; (wide + 50)/1050: b", "Need"),
+];
+
+/// What is left out is not set. The zone 65 is no variant, but `Inputs::set` lets it through.
+const INPUTS: [&[(&str, i64)]; 6] = [
+    &[("n", 1), ("flag", 1), ("zone", 1), ("below", -2), ("wide", -50), ("huge", 5)],
+    &[("n", 2), ("flag", 0), ("zone", 2), ("below", 1), ("wide", 500), ("huge", 3_000_000_000)],
+    &[("n", 3), ("flag", 0), ("zone", 100), ("below", 2), ("wide", 1000), ("huge", 2_000_000_000)],
+    &[("n", 3), ("flag", 1), ("zone", 65), ("below", 0)],
+    &[("flag", 0), ("zone", 2)],
+    &[],
+];
+
+fn source(lines: &str) -> String {
+    format!("{DECLARATIONS}table t {{ {lines} }}")
+}
+
+/// The first has a state of 0, so its first word is 0: one that most batches reject.
+fn generators() -> impl Iterator<Item = Rng> {
+    let mut saved = [0; Rng::SAVED_BYTES];
+    saved[16..].fill(0x55);
+    std::iter::once(Rng::restore(&saved).unwrap()).chain((0..20).map(Rng::new))
+}
+
+#[test]
+fn every_route_gives_what_the_interpreter_does() {
+    for (lines, first) in TABLES {
+        let rules = Rules::from_bytes(compiled(&source(lines), Optimise::Speed).bytes.unwrap()).unwrap();
+        let (table, view) = (rules.table("t").unwrap(), rules.view());
+        let mut entry = view.facts(view.tables().get(0).unwrap()).unwrap().entry as usize;
+        let found = Instruction::take(view.bytes, &mut entry).unwrap().to_string();
+        assert_eq!(found.split(' ').next(), Some(first), "{lines}");
+
+        for (values, room) in INPUTS.iter().flat_map(|values| (0..=12).map(move |room| (values, room))) {
+            let mut inputs = Inputs::<6>::new(&rules).unwrap();
+            values.iter().for_each(|&(name, value)| inputs.set(rules.input(name).unwrap(), value).unwrap());
+            let mut drops = DropsIn::with_storage(vec![Stack::default(); room], Vec::<RolledProperty>::new());
+            let mut interpreted = drops.clone();
+            for (number, mut rng) in generators().enumerate() {
+                let options = || if number % 3 == 1 { RollOptions::new().append() } else { RollOptions::new() };
+                let mut words = rng.clone();
+                let expected = rules.roll_dice(table, &inputs, &mut Fair::new(&mut words), &mut interpreted, options());
+                let outcome = rules.roll_with(table, &inputs, &mut rng, &mut drops, options());
+                let [found, wanted] = [&drops, &interpreted].map(|drops| format!("{drops:?}"));
+                assert_eq!((outcome, found, rng), (expected, wanted, words), "{lines} with {values:?} in {room}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_of_those_tables_has_the_odds_of_its_plain_code() {
+    for (lines, _) in TABLES {
+        let builds = [Optimise::None, Optimise::Speed].map(|aim| compiled(&source(lines), aim));
+        for (position, values) in (0..).zip(&INPUTS[..3]) {
+            let values: Vec<_> =
+                values.iter().map(|&(name, value)| (name, if name == "zone" { position } else { value })).collect();
+            let [plain, fast] = builds.each_ref().map(|it| joint(it, &env(&it.model, &values), false, 10_000).unwrap());
+            assert_eq!(fast, plain, "{lines} with {values:?}");
+        }
+    }
+}
