@@ -15,6 +15,7 @@ input n: 1..3
 input flag: bool
 input zone: Zone
 input below: -2..2
+input level: 1..60
 input wide: -50..1000
 input huge: 0..4000000000
 require not (flag and n == 3)
@@ -30,8 +31,8 @@ const TABLES: [(&str, &str); 14] = [
     ("a x 0..n", "Faces"),
     ("pick { weight n: a, 1: b }", "Cases"),
     ("a x 0..(below + 2)", "Cases"),
-    ("match zone { town: a x 1..2; cave: { b; c x 1..n }; peak: nothing }", "Cases"),
-    ("a; b; c; d; 50%: e; (below + 2)/4: a if zone == cave; pick 2 { 1: b, 2: c }", "Cases"),
+    ("match zone { town: a x 1..2; cave: { b; c x 1..2 }; peak: nothing }", "Cases"),
+    ("a; b; c; d; 50%: e; 1/4: a if zone == cave and level > 30; pick 2 { 1: b, 2: c }", "Cases"),
     ("a; b; c; d; e; let luck = 1..n; a x luck; b if luck > 1", "Cases"),
     ("(wide + 50)/1050: a x 1..2", "DropByInputs"),
     ("huge/4000000000: a", "DropByInputs"),
@@ -40,10 +41,10 @@ const TABLES: [(&str, &str); 14] = [
 
 /// What is left out is not set. The zone 65 is no variant, but `Inputs::set` lets it through.
 const INPUTS: [&[(&str, i64)]; 6] = [
-    &[("n", 1), ("flag", 1), ("zone", 1), ("below", -2), ("wide", -50), ("huge", 5)],
-    &[("n", 2), ("flag", 0), ("zone", 2), ("below", 1), ("wide", 500), ("huge", 3_000_000_000)],
-    &[("n", 3), ("flag", 0), ("zone", 100), ("below", 2), ("wide", 1000), ("huge", 2_000_000_000)],
-    &[("n", 3), ("flag", 1), ("zone", 65), ("below", 0)],
+    &[("n", 1), ("flag", 1), ("zone", 1), ("below", -2), ("level", 1), ("wide", -50), ("huge", 5)],
+    &[("n", 2), ("flag", 0), ("zone", 2), ("below", 1), ("level", 31), ("wide", 500), ("huge", 3_000_000_000)],
+    &[("n", 3), ("flag", 0), ("zone", 100), ("below", 2), ("level", 60), ("wide", 1000), ("huge", 2_000_000_000)],
+    &[("n", 3), ("flag", 1), ("zone", 65), ("level", 40), ("below", 0)],
     &[("flag", 0), ("zone", 2)],
     &[],
 ];
@@ -69,7 +70,7 @@ fn every_route_gives_what_the_interpreter_does() {
         assert_eq!(found.split(' ').next(), Some(first), "{lines}");
 
         for (values, room) in INPUTS.iter().flat_map(|values| (0..=12).map(move |room| (values, room))) {
-            let mut inputs = Inputs::<6>::new(&rules).unwrap();
+            let mut inputs = Inputs::<7>::new(&rules).unwrap();
             values.iter().for_each(|&(name, value)| inputs.set(rules.input(name).unwrap(), value).unwrap());
             let mut drops = DropsIn::with_storage(vec![Stack::default(); room], Vec::<RolledProperty>::new());
             let mut interpreted = drops.clone();

@@ -14,10 +14,10 @@ use crate::plan::flat::AliasTable;
 
 /// The most combinations of inputs to try.
 const MOST_CASES: u64 = 256;
-/// The most bytes of alias tables, here and for a shortcut.
+/// The most bytes of alias tables, here and in a specialised table.
 pub const MOST_BYTES: usize = 1_280;
 /// Each alias table must serve this many cases, on average.
-const CASES_EACH: usize = 8;
+pub const CASES_EACH: usize = 8;
 
 impl Builder<'_, '_> {
     pub fn table_body(&mut self, table: &Table) -> Lowered {
