@@ -36,6 +36,19 @@ fn the_status_tells_bad_rules_from_bad_usage() {
 }
 
 #[test]
+fn a_newcomers_slips_get_the_advice_that_works() {
+    let scratch = Scratch::with(&[("r/wolf.loot", WOLF), ("r/bear.loot.txt", ""), ("only/a.LOOT.rtf", "")]);
+    scratch.lootc("check r").succeeds().says("bear.loot.txt is not read");
+    scratch.lootc("check only").exits(2).says("a.LOOT.rtf is not read");
+    scratch.lootc("odds wolf").exits(2).says("the rules come first");
+    scratch.lootc("odds r wolf --level 12").exits(2).says("write 'level=VALUE'");
+    scratch.lootc("roll r wolf --level=12").exits(2).says("write 'level=VALUE'");
+    scratch.lootc("roll r wolf --sede 1").exits(2).says("'--seed'");
+    scratch.write("r/loot.toml", "exclude = [\"bear.loot.txt\"]");
+    assert!(!scratch.lootc("check r").succeeds().stderr.contains("not read"));
+}
+
+#[test]
 fn a_folder_is_searched_to_any_depth_but_for_hidden_names() {
     let files = [
         ("r/a/b/items.LOOT", "item gold"),

@@ -23,6 +23,7 @@ mod roll;
 mod rules;
 mod sheet;
 mod sources;
+mod usage;
 mod values;
 mod watch;
 mod words;
@@ -99,7 +100,7 @@ fn run(command: &Command, console: &mut Console) -> Outcome {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| usage::with_better_tip(error).exit());
     let mut console = Console::new(cli.message_format);
     let outcome = with_deep_stack(|| run(&cli.command, &mut console));
     ExitCode::from(console.finish(outcome))

@@ -40,13 +40,20 @@ impl RulesArgs {
 
 /// Finds a rule set, and prints the mistakes in its `loot.toml`.
 pub fn find(path: &Path, patches: &[PathBuf], console: &mut Console) -> Outcome<RuleSet> {
-    RuleSet::find(path, patches).map_err(|error| match error {
+    let set = RuleSet::find(path, patches).map_err(|error| match error {
         disk::Error::Settings { files, diagnostics } => {
             console.diagnostics(&diagnostics, &files);
             Failure::reported()
         }
+        disk::Error::Read { .. } if path.extension().is_none() && !path.exists() => {
+            Failure::from(error).help("the rules come first: a .loot file, a folder of them, or `.` for this folder")
+        }
         error => error.into(),
-    })
+    })?;
+    for file in &set.misnamed {
+        console.status(format_args!("note: {}", disk::Error::Misnamed(file.clone())));
+    }
+    Ok(set)
 }
 
 pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Outcome<Analysis> {

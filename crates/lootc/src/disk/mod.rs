@@ -28,6 +28,8 @@ pub enum Error {
     NotAFile(PathBuf),
     #[error("there are no .loot files in {}", .0.display())]
     NoRules(PathBuf),
+    #[error("{} is not read: save it as plain text, with a name that ends in .loot", shown(.0))]
+    Misnamed(PathBuf),
     #[error("{} is a compiled table, and this needs the .loot files that it was built from", .0.display())]
     Compiled(PathBuf),
     #[error("{} is too large: the limit for one file is {} MiB", path.display(), limit >> 20)]

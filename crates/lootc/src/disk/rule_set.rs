@@ -23,6 +23,8 @@ pub struct RuleSet {
     pub layers: Vec<Vec<PathBuf>>,
     /// Every folder that was searched: a new file in one of them may change the rules.
     pub folders: Vec<PathBuf>,
+    /// Files such as `bear.loot.txt`, which look meant as rules but are not read.
+    pub misnamed: Vec<PathBuf>,
 }
 
 impl RuleSet {
@@ -52,6 +54,7 @@ impl RuleSet {
             settings,
             output: manifest.output.map(|output| root.join(output)),
             folders: found.iter().flat_map(|found| found.folders.clone()).collect(),
+            misnamed: found.iter().flat_map(|found| found.misnamed.clone()).collect(),
             layers: found.into_iter().map(|found| found.files).collect(),
         })
     }

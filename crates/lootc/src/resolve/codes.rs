@@ -22,5 +22,6 @@ crate::diagnostic::codes! {
     BAD_CONSTANT = Error "bad-constant",
     PRIVATE_TABLE = Error "private-table",
     EXPANSION_LIMIT = Error "expansion-limit",
+    CHANCE_ENDS_AT_COMMA = Warning "chance-ends-at-comma",
     UNUSED = Warning "unused",
 }

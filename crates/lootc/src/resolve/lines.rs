@@ -38,6 +38,30 @@ pub fn optional<W, T>(written: &Option<W>, resolve: impl FnOnce(&W) -> Option<T>
 
 impl Resolver<'_> {
     pub(super) fn block(&mut self, block: &ast::Block, place: Place) -> Lines {
+        block.lines.windows(2).for_each(|pair| self.check_comma(&pair[0], &pair[1]));
+        self.lines(block, place)
+    }
+
+    /// `2%: pelt, potion` reads as one chance of both, but the potion always drops.
+    fn check_comma(&mut self, line: &ast::Line, next: &ast::Line) {
+        let is_drop = |line: &ast::Line| matches!(line.action, Written::Drop { .. } | Written::Roll { .. });
+        let gap = Span { start: line.span.end, end: next.span.start, ..line.span };
+        // A patch may have put either line here.
+        let are_neighbours = line.span.file == next.span.file && gap.start < gap.end;
+        if let (Some(Odds::Value(chance)), None) = (&line.odds, &next.odds)
+            && is_drop(line)
+            && is_drop(next)
+            && are_neighbours
+            && self.files.text(gap).trim_matches([' ', '\t']) == ","
+        {
+            let diagnostic = Diagnostic::new(codes::CHANCE_ENDS_AT_COMMA, next.span, "the chance before the comma does not cover this")
+                .related(chance.span, "this chance ends at the comma")
+                .help("for one chance of both, put them in braces, as in `2%: { pelt; potion }`; to keep them apart, write `;`");
+            self.report::<()>(diagnostic);
+        }
+    }
+
+    fn lines(&mut self, block: &ast::Block, place: Place) -> Lines {
         let mark = self.frame.mark();
         let mut lines = Vec::with_capacity(block.lines.len());
         for line in &block.lines {
@@ -127,7 +151,7 @@ impl Resolver<'_> {
             }
             Written::First(body) => {
                 let plain = body.lines.iter().filter(|line| self.check_has_else(line, "first").is_none()).count() == 0;
-                Some(Action::First(self.block(body, place))).filter(|_| plain)?
+                Some(Action::First(self.lines(body, place))).filter(|_| plain)?
             }
             Written::Match { value, arms } => {
                 let heads = self.match_heads(value, arms);
