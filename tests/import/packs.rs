@@ -161,6 +161,18 @@ fn nothing_is_overwritten_without_force() {
 }
 
 #[test]
+fn the_top_is_marked_for_editors_unless_it_lies_in_other_rules() {
+    let rules = pack(&[("minecraft/loot_table/t", giving("a"))]);
+    rules.write("kept/loot.toml", "# mine");
+    rules.write("bare/mobs.loot", "");
+    for (folder, is_marked) in [("new", true), ("kept", true), ("kept/vanilla", false), ("bare/vanilla", false)] {
+        rules.lootc(&format!("import minecraft pack -o {folder} --force")).succeeds();
+        assert_eq!(rules.path(&format!("{folder}/loot.toml")).exists(), is_marked, "{folder}");
+    }
+    assert_eq!(rules.text("kept/loot.toml"), "# mine");
+}
+
+#[test]
 fn a_path_that_is_no_pack_is_a_usage_error() {
     let scratch = Scratch::with(&[("folder/readme.txt", "")]);
     scratch.lootc("import minecraft absent -o out").exits(2).says("absent: cannot read");

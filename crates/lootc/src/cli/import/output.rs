@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use lootc::source::FileId;
-use lootc::{disk, limits};
+use lootc::{config, disk, limits};
 
 use super::text::{excerpt, some_of};
 use crate::console::Console;
@@ -26,6 +26,8 @@ pub struct Draft {
     pub path: String,
     pub text: String,
 }
+
+const SETTINGS: &str = "# Marks the top of the rule set, so that an editor reads its folders as one.\n";
 
 /// Past this a file is continued in another, well within the compiler's limit.
 const PART_BYTES: usize = limits::FILE_BYTES / 4;
@@ -66,7 +68,10 @@ impl Draft {
 }
 
 impl Destination {
-    pub fn write(&self, drafts: Vec<Draft>, console: &mut Console) -> Outcome {
+    pub fn write(&self, mut drafts: Vec<Draft>, console: &mut Console) -> Outcome {
+        if drafts.iter().any(|draft| draft.path.contains('/')) && !self.is_in_a_rule_set() {
+            drafts.push(Draft { path: config::FILE_NAME.into(), text: SETTINGS.into() });
+        }
         if drafts.iter().map(|draft| draft.text.len()).sum::<usize>() > limits::SOURCE_BYTES {
             let limit = limits::SOURCE_BYTES >> 20;
             return Err(Failure::failed(format!("the rules would be too large: the compiler's limit is {limit} MiB")));
@@ -90,5 +95,13 @@ impl Destination {
             console.status(format!("note: the folder also holds {names}, which will be built with the imported rules"));
         }
         Ok(())
+    }
+
+    /// A `loot.toml` of its own would then hide the other rules from an editor.
+    fn is_in_a_rule_set(&self) -> bool {
+        let folder = std::path::absolute(&self.output).unwrap_or_default();
+        let beside = folder.parent().and_then(|parent| parent.read_dir().ok());
+        folder.ancestors().any(|folder| folder.join(config::FILE_NAME).symlink_metadata().is_ok())
+            || beside.into_iter().flatten().flatten().any(|entry| disk::is_source(&entry.path()))
     }
 }
