@@ -1,6 +1,7 @@
 //! The runtime's API, as an engine uses it, on rules that the compiler built.
 
 mod allocation;
+mod forged;
 mod keys;
 mod loading;
 mod refusals;

@@ -4,7 +4,7 @@
 
 use core::ops::Range;
 
-use super::cases::{Faces, classes};
+use super::cases::{Faces, MOST_FACES, Pair, classes};
 use super::data::{Alias, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
 use super::facts::Facts;
 use super::instruction::{Encoded, Instruction, MapOperands, take_list};
@@ -76,6 +76,15 @@ impl View<'_> {
             && (facts.items as usize) < self.section(Section::Facts).len()
     }
 
+    /// Rolls trust this bound, which an enum's ids would not keep.
+    fn last_case(self, Pair { first, second, stride }: Pair) -> Option<u32> {
+        let most = |input: u16| {
+            let record = self.variables(Section::Inputs).get(input.into())?;
+            u8::try_from(record.most).ok().filter(|_| matches!(record.kind, KIND_NUMBER | KIND_BOOL)).map(u32::from)
+        };
+        Some(most(first)? * u32::from(stride) + most(second)?)
+    }
+
     fn validate_code(self) -> Result<(), Error> {
         let range = self.layout.range(Section::Code);
         let data = self.bytes.get(..self.layout.range(Section::Data).end).unwrap_or_default();
@@ -98,13 +107,14 @@ impl View<'_> {
                 Instruction::Lookup { values, .. } => lookup_values(data, values).is_some(),
                 Instruction::LongChance { chance, .. } => long_chance(data, chance).is_some(),
                 Instruction::Choose { alias, .. } => Alias::<BARE>::is_at(data, alias),
-                Instruction::Pick { alias } | Instruction::Picks { alias, .. } => Alias::<SLOTS>::is_at(data, alias),
-                Instruction::PickWide { alias } | Instruction::PicksWide { alias, .. } => {
-                    Alias::<BUNDLES>::is_at(data, alias)
-                }
+                Instruction::Pick { alias } => Alias::<SLOTS>::is_at(data, alias),
+                Instruction::PickWide { alias } => Alias::<BUNDLES>::is_at(data, alias),
+                Instruction::Picks { alias, times } => times.batched != 0 && Alias::<SLOTS>::is_at(data, alias),
+                Instruction::PicksWide { alias, times } => times.batched != 0 && Alias::<BUNDLES>::is_at(data, alias),
                 Instruction::Faces { by, cases, faces } => {
-                    let last = cases.checked_sub(1).and_then(|last| Faces::read(data, faces, last.into()));
-                    usize::from(by.first.max(by.second)) < inputs && last.is_some()
+                    let is_die =
+                        |case| Faces::read(data, faces, case).is_some_and(|die| die.sides <= MOST_FACES as u32);
+                    self.last_case(by).is_some_and(|last| last < cases.into()) && (0..cases.into()).all(is_die)
                 }
                 Instruction::Cases { map, .. } => {
                     classes(data, map, |selector, _| (usize::from(selector.input) < inputs).then_some(())).is_some()
