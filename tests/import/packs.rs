@@ -165,7 +165,9 @@ fn the_top_is_marked_for_editors_unless_it_lies_in_other_rules() {
     let rules = pack(&[("minecraft/loot_table/t", giving("a"))]);
     rules.write("kept/loot.toml", "# mine");
     rules.write("bare/mobs.loot", "");
-    for (folder, is_marked) in [("new", true), ("kept", true), ("kept/vanilla", false), ("bare/vanilla", false)] {
+    let folders =
+        [("new", true), ("kept", true), ("kept/vanilla", false), ("bare/vanilla", false), ("kept/../out", true)];
+    for (folder, is_marked) in folders {
         rules.lootc(&format!("import minecraft pack -o {folder} --force")).succeeds();
         assert_eq!(rules.path(&format!("{folder}/loot.toml")).exists(), is_marked, "{folder}");
     }

@@ -1,7 +1,7 @@
 //! Writes an import's files: all of them, or none.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lootc::source::FileId;
 use lootc::{config, disk, limits};
@@ -100,6 +100,9 @@ impl Destination {
     /// A `loot.toml` of its own would then hide the other rules from an editor.
     fn is_in_a_rule_set(&self) -> bool {
         let folder = std::path::absolute(&self.output).unwrap_or_default();
+        // `..` and links are resolved, as far as the folder exists yet.
+        let real = |known: &Path| Some(known.canonicalize().ok()?.join(folder.strip_prefix(known).ok()?));
+        let folder = folder.ancestors().find_map(real).unwrap_or_default();
         let beside = folder.parent().and_then(|parent| parent.read_dir().ok());
         folder.ancestors().any(|folder| folder.join(config::FILE_NAME).symlink_metadata().is_ok())
             || beside.into_iter().flatten().flatten().any(|entry| disk::is_source(&entry.path()))
