@@ -127,6 +127,30 @@ fn odd_layouts_become_the_standard_one() {
 }
 
 #[test]
+fn a_comma_that_is_warned_of_stays_until_the_designer_decides() {
+    let warnings = |body: &str| {
+        let text = format!("item a, b\nproperty p: 0..9 = 0\nproperty q: 0..9 = 0\n{body}");
+        let analysis = analyse(&Sources::single("rules.loot", text), &Config::default(), Goal::Table);
+        assert!(analysis.bytes.is_some(), "{}", analysis.messages());
+        analysis.messages().matches("[chance-ends-at-comma]").count()
+    };
+    for (body, tidy, expected) in [
+        ("{2%:a,b}", "{ 2%: a, b }", 1),
+        ("{2%:a ,\u{A0}b,a}", "{ 2%: a, b; a }", 1),
+        ("{\n2%:a,b,a\n25%:b}", "{\n  2%: a, b\n  a\n  25%: b\n}", 1),
+        ("{2%:a,pick{3:a,1:b}}", "{ 2%: a, pick { 3: a; 1: b } }", 1),
+        ("{2%:a with{5%:p=1,q=2},b}", "{ 2%: a with { 5%: p = 1, q = 2 }, b }", 2),
+        ("{2%:{a,b},b}", "{ 2%: { a; b }; b }", 0),
+        ("{first{2%:a,b}}", "{ first { 2%: a; b } }", 0),
+        ("{2%:a,5%:b}", "{ 2%: a; 5%: b }", 0),
+    ] {
+        let (text, tidy) = (format!("table t {body}"), format!("table t {tidy}\n"));
+        assert_eq!([formatted(&text), formatted(&tidy)], [tidy.as_str(); 2]);
+        assert_eq!([warnings(&text), warnings(&tidy)], [expected; 2], "{text}");
+    }
+}
+
+#[test]
 fn check_names_untidy_files_and_changes_nothing() {
     let scratch = Scratch::with(&[("loot/a.loot", "item   gem"), ("loot/b.loot", "item ore\n")]);
     assert!(!scratch.lootc("fmt loot --check").exits(1).prints("a.loot").stdout.contains("b.loot"));

@@ -6,13 +6,13 @@ use std::slice::Iter;
 use super::align::{Row, Shape};
 use super::spelling::{has_space_before, spell};
 use crate::source::Span;
-use crate::syntax::is_line_end;
 use crate::syntax::outline::{Form, Outline, Phrase, Role, Word};
+use crate::syntax::{is_line_end, is_lone_comma};
 
 pub fn print(text: &str, outline: &Outline) -> Vec<Row> {
     let (phrases, comments) = (outline.phrases.iter().peekable(), outline.comments.iter().peekable());
     let mut printer = Printer { text, phrases, comments, rows: Vec::new(), done: 0, opens_block: true };
-    printer.one_to_a_row(text.len(), 0);
+    printer.one_to_a_row(text.len(), 0, false);
     printer.rows
 }
 
@@ -63,13 +63,36 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// Whether the comma after `phrase` is one that `chance-ends-at-comma` warns of. It stays, as any
+    /// other separator would silence the warning and leave the mistake.
+    fn ends_at_doubtful_comma(&mut self, phrase: &Phrase) -> bool {
+        let has = |phrase: &Phrase, role| phrase.words.iter().any(|word| word.role == role);
+        let is_open_ended = !has(phrase, Role::Braces) || self.has_keyword(&phrase.words, &["with"]);
+        self.phrases.peek().is_some_and(|next| {
+            let gap = self.text.get(phrase.span.end as usize..next.span.start as usize);
+            let has_odds_alone = has(phrase, Role::Colon) && !has(next, Role::Colon);
+            phrase.form == Form::Line && has_odds_alone && is_open_ended && gap.is_some_and(is_lone_comma)
+        })
+    }
+
+    fn has_keyword(&self, words: &[Word], keywords: &[&str]) -> bool {
+        words.iter().any(|word| word.role == Role::Keyword && keywords.contains(&&self.text[word.span.range()]))
+    }
+
     /// The phrases and comments up to `end`.
-    fn one_to_a_row(&mut self, end: usize, depth: usize) {
+    fn one_to_a_row(&mut self, end: usize, depth: usize, has_chances: bool) {
         while let Some(phrase) = self.phrase_before(end) {
             self.comments_before(phrase.span.start as usize, depth);
             self.start_row(phrase.span.start as usize, depth);
             let first = self.rows.len() - 1;
             let stops = self.phrase(phrase, depth);
+            if has_chances
+                && self.ends_at_doubtful_comma(phrase)
+                && let Some(next) = self.phrase_before(end)
+            {
+                self.row().text.push_str(", ");
+                self.phrase(next, depth);
+            }
             let is_one_row = self.rows.len() == first + 1;
             let row = &mut self.rows[first];
             row.shape = match phrase.form {
@@ -85,6 +108,8 @@ impl<'a> Printer<'a> {
     /// Returns the places in its first row where padding may go.
     fn phrase(&mut self, phrase: &Phrase, depth: usize) -> Vec<usize> {
         let words = self.tidied(phrase);
+        let has_chances =
+            !self.has_keyword(&words, &["first", "pick", "match", "patch"]) || self.has_keyword(&words, &["with"]);
         let first_row = self.rows.len();
         let (mut stops, mut open) = (Vec::new(), 0usize);
         self.done = phrase.span.start as usize;
@@ -96,7 +121,7 @@ impl<'a> Printer<'a> {
             }
             open += usize::from(matches!(word.role, Role::OpenList | Role::OpenGroup));
             let start = self.row().text.len();
-            self.word(word);
+            self.word(word, has_chances);
             match word.role {
                 Role::Pipe if at > 0 => stops.push(start),
                 Role::Colon if self.rows.len() == first_row => stops.push(start + 1),
@@ -144,9 +169,9 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn word(&mut self, word: &Word) {
+    fn word(&mut self, word: &Word, has_chances: bool) {
         match word.role {
-            Role::Braces => self.braces(word.span),
+            Role::Braces => self.braces(word.span, has_chances),
             Role::Pipe => self.row().text.push('|'),
             role => {
                 let spelt = spell(role, &self.text[word.span.range()]);
@@ -156,7 +181,8 @@ impl<'a> Printer<'a> {
         self.done = word.span.end as usize;
     }
 
-    fn braces(&mut self, span: Span) {
+    /// `has_chances` tells that its lines are independent, not rows to choose among.
+    fn braces(&mut self, span: Span, has_chances: bool) {
         let end = span.end as usize;
         let holds = self.phrases.peek().filter(|phrase| phrase.span.start < span.end).map(|phrase| phrase.form);
         let is_band = matches!(holds, Some(Form::BandRow | Form::MarkdownRule));
@@ -165,21 +191,22 @@ impl<'a> Printer<'a> {
         if self.has_comment_before(end) || holds.is_some() && (is_band || self.spans_lines(span)) {
             let depth = self.row().depth;
             self.opens_block = true;
-            self.one_to_a_row(end, depth + 1);
+            self.one_to_a_row(end, depth + 1, has_chances);
             self.opens_block = false;
             self.rows.push(Row::new(depth));
         } else if holds.is_some() {
-            self.on_this_row(end);
+            self.on_this_row(end, has_chances);
         }
         self.row().text.push('}');
     }
 
-    fn on_this_row(&mut self, end: usize) {
+    fn on_this_row(&mut self, end: usize, has_chances: bool) {
         let mut separator = " ";
         while let Some(phrase) = self.phrase_before(end) {
             self.row().text.push_str(separator);
             self.phrase(phrase, 0);
-            separator = if phrase.form == Form::Member { ", " } else { "; " };
+            let takes_comma = phrase.form == Form::Member || has_chances && self.ends_at_doubtful_comma(phrase);
+            separator = if takes_comma { ", " } else { "; " };
         }
         self.row().text.push(' ');
     }

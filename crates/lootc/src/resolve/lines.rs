@@ -10,6 +10,7 @@ use crate::limits::EXPANDED_DEPTH;
 use crate::model::{Action, Binary, Expr, ExprKind, Line, Lines, MatchOrigin, PropertyId, StateId, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Action as Written, Name, Odds};
+use crate::syntax::is_lone_comma;
 
 /// What encloses a line, in its own table or in those that put it in place.
 #[derive(Clone, Copy, Default)]
@@ -44,15 +45,18 @@ impl Resolver<'_> {
 
     /// `2%: pelt, potion` reads as one chance of both, but the potion always drops.
     fn check_comma(&mut self, line: &ast::Line, next: &ast::Line) {
-        let is_drop = |line: &ast::Line| matches!(line.action, Written::Drop { .. } | Written::Roll { .. });
+        // After a block, the braces show where the chance ends.
+        let is_open_ended = matches!(
+            line.action,
+            Written::Drop { .. } | Written::Roll { .. } | Written::Set { .. } | Written::SetProperty { .. }
+        );
         let gap = Span { start: line.span.end, end: next.span.start, ..line.span };
         // A patch may have put either line here.
         let are_neighbours = line.span.file == next.span.file && gap.start < gap.end;
         if let (Some(Odds::Value(chance)), None) = (&line.odds, &next.odds)
-            && is_drop(line)
-            && is_drop(next)
+            && is_open_ended
             && are_neighbours
-            && self.files.text(gap).trim_matches([' ', '\t']) == ","
+            && is_lone_comma(self.files.text(gap))
         {
             let diagnostic = Diagnostic::new(codes::CHANCE_ENDS_AT_COMMA, next.span, "the chance before the comma does not cover this")
                 .related(chance.span, "this chance ends at the comma")

@@ -32,7 +32,7 @@ mod tests;
 pub use decode::{Encoding, decode, refuse_total};
 pub use layout::DECLARATION_WORDS;
 pub use quote::{KEYWORDS, is_name, quote_label, quote_name, quote_table_name, quote_tag};
-pub use scan::{continues_word, is_line_end};
+pub use scan::{continues_word, is_line_end, is_lone_comma};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::FileId;

@@ -99,6 +99,11 @@ pub fn is_space(character: char) -> bool {
             || matches!(character, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}'))
 }
 
+/// Whether a comma, on one line, is all that stands between two entries.
+pub fn is_lone_comma(gap: &str) -> bool {
+    gap.trim_matches(is_space) == ","
+}
+
 /// What neither a name nor a label may hold.
 pub fn is_refused(character: char) -> bool {
     character.is_control() || is_line_end(character)
