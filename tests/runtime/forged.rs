@@ -1,9 +1,10 @@
 //! Operands that `lootc` never writes, in files whose checksum matches.
 
+use lootrt::dice::Fair;
 use lootrt::format::Section;
 use lootrt::format::instruction::Instruction;
 use lootrt::format::layout::seal;
-use lootrt::{Drops, Error, Inputs, Rng, Rules};
+use lootrt::{Drops, Error, Inputs, Rng, RollOptions, Rules};
 
 use super::bytes;
 
@@ -40,9 +41,13 @@ fn a_batch_must_serve_a_pick() {
 }
 
 #[test]
-fn a_chance_below_zero_is_a_fault_and_no_sure_drop() {
+fn a_chance_below_zero_never_passes() {
     let (bytes, Instruction::DropByInputs { .. }, at) = compiled("wide / 1000: a") else { panic!("no product") };
     let rules = load_with(&bytes, at + 15, &(-100i32).to_le_bytes()).unwrap();
     let (table, inputs) = (rules.table("t").unwrap(), Inputs::<2>::new(&rules).unwrap());
-    assert_eq!(rules.roll(table, &inputs, &mut Rng::new(1), &mut Drops::<1>::new()), Err(Error::Fault));
+    let (mut rng, mut drops) = (Rng::new(1), Drops::<1>::new());
+    rules.roll(table, &inputs, &mut rng, &mut drops).unwrap();
+    assert!(drops.is_empty());
+    rules.roll_dice(table, &inputs, &mut Fair::new(&mut rng), &mut drops, RollOptions::new()).unwrap();
+    assert!(drops.is_empty());
 }

@@ -10,7 +10,7 @@ pub fn scale(value: i64, scale: i32, offset: i32) -> Option<i64> {
 /// The wins of `DropByInputs`, for inputs `a` and `b`.
 #[inline(always)]
 pub fn product(first: Linear, a: i64, second: Linear, b: i64) -> Option<u64> {
-    scale(a, first.scale, first.offset)?.checked_mul(scale(b, second.scale, second.offset)?)?.try_into().ok()
+    Some(scale(a, first.scale, first.offset)?.checked_mul(scale(b, second.scale, second.offset)?)?.max(0) as u64)
 }
 
 #[inline]

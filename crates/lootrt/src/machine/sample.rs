@@ -39,7 +39,7 @@ pub fn by_inputs(drop: DropByInputs, inputs: &[i64], dice: &mut impl Batch) -> O
         return None;
     }
     let factor = |value: i64, linear: Linear| value * i64::from(linear.scale) + i64::from(linear.offset);
-    let wins = factor(narrow_a, first).checked_mul(factor(narrow_b, second))?.try_into().ok()?;
+    let wins = factor(narrow_a, first).checked_mul(factor(narrow_b, second))?.max(0) as u64;
     Some(Stack { item, count: count_by_chance(dice, least, span, wins, sides) })
 }
 
