@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lootc::pipeline::{Goal, analyse};
+use lootc::internals::{Goal, analyse};
 use lootc::{Config, Sources};
 
 use crate::support::{Scratch, assert_snapshot, entries, repository};
@@ -53,7 +53,8 @@ fn every_code_has_a_snapshot() {
         .flat_map(|stage| files(stage, "snap"))
         .map(|path| std::fs::read_to_string(path).unwrap())
         .collect();
-    let missing: Vec<_> = lootc::diagnostic::all_codes()
+    let missing: Vec<_> = lootc::internals::ALL_CODES
+        .iter()
         .map(|code| code.name)
         .filter(|name| !snapshots.contains(&format!("[{name}]: ")))
         .collect();

@@ -16,9 +16,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use lootc::diagnostic::{Severity, all_codes};
-use lootc::pipeline::{Goal, analyse};
-use lootc::source::FileId;
+use lootc::internals::FileId;
+use lootc::internals::Severity;
+use lootc::internals::{Goal, analyse};
 use lootc::{Config, Sources};
 
 use crate::support::{Scratch, entries, repository};
@@ -73,7 +73,7 @@ fn check_rules(block: &Block, only_parse: bool) -> Result<(), String> {
     let (fails, warns) = (block.option("fails"), block.option("warns"));
     if only_parse {
         let mut mistakes = Vec::new();
-        lootc::syntax::parse(FileId(0), &block.text(), &mut mistakes);
+        lootc::internals::parse(FileId(0), &block.text(), &mut mistakes);
         return mistakes.first().filter(|_| fails.is_none()).map_or(Ok(()), |mistake| Err(mistake.title.clone()));
     }
     let analysis = analyse(&Sources::single("example.loot", block.text()), &Config::default(), Goal::Everything);
@@ -243,7 +243,8 @@ fn the_reference_lists_every_code_under_its_severity() {
             codes.map(move |code| (code, section.starts_with("Warnings")))
         })
         .collect();
-    let mut known: Vec<_> = all_codes().map(|code| (code.name, code.severity == Severity::Warning)).collect();
+    let mut known: Vec<_> =
+        lootc::internals::ALL_CODES.iter().map(|code| (code.name, code.severity == Severity::Warning)).collect();
     listed.sort_unstable();
     known.sort_unstable();
     let unlisted: Vec<_> = known.iter().filter(|code| !listed.contains(code)).collect();

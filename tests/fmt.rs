@@ -1,8 +1,8 @@
 //! `lootc fmt`, and the promises of the formatter.
 
-use lootc::pipeline::{Goal, analyse};
-use lootc::source::FileId;
-use lootc::syntax::outline::{Role, outline};
+use lootc::internals::FileId;
+use lootc::internals::{Goal, analyse};
+use lootc::internals::{Role, outline};
 use lootc::{Config, Sources};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -15,7 +15,7 @@ const FILE: FileId = FileId(0);
 
 #[track_caller]
 fn formatted(text: &str) -> String {
-    lootc::format::format(FILE, text).unwrap_or_else(|mistakes| panic!("{text}\n{mistakes:#?}"))
+    lootc::internals::format(FILE, text).unwrap_or_else(|mistakes| panic!("{text}\n{mistakes:#?}"))
 }
 
 fn compiled(text: &str) -> Vec<u8> {
@@ -100,7 +100,7 @@ fn its_promises_hold_for_whatever_still_parses() {
         let mut text = paragraphs.choose(&mut rng).unwrap().to_string();
         let at = text.floor_char_boundary(rng.random_range(0..=text.len()));
         text.replace_range(at..text.floor_char_boundary(at + rng.random_range(0..3)), scraps.choose(&mut rng).unwrap());
-        if let Ok(once) = lootc::format::format(FILE, &text) {
+        if let Ok(once) = lootc::internals::format(FILE, &text) {
             parsed += 1;
             assert_eq!(comments(&once), comments(&text), "{text}");
             assert_eq!(formatted(&once), once, "{text}");

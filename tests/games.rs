@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use lootc::disk::RuleSet;
-use lootc::model::{Model, Variable};
-use lootc::number::Number;
-use lootc::odds::{Case, Figure, Roll};
-use lootc::pipeline::{Goal, analyse};
+use lootc::internals::Number;
+use lootc::internals::RuleSet;
+use lootc::internals::model::{Model, Variable};
+use lootc::internals::odds::{Case, Figure, Roll};
+use lootc::internals::{Goal, analyse};
 use lootrt::{Drops, Inputs, Rng, Rules};
 
 use crate::language::odds_in;

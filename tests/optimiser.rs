@@ -1,6 +1,6 @@
 //! What the optimiser promises beyond exact odds.
 
-use lootc::disk::RuleSet;
+use lootc::internals::RuleSet;
 use lootc::{Config, Optimise, Sources};
 use lootrt::{Drops, Inputs, Rng, Rules};
 

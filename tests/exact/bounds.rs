@@ -1,10 +1,10 @@
 //! On generated rules: whatever the engine says of many combinations at once holds for each.
 
 use lootc::Optimise;
-use lootc::model::{ItemId, Model};
-use lootc::odds::diff::diff;
-use lootc::odds::{Case, Figure, Roll, Selection, Space, Split, Summary};
-use lootc::pipeline::with_deep_stack;
+use lootc::internals::model::{ItemId, Model};
+use lootc::internals::odds::diff::diff;
+use lootc::internals::odds::{Case, Figure, Roll, Selection, Space, Split, Summary};
+use lootc::internals::with_deep_stack;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Dxsm;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
-use lootc::explain::engine_values;
-use lootc::model::{DropView, Env, ItemId, Model, Type, Variable};
-use lootc::number::{Number, ratio};
-use lootc::pipeline::{Analysis, Goal, analyse};
+use lootc::internals::engine_values;
+use lootc::internals::model::{DropView, Env, ItemId, Model, Type, Variable};
+use lootc::internals::{Analysis, Goal, analyse};
+use lootc::internals::{Number, ratio};
 use lootc::{Config, Optimise, Sources};
 use lootrt::dice::{Batch, Dice};
 use lootrt::{Dropped, DropsIn, RollOptions, RolledProperty, Rules, Stack};

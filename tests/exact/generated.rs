@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use lootc::explain::{Teller, engine_values};
-use lootc::model::{DropView, Env, Model, Scope, Variable};
-use lootc::number::{Number, whole};
-use lootc::odds::{Case, Figure, Kind, Roll, Selection, Split, Summary};
-use lootc::pipeline::{Analysis, with_deep_stack};
+use lootc::internals::model::{DropView, Env, Model, Scope, Variable};
+use lootc::internals::odds::{Case, Figure, Kind, Roll, Selection, Split, Summary};
+use lootc::internals::{Analysis, with_deep_stack};
+use lootc::internals::{Number, whole};
+use lootc::internals::{Teller, engine_values};
 use lootrt::{Rng, RollOptions, Rules};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

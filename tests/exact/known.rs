@@ -1,6 +1,6 @@
 //! Small tables whose odds are worked out in the test.
 
-use lootc::number::{Number, ratio};
+use lootc::internals::{Number, ratio};
 
 use super::every_outcome::{AIMS, compiled, env, joint};
 

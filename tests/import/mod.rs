@@ -90,5 +90,5 @@ fn by_table(odds: &Value) -> BTreeMap<&str, BTreeMap<&str, &Value>> {
 
 /// `3/4` or `2`, of any length.
 fn float(fraction: &str) -> f64 {
-    fraction.parse::<lootc::number::Number>().unwrap().to_f64().value()
+    fraction.parse::<lootc::internals::Number>().unwrap().to_f64().value()
 }

@@ -1,6 +1,6 @@
 //! What must hold for any source at all. The fuzz target `compile` shares this file.
 
-use lootc::source::FileId;
+use lootc::internals::FileId;
 use lootc::{Config, Optimise, Sources};
 use lootrt::Rules;
 
@@ -12,7 +12,7 @@ pub fn compile_and_roll(source: &[u8]) -> bool {
     config.optimise = [Optimise::Speed, Optimise::Size, Optimise::None][source.len() % 3];
     config.strip_names = source.len() % 5 == 4;
     if let Ok(text) = str::from_utf8(source) {
-        _ = lootc::format::format(FileId(0), text);
+        _ = lootc::internals::format(FileId(0), text);
     }
     match lootc::compile(&Sources::single("fuzz.loot", source), &config) {
         Ok(compiled) => {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lootc::model::*;
-use lootc::number::{Number, truth, whole};
-use lootc::source::Span;
+use lootc::internals::Span;
+use lootc::internals::model::*;
+use lootc::internals::{Number, truth, whole};
 
 #[derive(Default)]
 pub struct Truth {

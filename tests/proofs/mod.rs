@@ -4,7 +4,7 @@ mod brute_force;
 mod generated;
 mod search;
 
-use lootc::pipeline::{Analysis, Goal, analyse};
+use lootc::internals::{Analysis, Goal, analyse};
 use lootc::{Config, Sources};
 
 fn proved(rules: &str) -> Analysis {

@@ -1,10 +1,10 @@
 //! The search, as assertions ask it.
 
-use lootc::model::{Fault, Scope};
-use lootc::number::Number;
-use lootc::pipeline::Analysis;
-use lootc::prove::search::{Found, STEPS, Verdict, decide, find};
-use lootc::resolve::Purpose;
+use lootc::internals::Analysis;
+use lootc::internals::Number;
+use lootc::internals::Purpose;
+use lootc::internals::model::{Fault, Scope};
+use lootc::internals::search::{Found, STEPS, Verdict, decide, find};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -56,7 +56,8 @@ fn it_agrees_with_trying_every_case() {
         let exprs = [&assumption, &number].map(|text| analysis.expression("claim", text, Purpose::Value).unwrap());
         let (mut values, mut faulty) = (Vec::new(), false);
         for (a, b) in (-4..=11).flat_map(|a| (0..=14).map(move |b| (a, b))) {
-            let case = lootc::model::Env { values: vec![(inputs[0], a.into()), (inputs[1], b.into())], drop: None };
+            let case =
+                lootc::internals::model::Env { values: vec![(inputs[0], a.into()), (inputs[1], b.into())], drop: None };
             match analysis
                 .model
                 .eval(&exprs[0], &case)

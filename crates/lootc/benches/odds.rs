@@ -6,8 +6,8 @@ mod support;
 
 use std::hint::black_box;
 
-use lootc::odds::{Case, Roll, check_assertions};
-use lootc::pipeline::{Analysis, Goal, analyse, with_deep_stack};
+use lootc::internals::odds::{Case, Roll, check_assertions};
+use lootc::internals::{Analysis, Goal, analyse, with_deep_stack};
 use lootc::{Config, Sources};
 use support::{is_wanted, race, repository};
 

@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use lootc::disk::RuleSet;
+use lootc::internals::RuleSet;
 use lootc::{Build, Optimise};
 use lootrt::{Drops, Inputs, Rng, Rules};
 use support::{compile, is_wanted, race, repository};

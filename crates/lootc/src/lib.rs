@@ -13,6 +13,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Much of what the front ends share has no other user.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod api;
 
 pub use api::{Build, Compiled, Error, Message, compile};
@@ -20,42 +23,40 @@ pub use bindings::Language;
 pub use config::{Capacities, Config, Optimise};
 pub use source::Sources;
 
-// The stages are open to the `lootc` command and its tests only, and may change in any version.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod bindings;
+pub mod cli;
 #[doc(hidden)]
-pub mod config;
-#[doc(hidden)]
-pub mod diagnostic;
-#[doc(hidden)]
-pub mod disk;
-#[doc(hidden)]
-pub mod encode;
-#[doc(hidden)]
-pub mod explain;
-#[doc(hidden)]
-pub mod format;
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod model;
-#[doc(hidden)]
-pub mod number;
-#[doc(hidden)]
-pub mod odds;
-#[doc(hidden)]
-pub mod patch;
-#[doc(hidden)]
-pub mod pipeline;
-#[doc(hidden)]
-pub mod plan;
-#[doc(hidden)]
-pub mod prove;
-#[doc(hidden)]
-pub mod resolve;
-#[doc(hidden)]
-pub mod source;
-#[doc(hidden)]
-pub mod spelling;
-#[doc(hidden)]
-pub mod syntax;
+pub mod internals;
+
+#[cfg(feature = "audit")]
+mod audit;
+#[cfg(feature = "import")]
+mod import;
+#[cfg(feature = "lsp")]
+mod lsp;
+#[cfg(feature = "report")]
+mod report;
+
+mod bindings;
+mod config;
+mod diagnostic;
+mod disk;
+mod encode;
+mod explain;
+mod failure;
+mod format;
+mod limits;
+mod model;
+mod number;
+mod odds;
+mod parallel;
+mod patch;
+mod pipeline;
+mod plan;
+mod prove;
+mod resolve;
+mod source;
+mod stack;
+mod syntax;
+mod text;

@@ -5,8 +5,9 @@ use crate::diagnostic::{Colours, Diagnostic, render_all, tidy};
 use crate::model::{Expr, Model};
 use crate::prove::Proofs;
 use crate::source::{File, Files, Sources};
+use crate::stack::with_deep_stack;
 use crate::syntax::ast::SourceFile;
-use crate::{encode, limits, odds, patch, plan, prove, resolve, syntax};
+use crate::{encode, odds, patch, plan, prove, resolve, syntax};
 
 /// How far to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +41,7 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         let patched = patch::apply(&files, &trees.iter().collect::<Vec<_>>(), &mut diagnostics);
         let (model, index) = resolve::resolve(&files, &patched, &mut diagnostics);
         // Rules past that limit are cut short, and proving what is left would only delay the refusal.
-        let is_too_large = diagnostics.iter().any(|found| found.code == resolve::codes::EXPANSION_LIMIT);
+        let is_too_large = diagnostics.iter().any(|found| found.code == crate::diagnostic::codes::EXPANSION_LIMIT);
         let goal = if is_too_large { Goal::Names } else { goal };
         let proofs =
             if goal == Goal::Names { Proofs::default() } else { prove::prove(&files, &model, &mut diagnostics) };
@@ -81,14 +82,6 @@ fn parse_all(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> (Files, Ve
         trees.clear();
     }
     (files, trees)
-}
-
-/// Runs `work` with room for the deepest model that the limits allow, whatever the caller's stack.
-pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("the system refused a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }
 
 impl Analysis {

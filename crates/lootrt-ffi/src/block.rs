@@ -8,7 +8,7 @@ use crate::pointer::{Checked, array_mut, check};
 use crate::status::Refusal;
 
 /// What `LOOTRT_WORDS` adds.
-pub const LOOTRT_HEADER_WORDS: usize = 2;
+pub(crate) const LOOTRT_HEADER_WORDS: usize = 2;
 
 #[repr(C)]
 struct Header {

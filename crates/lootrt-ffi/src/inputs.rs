@@ -12,7 +12,7 @@ use crate::status::{Refusal, guard, lootrt_error, lootrt_status};
 
 /// An input. Find it once and keep it; other rules' inputs refuse it.
 #[repr(C)]
-pub struct lootrt_input {
+pub(crate) struct lootrt_input {
     opaque: [u64; 8],
 }
 
@@ -24,7 +24,7 @@ impl Handle for lootrt_input {
 
 /// The values of up to 8 inputs: `lootrt_inputs inputs[LOOTRT_WORDS(8)]`.
 #[repr(C)]
-pub struct lootrt_inputs {
+pub(crate) struct lootrt_inputs {
     opaque: u64,
 }
 
@@ -39,7 +39,7 @@ impl Block for lootrt_inputs {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_input_find(
+pub(crate) unsafe extern "C" fn lootrt_input_find(
     rules: *const lootrt_rules,
     name: *const c_char,
     input: *mut lootrt_input,
@@ -50,7 +50,7 @@ pub unsafe extern "C" fn lootrt_input_find(
 
 /// `position` is below `lootrt_rules_info.inputs`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_input_at(
+pub(crate) unsafe extern "C" fn lootrt_input_at(
     rules: *const lootrt_rules,
     position: usize,
     input: *mut lootrt_input,
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn lootrt_input_at(
 
 /// Starts, or starts again, at the defaults. `words` is the array's length.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_inputs_init(
+pub(crate) unsafe extern "C" fn lootrt_inputs_init(
     inputs: *mut lootrt_inputs,
     words: usize,
     rules: *const lootrt_rules,
@@ -78,7 +78,7 @@ pub unsafe extern "C" fn lootrt_inputs_init(
 
 /// Sets a number, 0 or 1 for a bool, or a variant's id.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_inputs_set(
+pub(crate) unsafe extern "C" fn lootrt_inputs_set(
     inputs: *mut lootrt_inputs,
     input: *const lootrt_input,
     value: i64,
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn lootrt_inputs_set(
 
 /// Gives `LOOTRT_INPUT_NOT_SET` if the input has no default and is not set.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_inputs_get(
+pub(crate) unsafe extern "C" fn lootrt_inputs_get(
     inputs: *const lootrt_inputs,
     input: *const lootrt_input,
     value: *mut i64,

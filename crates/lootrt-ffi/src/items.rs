@@ -8,7 +8,7 @@ use crate::rules::{Rules, look_up, lootrt_rules};
 use crate::status::{guard, lootrt_error, lootrt_status};
 
 #[repr(C)]
-pub struct lootrt_item_info {
+pub(crate) struct lootrt_item_info {
     pub name: *const c_char,
     pub label: *const c_char,
     pub reserved: [u32; 4],
@@ -16,7 +16,7 @@ pub struct lootrt_item_info {
 
 /// An item's id. Rules whose names are stripped have none to find.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_item_find(
+pub(crate) unsafe extern "C" fn lootrt_item_find(
     rules: *const lootrt_rules,
     name: *const c_char,
     item: *mut u32,
@@ -33,7 +33,7 @@ pub unsafe extern "C" fn lootrt_item_find(
 /// Writes every item's id, ascending, and their number. To learn only the number, give NULL and 0
 /// for `items` and `room`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_item_list(
+pub(crate) unsafe extern "C" fn lootrt_item_list(
     rules: *const lootrt_rules,
     items: *mut u32,
     room: usize,
@@ -45,7 +45,7 @@ pub unsafe extern "C" fn lootrt_item_list(
 
 /// An id that the rules do not have has no name and no label.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_item_describe(
+pub(crate) unsafe extern "C" fn lootrt_item_describe(
     rules: *const lootrt_rules,
     item: u32,
     info: *mut lootrt_item_info,
@@ -63,7 +63,11 @@ pub unsafe extern "C" fn lootrt_item_describe(
 
 /// The id of a property, and of an item or variant that is given none: 32-bit FNV-1a of its name.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_name_id(name: *const c_char, id: *mut u32, error: *mut lootrt_error) -> lootrt_status {
+pub(crate) unsafe extern "C" fn lootrt_name_id(
+    name: *const c_char,
+    id: *mut u32,
+    error: *mut lootrt_error,
+) -> lootrt_status {
     unsafe {
         guard(error, || {
             out(id, "id")?.write(lootrt::name_id(text(name, "name")?));

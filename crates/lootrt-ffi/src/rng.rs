@@ -10,14 +10,14 @@ use crate::status::{guard, lootrt_error, lootrt_status};
 /// A generator. To save it, store `saved`, which means the same on every platform and in every
 /// later version. It is not cryptographic: keep seeds and saved generators from players.
 #[repr(C)]
-pub struct lootrt_rng {
+pub(crate) struct lootrt_rng {
     pub saved: [u8; 32],
 }
 
 /// With keys, such as a kill and a player, the generator is unrelated to that of any other keys.
 /// For none, give NULL and 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_rng_seed(
+pub(crate) unsafe extern "C" fn lootrt_rng_seed(
     rng: *mut lootrt_rng,
     seed: u64,
     keys: *const u64,
@@ -35,7 +35,7 @@ pub unsafe extern "C" fn lootrt_rng_seed(
 
 /// Goes on from a stored `saved`, once it is checked.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_rng_restore(
+pub(crate) unsafe extern "C" fn lootrt_rng_restore(
     rng: *mut lootrt_rng,
     saved: *const c_void,
     length: usize,

@@ -17,18 +17,18 @@ use crate::switches::lootrt_switches;
 use crate::tables::lootrt_table;
 
 /// A flag for `lootrt_roll_with`: keep what `drops` holds, and add to it.
-pub const LOOTRT_APPEND: u32 = 1;
+pub(crate) const LOOTRT_APPEND: u32 = 1;
 
 /// An item's id, and how many: never 0.
 #[repr(C)]
-pub struct lootrt_drop {
+pub(crate) struct lootrt_drop {
     pub item: u32,
     pub count: u32,
 }
 
 /// A property that was rolled for the drop at position `drop`.
 #[repr(C)]
-pub struct lootrt_property {
+pub(crate) struct lootrt_property {
     pub drop: u32,
     pub id: u32,
     /// A number, 0 or 1 for a bool, or a variant's id.
@@ -41,7 +41,7 @@ const _: () = assert!(size_of::<lootrt_property>() == size_of::<RolledProperty>(
 
 /// Your two arrays and their lengths. A roll sets the two counts.
 #[repr(C)]
-pub struct lootrt_drops {
+pub(crate) struct lootrt_drops {
     /// In the order of their lines. Two of one item are not merged.
     pub drops: *mut lootrt_drop,
     pub room: usize,
@@ -87,7 +87,7 @@ unsafe fn options<'a>(
 /// Rolls a table, and replaces the contents of `drops`. A roll that might not fit is refused,
 /// whatever its luck would have been.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_roll(
+pub(crate) unsafe extern "C" fn lootrt_roll(
     rules: *const lootrt_rules,
     table: *const lootrt_table,
     inputs: *const lootrt_inputs,
@@ -100,7 +100,7 @@ pub unsafe extern "C" fn lootrt_roll(
 
 /// `lootrt_roll`, with state, switches and flags. Each may be NULL or 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_roll_with(
+pub(crate) unsafe extern "C" fn lootrt_roll_with(
     rules: *const lootrt_rules,
     table: *const lootrt_table,
     inputs: *const lootrt_inputs,

@@ -10,7 +10,7 @@ pub(crate) type Rules = lootrt::Rules<&'static [u8]>;
 
 /// Loaded rules. They point at the table's bytes.
 #[repr(C)]
-pub struct lootrt_rules {
+pub(crate) struct lootrt_rules {
     opaque: [u64; 24],
 }
 
@@ -32,7 +32,7 @@ pub(crate) unsafe fn look_up<T>(
 
 /// What some rules hold, and the room that they need.
 #[repr(C)]
-pub struct lootrt_rules_info {
+pub(crate) struct lootrt_rules_info {
     /// Equal bytes have equal fingerprints, and share tables, inputs and state.
     pub fingerprint: u64,
     pub tables: u32,
@@ -51,7 +51,7 @@ pub struct lootrt_rules_info {
 /// Validates a compiled table, at any alignment. `bytes` is not copied: keep it, unchanged, for
 /// as long as you use `rules`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_rules_load(
+pub(crate) unsafe extern "C" fn lootrt_rules_load(
     rules: *mut lootrt_rules,
     bytes: *const c_void,
     length: usize,
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn lootrt_rules_load(
 
 /// This reads through the rules' lists, so keep the answer.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_rules_describe(
+pub(crate) unsafe extern "C" fn lootrt_rules_describe(
     rules: *const lootrt_rules,
     info: *mut lootrt_rules_info,
     error: *mut lootrt_error,

@@ -13,7 +13,7 @@ use crate::status::{guard, lootrt_error, lootrt_status};
 
 /// Up to 4 state variables, for one player say: `lootrt_state state[LOOTRT_WORDS(4)]`.
 #[repr(C)]
-pub struct lootrt_state {
+pub(crate) struct lootrt_state {
     opaque: u64,
 }
 
@@ -28,7 +28,7 @@ impl Block for lootrt_state {
 }
 
 #[repr(i32)]
-pub enum lootrt_change_kind {
+pub(crate) enum lootrt_change_kind {
     /// The save lacks the variable, which starts at its initial value.
     LOOTRT_CHANGE_ADDED = 0,
     /// The rules no longer have the variable.
@@ -41,7 +41,7 @@ pub enum lootrt_change_kind {
 
 /// How a save differed from the rules that it was restored under.
 #[repr(C)]
-pub struct lootrt_state_change {
+pub(crate) struct lootrt_state_change {
     pub saved: i64,
     pub now: i64,
     pub kind: lootrt_change_kind,
@@ -64,7 +64,7 @@ fn describe(change: StateChange) -> lootrt_state_change {
 
 /// Starts, or starts again, at the initial values. `words` is the array's length.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_state_init(
+pub(crate) unsafe extern "C" fn lootrt_state_init(
     state: *mut lootrt_state,
     words: usize,
     rules: *const lootrt_rules,
@@ -75,7 +75,7 @@ pub unsafe extern "C" fn lootrt_state_init(
 
 /// A variable's value: a pity counter to show the player, say.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_state_get(
+pub(crate) unsafe extern "C" fn lootrt_state_get(
     state: *const lootrt_state,
     rules: *const lootrt_rules,
     name: *const c_char,
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn lootrt_state_get(
 
 /// Sets a variable to a number, 0 or 1 for a bool, or a variant's id.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_state_set(
+pub(crate) unsafe extern "C" fn lootrt_state_set(
     state: *mut lootrt_state,
     rules: *const lootrt_rules,
     name: *const c_char,
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn lootrt_state_set(
 /// Writes every variable under its name, in `lootrt_rules_info.saved_state_bytes` bytes, and gives
 /// that `length`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_state_save(
+pub(crate) unsafe extern "C" fn lootrt_state_save(
     state: *const lootrt_state,
     rules: *const lootrt_rules,
     buffer: *mut c_void,
@@ -132,7 +132,7 @@ pub unsafe extern "C" fn lootrt_state_save(
 /// it belongs to `rules`. `change_count` gets the number of differences, and `changes` the first
 /// `change_room` of them. To ignore them, give NULL, 0 and NULL.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_state_restore(
+pub(crate) unsafe extern "C" fn lootrt_state_restore(
     state: *mut lootrt_state,
     rules: *const lootrt_rules,
     saved: *const c_void,

@@ -10,7 +10,7 @@ use crate::rules::Rules;
 /// How a call went. Later versions may add codes, and will not renumber these.
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum lootrt_status {
+pub(crate) enum lootrt_status {
     LOOTRT_OK = 0,
 
     LOOTRT_NULL_POINTER = 1,
@@ -51,7 +51,7 @@ use lootrt_status::*;
 
 /// Why a call failed. A call that succeeds leaves it as it was.
 #[repr(C)]
-pub struct lootrt_error {
+pub(crate) struct lootrt_error {
     pub status: lootrt_status,
     /// In English, ending in a NUL, and cut short if need be.
     pub message: [c_char; 252],

@@ -9,7 +9,7 @@ use crate::status::{guard, lootrt_error, lootrt_status};
 /// Up to 16 items that are switched off: `lootrt_switches switches[LOOTRT_WORDS(16)]`. It holds
 /// ids, so it outlasts a reload of the rules.
 #[repr(C)]
-pub struct lootrt_switches {
+pub(crate) struct lootrt_switches {
     opaque: u64,
 }
 
@@ -25,7 +25,7 @@ impl Block for lootrt_switches {
 
 /// Starts with every item on. `words` is the array's length.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_switches_init(
+pub(crate) unsafe extern "C" fn lootrt_switches_init(
     switches: *mut lootrt_switches,
     words: usize,
     error: *mut lootrt_error,
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn lootrt_switches_init(
 
 /// From now on the item is rolled as before, then vanishes: no other item's odds move.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_switch_off(
+pub(crate) unsafe extern "C" fn lootrt_switch_off(
     switches: *mut lootrt_switches,
     item: u32,
     error: *mut lootrt_error,
@@ -52,7 +52,7 @@ pub unsafe extern "C" fn lootrt_switch_off(
 
 /// Undoes `lootrt_switch_off`. An item that the rules make inactive stays so.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_switch_on(
+pub(crate) unsafe extern "C" fn lootrt_switch_on(
     switches: *mut lootrt_switches,
     item: u32,
     error: *mut lootrt_error,
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn lootrt_switch_on(
 
 /// Lists the items that are off, as `lootrt_item_list` does.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_switches_list(
+pub(crate) unsafe extern "C" fn lootrt_switches_list(
     switches: *const lootrt_switches,
     items: *mut u32,
     room: usize,

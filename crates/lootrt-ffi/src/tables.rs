@@ -13,7 +13,7 @@ use crate::switches::lootrt_switches;
 
 /// A public table. Find it once and keep it; other rules refuse it.
 #[repr(C)]
-pub struct lootrt_table {
+pub(crate) struct lootrt_table {
     opaque: [u64; 16],
 }
 
@@ -24,7 +24,7 @@ impl Handle for lootrt_table {
 }
 
 #[repr(C)]
-pub struct lootrt_table_info {
+pub(crate) struct lootrt_table_info {
     pub name: *const c_char,
     pub label: *const c_char,
     pub position: u32,
@@ -36,7 +36,7 @@ pub struct lootrt_table_info {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_table_find(
+pub(crate) unsafe extern "C" fn lootrt_table_find(
     rules: *const lootrt_rules,
     name: *const c_char,
     table: *mut lootrt_table,
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn lootrt_table_find(
 
 /// `position` is below `lootrt_rules_info.tables`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_table_at(
+pub(crate) unsafe extern "C" fn lootrt_table_at(
     rules: *const lootrt_rules,
     position: usize,
     table: *mut lootrt_table,
@@ -61,7 +61,7 @@ pub unsafe extern "C" fn lootrt_table_at(
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_table_describe(
+pub(crate) unsafe extern "C" fn lootrt_table_describe(
     rules: *const lootrt_rules,
     table: *const lootrt_table,
     info: *mut lootrt_table_info,
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn lootrt_table_describe(
 /// Lists, as `lootrt_item_list` does, what a table can drop for some inputs and state. What is
 /// inactive or switched off is left out, just as it is from a roll. `switches` may be NULL.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_table_can_drop(
+pub(crate) unsafe extern "C" fn lootrt_table_can_drop(
     rules: *const lootrt_rules,
     table: *const lootrt_table,
     switches: *const lootrt_switches,

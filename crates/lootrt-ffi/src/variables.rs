@@ -10,15 +10,15 @@ use crate::rules::{Rules, look_up, lootrt_rules};
 use crate::status::{Refusal, guard, lootrt_error, lootrt_status};
 
 /// The `group` of the rules' inputs.
-pub const LOOTRT_GROUP_INPUTS: u32 = 0;
+pub(crate) const LOOTRT_GROUP_INPUTS: u32 = 0;
 /// The `group` of the rules' state variables.
-pub const LOOTRT_GROUP_STATE: u32 = 1;
+pub(crate) const LOOTRT_GROUP_STATE: u32 = 1;
 /// The `group` of the rules' properties.
-pub const LOOTRT_GROUP_PROPERTIES: u32 = 2;
+pub(crate) const LOOTRT_GROUP_PROPERTIES: u32 = 2;
 
 /// What a variable holds.
 #[repr(i32)]
-pub enum lootrt_kind {
+pub(crate) enum lootrt_kind {
     /// A whole number from `least` to `most`.
     LOOTRT_KIND_NUMBER = 0,
     /// 0 or 1.
@@ -29,7 +29,7 @@ pub enum lootrt_kind {
 
 /// An input, a state variable or a property.
 #[repr(C)]
-pub struct lootrt_variable_info {
+pub(crate) struct lootrt_variable_info {
     /// Both 0 for an enum.
     pub least: i64,
     pub most: i64,
@@ -45,7 +45,7 @@ pub struct lootrt_variable_info {
 }
 
 #[repr(C)]
-pub struct lootrt_variant_info {
+pub(crate) struct lootrt_variant_info {
     pub name: *const c_char,
     pub id: u32,
     pub reserved: [u32; 3],
@@ -83,7 +83,7 @@ fn describe(variable: Variable) -> lootrt_variable_info {
 
 /// `position` is below the group's size in `lootrt_rules_info`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_variable_describe(
+pub(crate) unsafe extern "C" fn lootrt_variable_describe(
     rules: *const lootrt_rules,
     group: u32,
     position: usize,
@@ -100,7 +100,7 @@ pub unsafe extern "C" fn lootrt_variable_describe(
 
 /// One of the variants of the variable at position `variable`, in the order written.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_variant_describe(
+pub(crate) unsafe extern "C" fn lootrt_variant_describe(
     rules: *const lootrt_rules,
     group: u32,
     variable: usize,
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn lootrt_variant_describe(
 
 /// The number that stands for a variant in inputs, state and properties.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_variant_find(
+pub(crate) unsafe extern "C" fn lootrt_variant_find(
     rules: *const lootrt_rules,
     of_enum: *const c_char,
     name: *const c_char,
@@ -138,7 +138,7 @@ pub unsafe extern "C" fn lootrt_variant_find(
 
 /// The id by which drops carry a property.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lootrt_property_find(
+pub(crate) unsafe extern "C" fn lootrt_property_find(
     rules: *const lootrt_rules,
     name: *const c_char,
     id: *mut u32,

@@ -138,7 +138,7 @@ impl Hasty {
     /// Moves `rng` on only if `roll` gives something, from a word that is sure to be kept.
     /// `USED_UP` promises that the dice multiply to the very product, which spares doing so again.
     #[inline(always)]
-    pub fn roll<const USED_UP: bool, T>(rng: &mut Rng, roll: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(crate) fn roll<const USED_UP: bool, T>(rng: &mut Rng, roll: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut dice = Self { rng: rng.clone(), first: 0, word: 0, product: 0 };
         let rolled = roll(&mut dice)?;
         let remainder = if USED_UP { dice.word } else { dice.first.wrapping_mul(dice.product) };

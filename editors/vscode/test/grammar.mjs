@@ -30,8 +30,8 @@ test("a line in pasted forms", () => {
 });
 
 test("every keyword of the compiler is coloured, unless it is in backticks", () => {
-  const source = readFileSync("../../crates/lootc/src/syntax/quote.rs", "utf8");
-  const keywords = source.match(/KEYWORDS[^=]*= \[([^\]]*)\]/)[1].match(/\w+/g);
+  const source = readFileSync("../../crates/lootc/src/syntax/keywords.rs", "utf8");
+  const keywords = [...source.matchAll(/\("(\w+)", true,/g)].map((found) => found[1]);
   assert.ok(keywords.includes("pick"));
   for (const keyword of keywords) {
     assert.match(coloured(`  ${keyword} a`)[0], new RegExp(` ${keyword}$`));

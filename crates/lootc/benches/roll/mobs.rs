@@ -3,8 +3,8 @@
 
 use std::ops::RangeInclusive;
 
-use lootc::disk::RuleSet;
-use lootc::pipeline::{Goal, analyse};
+use lootc::internals::RuleSet;
+use lootc::internals::{Goal, analyse};
 use lootr::Lootr;
 use lootrt::{Drops, Inputs, Rng, Rules};
 use rand::RngExt;

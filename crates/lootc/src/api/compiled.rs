@@ -7,8 +7,9 @@ use crate::bindings::{self, Language, Prefix};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, tidy};
 use crate::model::Model;
-use crate::pipeline::{Analysis, Goal, analyse, with_deep_stack};
+use crate::pipeline::{Analysis, Goal, analyse};
 use crate::source::{Files, Sources};
+use crate::stack::with_deep_stack;
 
 /// Checks the rules, proves their assertions and compiles them. It reads and writes no file.
 pub fn compile(sources: &Sources, config: &Config) -> Result<Compiled, Error> {

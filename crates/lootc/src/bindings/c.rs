@@ -5,7 +5,7 @@ use super::groups::{Entry, Groups, Value};
 use super::names::{Scope, upper_snake};
 use crate::diagnostic::Diagnostic;
 
-pub fn lines(groups: &Groups, prefix: &str, clashes: &mut Vec<Diagnostic>) -> Vec<String> {
+pub(super) fn lines(groups: &Groups, prefix: &str, clashes: &mut Vec<Diagnostic>) -> Vec<String> {
     let prefix = upper_snake(prefix);
     let guard = format!("{prefix}_CONSTANTS_H");
     let mut lines = vec![format!("/* {NOTICE} */"), format!("#ifndef {guard}"), format!("#define {guard}")];

@@ -11,7 +11,7 @@ const VARIANTS: &str = "Variant";
 const INHERITED: [&str; 7] =
     ["Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString"];
 
-pub fn lines(groups: &Groups, prefix: &str, clashes: &mut Vec<Diagnostic>) -> Vec<String> {
+pub(super) fn lines(groups: &Groups, prefix: &str, clashes: &mut Vec<Diagnostic>) -> Vec<String> {
     let outer = pascal(prefix);
     let mut body = classes(&groups.kinds, &outer, clashes);
     body.push(summary("A class for each enum."));

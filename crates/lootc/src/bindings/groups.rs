@@ -5,19 +5,19 @@ use lootrt::Capacities;
 use crate::model::{About, Domain, Model, PropertyId, Slot, Type};
 use crate::source::Span;
 
-pub struct Groups<'a> {
+pub(super) struct Groups<'a> {
     /// Items, tables and so on.
     pub kinds: Vec<Group<'a>>,
     /// The variants of each enum.
     pub enums: Vec<Group<'a>>,
 }
 
-pub struct Group<'a> {
+pub(super) struct Group<'a> {
     pub heading: Entry<'a>,
     pub constants: Vec<(Entry<'a>, Value<'a>)>,
 }
 
-pub struct Entry<'a> {
+pub(super) struct Entry<'a> {
     pub name: &'a str,
     pub span: Option<Span>,
     /// Lines of plain text, with single spaces and nothing that hides or ends a line.
@@ -25,7 +25,7 @@ pub struct Entry<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Value<'a> {
+pub(super) enum Value<'a> {
     Id(u32),
     /// A variant's id, in the type of an input's or a property's value.
     Variant(u32),
@@ -33,7 +33,7 @@ pub enum Value<'a> {
     Size(usize),
 }
 
-pub fn of(model: &Model, needs: Capacities) -> Groups<'_> {
+pub(super) fn of(model: &Model, needs: Capacities) -> Groups<'_> {
     let items = model.items.iter().map(|item| (entry(&item.about, None), Value::Id(item.id)));
     let tables = model.public_tables().map(|(_, table)| (entry(&table.about, None), Value::Name(&table.about.name)));
     let properties =

@@ -5,22 +5,22 @@ use std::collections::hash_map::{self, HashMap};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::codes;
 use super::groups::Entry;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 
 /// `HEALTH_POTION`.
-pub fn upper_snake(name: &str) -> String {
+pub(super) fn upper_snake(name: &str) -> String {
     words(name).join("_").to_uppercase().nfc().collect()
 }
 
 /// `health_potion`.
-pub fn lower_snake(name: &str) -> String {
+pub(super) fn lower_snake(name: &str) -> String {
     words(name).join("_").to_lowercase().nfc().collect()
 }
 
 /// `HealthPotion`, but `Tier1_2`, so that it differs from `Tier12`.
-pub fn pascal(name: &str) -> String {
+pub(super) fn pascal(name: &str) -> String {
     let mut joined = String::new();
     for word in words(name) {
         if joined.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
@@ -33,7 +33,7 @@ pub fn pascal(name: &str) -> String {
 }
 
 /// Puts `_` before an identifier that starts with a digit or a mark.
-pub fn startable(identifier: String) -> String {
+pub(super) fn startable(identifier: String) -> String {
     let starts = |c| unicode_ident::is_xid_start(c) && !is_combining_mark(c);
     if identifier.starts_with(starts) { identifier } else { format!("_{identifier}") }
 }
@@ -83,18 +83,18 @@ fn without_accents(name: &str) -> String {
 }
 
 /// The identifiers of one scope in the generated code.
-pub struct Scope<'a> {
+pub(super) struct Scope<'a> {
     language: &'static str,
     taken: HashMap<String, &'a Entry<'a>>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(language: &'static str) -> Self {
+    pub(super) fn new(language: &'static str) -> Self {
         Self { language, taken: HashMap::new() }
     }
 
     /// Gives `identifier` back, and reports it if another name has it already.
-    pub fn claim(&mut self, identifier: String, entry: &'a Entry, clashes: &mut Vec<Diagnostic>) -> String {
+    pub(super) fn claim(&mut self, identifier: String, entry: &'a Entry, clashes: &mut Vec<Diagnostic>) -> String {
         match self.taken.entry(identifier.clone()) {
             hash_map::Entry::Vacant(free) => {
                 free.insert(entry);

@@ -12,7 +12,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait \
     true try type typeof unsafe unsized use virtual where while yield";
 
-pub fn lines(groups: &Groups, clashes: &mut Vec<Diagnostic>) -> Vec<String> {
+pub(super) fn lines(groups: &Groups, clashes: &mut Vec<Diagnostic>) -> Vec<String> {
     let mut lines = vec![format!("// {NOTICE}")];
     for group in &groups.kinds {
         lines.extend([String::new()].into_iter().chain(doc(&group.heading)).chain([ALLOW.to_owned()]));

@@ -1,17 +1,17 @@
 //! `lootc check`.
 
-use lootc::pipeline::Goal;
+use crate::pipeline::Goal;
 
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::rules::RulesArgs;
-use crate::watch::WatchArgs;
-use crate::words::count;
+use crate::cli::console::Console;
+use crate::cli::rules::RulesArgs;
+use crate::cli::watch::WatchArgs;
+use crate::failure::Fallible;
+use crate::text::words::count;
 
 /// Find every mistake in the rules, and test their assertions
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
@@ -25,11 +25,11 @@ Examples:
   lootc check loot --patch halloween.loot
   lootc check loot --deny-warnings --message-format github";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     args.watch.run(&args.rules, console, |console| check(&args.rules, console))
 }
 
-fn check(rules: &RulesArgs, console: &mut Console) -> Outcome {
+fn check(rules: &RulesArgs, console: &mut Console) -> Fallible {
     let model = rules.analyse(Goal::Everything, console)?.model;
     console.status(format_args!(
         "checked {}, {} and {}",

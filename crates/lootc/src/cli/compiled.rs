@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use lootc::limits::TABLE_BYTES;
-use lootc::pipeline::{Analysis, Goal};
-use lootc::{Config, disk};
+use crate::limits::TABLE_BYTES;
+use crate::pipeline::{Analysis, Goal};
+use crate::{Config, disk};
 use lootrt::{DropsIn, InputsIn, Kind, RolledProperty, Stack, StateIn, Table, Variable};
 use serde_json::{Value, json};
 
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::rules::{self, RulesArgs};
-use crate::values::{Choices, Declared};
+use crate::cli::console::Console;
+use crate::cli::rules::{self, RulesArgs};
+use crate::cli::values::{Choices, Declared};
+use crate::failure::{Failure, Fallible};
 
 pub type Rules = lootrt::Rules<Vec<u8>>;
 pub type Inputs = InputsIn<Vec<i64>>;
@@ -35,7 +35,7 @@ pub fn accept_tables(argument: clap::Arg) -> clap::Arg {
 }
 
 /// Source is compiled without testing its assertions, under its settings as `adjust` leaves them.
-pub fn load(args: &RulesArgs, adjust: impl FnOnce(&mut Config), console: &mut Console) -> Outcome<Loaded> {
+pub fn load(args: &RulesArgs, adjust: impl FnOnce(&mut Config), console: &mut Console) -> Fallible<Loaded> {
     if disk::is_compiled(&args.path) && args.patches.is_empty() {
         return Ok(Loaded { rules: read(&args.path)?, source: None });
     }
@@ -45,11 +45,11 @@ pub fn load(args: &RulesArgs, adjust: impl FnOnce(&mut Config), console: &mut Co
     Ok(Loaded { rules: open(rules::table_bytes(&analysis)?.to_vec(), &args.path)?, source: Some(analysis) })
 }
 
-pub fn read(path: &Path) -> Outcome<Rules> {
+pub fn read(path: &Path) -> Fallible<Rules> {
     open(disk::read(path, TABLE_BYTES)?, path)
 }
 
-pub fn open<B: AsRef<[u8]>>(bytes: B, path: &Path) -> Outcome<lootrt::Rules<B>> {
+pub fn open<B: AsRef<[u8]>>(bytes: B, path: &Path) -> Fallible<lootrt::Rules<B>> {
     lootrt::Rules::from_bytes(bytes).map_err(|error| {
         Failure::failed(format!("cannot load {}: {error}", path.display())).help("`lootc build` writes it afresh")
     })

@@ -4,13 +4,13 @@ use std::io::Write;
 
 use clap::CommandFactory;
 
-use crate::console::Console;
-use crate::failure::Outcome;
+use crate::cli::console::Console;
+use crate::failure::Fallible;
 
 /// Print a script that lets a shell complete lootc's commands and flags
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     /// The shell to write it for
     shell: clap_complete::Shell,
 }
@@ -22,9 +22,9 @@ Examples:
   lootc completions fish > ~/.config/fish/completions/lootc.fish
   lootc completions powershell >> $PROFILE";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     // The generator panics if it cannot write, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "lootc", &mut script);
+    clap_complete::generate(args.shell, &mut crate::cli::Cli::command(), "lootc", &mut script);
     Ok(console.write_all(&script)?)
 }

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 
+use crate::diagnostic::{Colours, Diagnostic};
+use crate::source::Files;
 use anstream::{AutoStream, ColorChoice};
-use lootc::diagnostic::{Colours, Diagnostic};
-use lootc::source::Files;
 
-use crate::failure::{Failure, Outcome};
-use crate::messages::MessageFormat;
+use crate::cli::messages::MessageFormat;
+use crate::failure::{Failure, Fallible};
 
 /// Writing to it writes to stdout: `writeln!(console, …)?`.
 pub struct Console {
@@ -28,7 +28,7 @@ impl Console {
     }
 
     /// A result as one line of JSON.
-    pub fn json(&mut self, value: &impl serde::Serialize) -> Outcome {
+    pub fn json(&mut self, value: &impl serde::Serialize) -> Fallible {
         serde_json::to_writer(&mut self.stdout, value).map_err(io::Error::from)?;
         Ok(writeln!(self.stdout)?)
     }
@@ -51,7 +51,7 @@ impl Console {
     }
 
     /// Says why the command failed, if it did, and gives its exit status.
-    pub fn finish(&mut self, outcome: Outcome) -> u8 {
+    pub fn finish(&mut self, outcome: Fallible) -> u8 {
         let flushed = self.stdout.flush().map_err(Failure::from);
         let Err(failure) = outcome.and(flushed) else { return 0 };
         self.error(&failure);

@@ -3,22 +3,22 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use lootc::encode::listing;
+use crate::encode::listing;
 use lootrt::{Kind, Switches, Table, Variable};
 use serde_json::{Value, json};
 
-use crate::compiled::{self, Rules, item_name, json_value, name_or_id, text_value};
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::grid::Align::{Left, Right};
-use crate::grid::Grid;
-use crate::rules::RulesArgs;
-use crate::words::count;
+use crate::cli::compiled::{self, Rules, item_name, json_value, name_or_id, text_value};
+use crate::cli::console::Console;
+use crate::cli::rules::RulesArgs;
+use crate::failure::Fallible;
+use crate::text::grid::Align::{Left, Right};
+use crate::text::grid::Grid;
+use crate::text::words::count;
 
 /// Show what a compiled table holds: its inputs, items, tables and code
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args(compiled::accept_tables))]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     /// Print it as JSON
@@ -31,12 +31,12 @@ Examples:
   lootc dump loot.lootb
   lootc dump loot --json";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let rules = compiled::load(&args.rules, |_| {}, console)?.rules;
     if args.json { console.json(&json(&rules)) } else { text(&rules, console) }
 }
 
-fn text(rules: &Rules, console: &mut Console) -> Outcome {
+fn text(rules: &Rules, console: &mut Console) -> Fallible {
     let room = rules.capacities();
     writeln!(console, "{}, fingerprint {:016x}", count(rules.view().bytes.len(), "byte"), rules.fingerprint())?;
     writeln!(

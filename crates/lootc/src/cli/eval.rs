@@ -2,19 +2,20 @@
 
 use std::io::Write;
 
-use lootc::model::{Model, NumberKind, Type};
-use lootc::number::{Number, decimal};
-use lootc::odds::{Cover, Distribution, Figure, Space, distribution, distribution_over, show};
-use lootc::pipeline::Goal;
-use lootc::resolve::Purpose;
+use crate::model::{Model, NumberKind, Type};
+use crate::number::Number;
+use crate::odds::{Cover, Figure, Space, ValueOdds, show, value_odds, value_odds_over};
+use crate::pipeline::Goal;
+use crate::resolve::Purpose;
+use crate::text::number::decimal;
 use serde_json::{Value, json};
 
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::figures::{self, BOUNDS_NOTE, Object, Setting, case_cell, histogram, json_case, put, varying};
-use crate::grid::{Align, Grid};
-use crate::rules::RulesArgs;
-use crate::words::printable;
+use crate::cli::console::Console;
+use crate::cli::figures::{self, BOUNDS_NOTE, Object, Setting, case_cell, histogram, json_case, put, varying};
+use crate::cli::rules::RulesArgs;
+use crate::failure::Fallible;
+use crate::text::grid::{Align, Grid};
+use crate::text::words::printable;
 
 /// The most values that are listed: as text, and as JSON.
 const VALUES: [usize; 2] = [200, 100_000];
@@ -22,7 +23,7 @@ const VALUES: [usize; 2] = [200, 100_000];
 /// Work out a formula or any expression: its value, or the chance of each
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     /// As it would be written in the rules
@@ -46,7 +47,7 @@ Examples:
   lootc eval loot effective_luck --sweep magic_find
   lootc eval loot '(1..6) + (1..6)'";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let mut analysis = args.rules.analyse(Goal::Proofs, console)?;
     let expr = figures::expression(&mut analysis, "the expression", &args.expression, Purpose::Value, console)?;
     let model = &analysis.model;
@@ -54,9 +55,9 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
     let space = setting.narrow(Space::of_expr(model, &expr))?;
     let cover = space.cover(
         setting.limits(),
-        |case| distribution_over(model, &expr, case, 0).1,
+        |case| value_odds_over(model, &expr, case, 0).1,
         |case| {
-            let found = distribution(model, &expr, case, VALUES[usize::from(args.json)]);
+            let found = value_odds(model, &expr, case, VALUES[usize::from(args.json)]);
             found.map_err(|mistake| figures::mistake(&analysis, mistake, &space.example(case).unwrap_or_default()))
         },
     )?;
@@ -94,7 +95,7 @@ struct Kind<'m> {
     ty: Type,
 }
 
-fn only_value(found: &Distribution) -> Option<&Number> {
+fn only_value(found: &ValueOdds) -> Option<&Number> {
     found.least.exact().filter(|_| found.least == found.most)
 }
 
@@ -124,7 +125,7 @@ impl Kind<'_> {
             .map_or_else(|| show::amount(figure), |value| self.value(value))
     }
 
-    fn alone(&self, found: &Distribution) -> String {
+    fn alone(&self, found: &ValueOdds) -> String {
         if let Some(value) = only_value(found) {
             return self.value(value) + "\n";
         }
@@ -136,7 +137,7 @@ impl Kind<'_> {
         outline + &histogram(&values.collect::<Vec<_>>(), 2)
     }
 
-    fn by_case(&self, space: &Space, cover: &Cover<Distribution>) -> String {
+    fn by_case(&self, space: &Space, cover: &Cover<ValueOdds>) -> String {
         let variables = varying(space, cover.cases.iter().map(|(case, _)| case));
         let headings = variables.iter().map(|variable| self.model.variable_name(*variable)).chain(["value", "mean"]);
         let mut grid = Grid::new(headings.map(|heading| (heading, Align::Left)));
@@ -158,7 +159,7 @@ impl Kind<'_> {
         grid.to_string()
     }
 
-    fn json(&self, found: &Distribution) -> Object {
+    fn json(&self, found: &ValueOdds) -> Object {
         let text = |value: &Number| if self.is_number() { value.to_string() } else { self.model.show(value, self.ty) };
         let mut entry = Object::from_iter(only_value(found).map(|value| ("value".to_owned(), json!(text(value)))));
         for (name, figure) in [("mean", &found.mean), ("min", &found.least), ("max", &found.most)]

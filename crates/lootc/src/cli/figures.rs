@@ -1,15 +1,15 @@
 //! What `odds`, `eval`, `sources` and `diff` share: their questions' parts, and figures as JSON and as bars.
 
-use lootc::model::{Expr, ItemId, Model, PropertyId, Reads, Type, Variable};
-use lootc::odds::{Case, Figure, Mistake, Selection, Space, Summary, explain_fault, show, show_values};
-use lootc::pipeline::Analysis;
-use lootc::resolve::Purpose;
+use crate::model::{Expr, ItemId, Model, PropertyId, Reads, Type, Variable};
+use crate::odds::{Case, Figure, Mistake, Selection, Space, Summary, explain_fault, show, show_values};
+use crate::pipeline::Analysis;
+use crate::resolve::Purpose;
 use serde_json::{Map, Value, json};
 
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::grid::{Align, Grid};
-use crate::{rules, values};
+use crate::cli::console::Console;
+use crate::cli::{rules, values};
+use crate::failure::{Failure, Fallible};
+use crate::text::grid::{Align, Grid};
 
 /// The most cases that are listed, and the samples that are taken past that; without and with `--sweep`.
 const CASES: [[usize; 2]; 2] = [[400, 24], [20_000, 200]];
@@ -27,7 +27,7 @@ pub struct Setting {
 }
 
 impl Setting {
-    pub fn new(model: &Model, assignments: &[String], swept: &[String]) -> Outcome<Self> {
+    pub fn new(model: &Model, assignments: &[String], swept: &[String]) -> Fallible<Self> {
         let given = Case::from(&values::given(model, assignments)?);
         let swept = swept.iter().map(|typed| {
             let name = values::name(typed);
@@ -37,11 +37,11 @@ impl Setting {
                 variable => Ok(variable),
             }
         });
-        Ok(Self { swept: swept.collect::<Outcome<_>>()?, given })
+        Ok(Self { swept: swept.collect::<Fallible<_>>()?, given })
     }
 
     /// Narrows a space to what is given, and to the default of whatever else is not swept.
-    pub fn narrow<'m>(&self, space: Space<'m>) -> Outcome<Space<'m>> {
+    pub fn narrow<'m>(&self, space: Space<'m>) -> Fallible<Space<'m>> {
         let fixed = space.variables.iter().copied().filter(|variable| !self.swept.contains(variable));
         let case = self.given.clone().or_defaults(space.model, fixed);
         values::check_requires(space.model, &case.env())?;
@@ -55,7 +55,7 @@ impl Setting {
 }
 
 /// Fails if what is given leaves no way to meet the `require`s.
-pub fn allowed(space: Space) -> Outcome<Space> {
+pub fn allowed(space: Space) -> Fallible<Space> {
     match space.example(&space.given) {
         Some(_) => Ok(space),
         None => Err(Failure::usage(format!("the rules allow no combination with {}", space.given.show(space.model)))),
@@ -69,7 +69,7 @@ pub fn expression(
     text: &str,
     purpose: Purpose,
     console: &mut Console,
-) -> Outcome<Expr> {
+) -> Fallible<Expr> {
     analysis.expression(origin, text, purpose).map_err(|mistakes| {
         console.diagnostics(&mistakes, &analysis.files);
         Failure::usage(format!("{origin} has a mistake"))
@@ -82,7 +82,7 @@ pub fn selection(
     items: Option<&str>,
     filter: Option<&str>,
     console: &mut Console,
-) -> Outcome<Selection> {
+) -> Fallible<Selection> {
     let filter =
         filter.map(|text| expression(analysis, "--where", text, Purpose::DropCondition, console)).transpose()?;
     let model = &analysis.model;
@@ -93,7 +93,7 @@ pub fn selection(
             let found = model.tags().find(|(_, tag)| *tag.about.name == name);
             let (tag, _) =
                 found.ok_or_else(|| Failure::unknown("tag", &name, model.tags.iter().map(|tag| &*tag.about.name)))?;
-            Outcome::Ok(model.items().filter(|(_, item)| item.tags.contains(&tag)).map(|(id, _)| id).collect())
+            Fallible::Ok(model.items().filter(|(_, item)| item.tags.contains(&tag)).map(|(id, _)| id).collect())
         }
     });
     Ok(with_properties(model, Selection { items: items.transpose()?, filter, weight: None }))

@@ -3,20 +3,20 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use lootc::disk;
-use lootc::format::format;
-use lootc::limits::FILE_BYTES;
-use lootc::source::{File, Files};
-use lootc::syntax::{Encoding, decode};
+use crate::disk;
+use crate::format::format;
+use crate::limits::FILE_BYTES;
+use crate::source::{File, Files};
+use crate::syntax::{Encoding, decode};
 
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::words::count;
+use crate::cli::console::Console;
+use crate::failure::{Failure, Fallible};
+use crate::text::words::count;
 
 /// Lay out rules in the standard way
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     /// `.loot` files, or folders of them; `-` formats stdin to stdout
     #[arg(required = true, value_name = "RULES")]
     paths: Vec<PathBuf>,
@@ -41,12 +41,12 @@ enum Found {
     Broken,
 }
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let mut paths = Vec::new();
     for path in &args.paths {
         paths.extend(if path == Path::new(STDIN) { vec![path.clone()] } else { disk::loot_files(path)? });
     }
-    let found = paths.iter().map(|path| format_file(path, args.check, console)).collect::<Outcome<Vec<_>>>()?;
+    let found = paths.iter().map(|path| format_file(path, args.check, console)).collect::<Fallible<Vec<_>>>()?;
     let [tidy, untidy, broken] =
         [Found::Tidy, Found::Untidy, Found::Broken].map(|kind| found.iter().filter(|&&file| file == kind).count());
     if broken > 0 {
@@ -62,7 +62,7 @@ pub fn run(args: &Args, console: &mut Console) -> Outcome {
     Ok(())
 }
 
-fn format_file(path: &Path, check: bool, console: &mut Console) -> Outcome<Found> {
+fn format_file(path: &Path, check: bool, console: &mut Console) -> Fallible<Found> {
     let is_stdin = path == Path::new(STDIN);
     let bytes = if is_stdin { read_stdin()? } else { disk::read(path, FILE_BYTES)? };
     let mut files = Files::default();
@@ -89,7 +89,7 @@ fn format_file(path: &Path, check: bool, console: &mut Console) -> Outcome<Found
 }
 
 /// One byte past the limit is enough for `decode` to refuse it.
-fn read_stdin() -> Outcome<Vec<u8>> {
+fn read_stdin() -> Fallible<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = io::stdin().take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| Failure::usage(format!("cannot read stdin: {error}")))?;

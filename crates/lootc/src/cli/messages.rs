@@ -1,8 +1,8 @@
 //! Errors and warnings for people, for programs and for GitHub.
 
+use crate::diagnostic::{Colours, Diagnostic, render_all};
+use crate::source::{Files, Span};
 use annotate_snippets::{Group, Level, Renderer};
-use lootc::diagnostic::{Colours, Diagnostic, render_all};
-use lootc::source::{Files, Span};
 use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use lootc::disk::{self, RuleSet};
-use lootc::model::{ItemId, Model, TableId};
-use lootc::pipeline::{self, Analysis, Goal};
+use crate::disk::{self, RuleSet};
+use crate::model::{ItemId, Model, TableId};
+use crate::pipeline::{self, Analysis, Goal};
 
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::values::name;
-use crate::words::count;
+use crate::cli::console::Console;
+use crate::cli::values::name;
+use crate::failure::{Failure, Fallible};
+use crate::text::words::count;
 
 // The arguments of every command that reads source.
 #[derive(clap::Args)]
@@ -26,20 +26,20 @@ pub struct RulesArgs {
 }
 
 impl RulesArgs {
-    pub fn find(&self, console: &mut Console) -> Outcome<RuleSet> {
+    pub fn find(&self, console: &mut Console) -> Fallible<RuleSet> {
         let mut set = find(&self.path, &self.patches, console)?;
         set.config.lints.deny_warnings = self.deny_warnings;
         Ok(set)
     }
 
     /// Reads and analyses the rules, prints their messages, and fails if any is an error.
-    pub fn analyse(&self, goal: Goal, console: &mut Console) -> Outcome<Analysis> {
+    pub fn analyse(&self, goal: Goal, console: &mut Console) -> Fallible<Analysis> {
         analyse(&self.find(console)?, goal, console)
     }
 }
 
 /// Finds a rule set, and prints the mistakes in its `loot.toml`.
-pub fn find(path: &Path, patches: &[PathBuf], console: &mut Console) -> Outcome<RuleSet> {
+pub fn find(path: &Path, patches: &[PathBuf], console: &mut Console) -> Fallible<RuleSet> {
     let set = RuleSet::find(path, patches).map_err(|error| match error {
         disk::Error::Settings { files, diagnostics } => {
             console.diagnostics(&diagnostics, &files);
@@ -56,7 +56,7 @@ pub fn find(path: &Path, patches: &[PathBuf], console: &mut Console) -> Outcome<
     Ok(set)
 }
 
-pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Outcome<Analysis> {
+pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Fallible<Analysis> {
     let analysis = pipeline::analyse(&set.read()?, &set.config, goal);
     console.diagnostics(&analysis.diagnostics, &analysis.files);
     let errors = analysis.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
@@ -78,19 +78,19 @@ pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Outcome<Anal
 
 /// The folder of a lone file whose unknown names may be declared beside it.
 fn folder_around<'a>(set: &'a RuleSet, analysis: &Analysis) -> Option<&'a Path> {
-    let lacks_names = analysis.diagnostics.iter().any(|found| found.code == lootc::resolve::codes::UNKNOWN_NAME);
+    let lacks_names = analysis.diagnostics.iter().any(|found| found.code == crate::diagnostic::codes::UNKNOWN_NAME);
     let folder =
         set.root.parent().filter(|folder| lacks_names && set.root.is_file() && !folder.as_os_str().is_empty())?;
-    folder.join(lootc::config::FILE_NAME).is_file().then_some(folder)
+    folder.join(crate::config::FILE_NAME).is_file().then_some(folder)
 }
 
 /// The compiled table of an analysis that found no error.
-pub fn table_bytes(analysis: &Analysis) -> Outcome<&[u8]> {
+pub fn table_bytes(analysis: &Analysis) -> Fallible<&[u8]> {
     analysis.bytes.as_deref().ok_or_else(|| Failure::failed("the rules gave no table"))
 }
 
 /// The public table that the command line names.
-pub fn table(model: &Model, typed: &str) -> Outcome<TableId> {
+pub fn table(model: &Model, typed: &str) -> Fallible<TableId> {
     let name = name(typed);
     match model.table_named(&name) {
         Some(id) if model[id].public => Ok(id),
@@ -105,7 +105,7 @@ pub fn table(model: &Model, typed: &str) -> Outcome<TableId> {
 }
 
 /// The item that the command line names.
-pub fn item(model: &Model, typed: &str) -> Outcome<ItemId> {
+pub fn item(model: &Model, typed: &str) -> Fallible<ItemId> {
     let name = name(typed);
     let known = model.items.iter().map(|item| &*item.about.name);
     model.item_named(&name).ok_or_else(|| Failure::unknown("item", &name, known))

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use lootc::model::Model;
-use lootc::odds::{Case, Source, Sources, sources};
-use lootc::pipeline::Goal;
+use crate::model::Model;
+use crate::odds::{Case, Source, Sources, sources};
+use crate::pipeline::Goal;
 use serde_json::json;
 
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::figures::{self, BOUNDS_NOTE, Object, SUMMARY_COLUMNS, json_case, json_summary, summary_cells};
-use crate::grid::Align;
-use crate::rules::RulesArgs;
-use crate::sheet::Sheet;
-use crate::values;
-use crate::words::{count, printable};
+use crate::cli::console::Console;
+use crate::cli::figures::{self, BOUNDS_NOTE, Object, SUMMARY_COLUMNS, json_case, json_summary, summary_cells};
+use crate::cli::rules::RulesArgs;
+use crate::cli::values;
+use crate::failure::Fallible;
+use crate::text::grid::Align;
+use crate::text::sheet::Sheet;
+use crate::text::words::{count, printable};
 
 /// The most cases of one table that are shown without `--all`.
 const CASES: usize = 8;
@@ -23,7 +23,7 @@ const CASES: usize = 8;
 /// List every table that can give an item, best odds first
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     /// An item, or a #tag for any item that has it
@@ -49,7 +49,7 @@ Examples:
   lootc sources loot legendary_scale source=world
   lootc sources loot '#tool' --where 'item.fortune == 2'";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let mut analysis = args.rules.analyse(Goal::Proofs, console)?;
     let selection = figures::selection(&mut analysis, Some(&args.item), args.filter.as_deref(), console)?;
     let model = &analysis.model;
@@ -77,7 +77,7 @@ fn entry(model: &Model, source: &Source) -> Object {
     entry
 }
 
-fn write_text(model: &Model, title: &str, found: &Sources, most: usize, console: &mut Console) -> Outcome {
+fn write_text(model: &Model, title: &str, found: &Sources, most: usize, console: &mut Console) -> Fallible {
     let names = [("table", Align::Left), ("", Align::Left), ("when", Align::Left)];
     let mut sheet = Sheet::new(names.into_iter().chain(SUMMARY_COLUMNS));
     let mut cases = BTreeMap::new();

@@ -3,7 +3,7 @@
 use clap::error::{ContextKind, ContextValue, Error, ErrorKind};
 
 /// To `--level 12`, clap suggests `-- --level`, where `level=12` is what works.
-pub fn with_better_tip(mut error: Error) -> Error {
+pub(super) fn with_better_tip(mut error: Error) -> Error {
     let text = |kind| error.get(kind).map(ContextValue::to_string);
     if error.kind() == ErrorKind::UnknownArgument
         && error.get(ContextKind::SuggestedArg).is_none()

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use lootc::model::{Env, Model, Reads, Slot, Type, Variable};
-use lootc::spelling;
+use crate::model::{Env, Model, Reads, Slot, Type, Variable};
+use crate::text::spelling;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Fallible};
 
 /// A name as typed, in the form that the rules hold it.
 pub fn name(typed: &str) -> String {
@@ -33,7 +33,7 @@ impl<'a> Choices<'a> {
         }
     }
 
-    fn parse(&self, variable: &str, text: &str) -> Outcome<i64> {
+    fn parse(&self, variable: &str, text: &str) -> Fallible<i64> {
         let text = &name(text);
         let (value, help) = match self {
             Self::Bool => {
@@ -82,7 +82,7 @@ pub struct Declared<'a, Handle> {
 }
 
 /// Reads `name=value` arguments, in the order given.
-pub fn assignments<H: Copy + PartialEq>(arguments: &[String], declared: &[Declared<H>]) -> Outcome<Vec<(H, i64)>> {
+pub fn assignments<H: Copy + PartialEq>(arguments: &[String], declared: &[Declared<H>]) -> Fallible<Vec<(H, i64)>> {
     let mut values = Vec::new();
     for argument in arguments {
         let Some((typed, text)) = argument.rsplit_once('=') else {
@@ -127,7 +127,7 @@ fn declare(model: &Model, handle: Variable) -> Option<Declared<'_, Variable>> {
 }
 
 /// The values that the command line gives, and no others. Any that together break a `require` are refused.
-pub fn given(model: &Model, arguments: &[String]) -> Outcome<Env> {
+pub fn given(model: &Model, arguments: &[String]) -> Fallible<Env> {
     let inputs = model.inputs().map(|(id, _)| Variable::Input(id));
     let variables = inputs.chain(model.states().map(|(id, _)| Variable::State(id)));
     let declared: Vec<_> = variables.filter_map(|variable| declare(model, variable)).collect();
@@ -140,14 +140,14 @@ pub fn given(model: &Model, arguments: &[String]) -> Outcome<Env> {
 }
 
 /// Fails if the values in `env` are enough to break a `require`.
-pub fn check_requires(model: &Model, env: &Env) -> Outcome {
+pub fn check_requires(model: &Model, env: &Env) -> Fallible {
     let broken = model.requires.iter().find(|it| model.eval(&it.condition, env).is_ok_and(|holds| holds.is_zero()));
     broken.map_or(Ok(()), |require| Err(forbidden(&require.text)))
 }
 
 /// `given`, with the default of every other input and state variable that `reader` needs. An input
 /// without one is a usage error.
-pub fn complete(model: &Model, mut given: Env, reader: &str, reads: &Reads) -> Outcome<Env> {
+pub fn complete(model: &Model, mut given: Env, reader: &str, reads: &Reads) -> Fallible<Env> {
     let inputs = model.needs(reads.inputs()).inputs.into_iter().map(Variable::Input);
     let mut unset = Vec::new();
     for variable in inputs.chain(reads.states().into_iter().map(Variable::State)) {

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
-use lootc::disk::RuleSet;
+use crate::disk::RuleSet;
 
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::rules::RulesArgs;
+use crate::cli::console::Console;
+use crate::cli::rules::RulesArgs;
+use crate::failure::Fallible;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 /// A pause lasts this many times as long as a listing took, so a huge rule set costs no more to watch.
@@ -22,7 +22,7 @@ const SETTLING: Duration = Duration::from_millis(30);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 #[derive(clap::Args)]
-pub struct WatchArgs {
+pub(super) struct WatchArgs {
     /// Run again whenever a file of the rules is saved, added or removed
     #[arg(long, display_order = 92)]
     watch: bool,
@@ -30,7 +30,12 @@ pub struct WatchArgs {
 
 impl WatchArgs {
     /// Runs `command` once or, with `--watch`, until the user stops it.
-    pub fn run(&self, rules: &RulesArgs, console: &mut Console, command: impl Fn(&mut Console) -> Outcome) -> Outcome {
+    pub(super) fn run(
+        &self,
+        rules: &RulesArgs,
+        console: &mut Console,
+        command: impl Fn(&mut Console) -> Fallible,
+    ) -> Fallible {
         // A path that is wrong from the start is a slip, and not worth waiting for.
         if !self.watch || rules.patches.iter().chain([&rules.path]).any(|path| !path.exists()) {
             return command(console);

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Level {
+pub(crate) enum Level {
     Allow,
     Warn,
     Deny,
@@ -14,7 +14,7 @@ pub enum Level {
 
 /// What to do with one kind of warning, or with all of them.
 #[derive(Clone, Debug, Default)]
-pub struct Lint {
+pub(crate) struct Lint {
     pub level: Option<Level>,
     /// The names and `#tags` that it says nothing about.
     pub allow: Vec<String>,

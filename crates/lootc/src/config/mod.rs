@@ -1,20 +1,19 @@
 //! `loot.toml`.
 
-pub mod codes;
 mod lints;
 mod parse;
 
 use std::path::PathBuf;
 
-pub use lints::{Level, Lint, Lints};
-pub use parse::parse;
+pub(crate) use lints::{Lint, Lints};
+pub(crate) use parse::parse;
 
 /// The name of the settings file, in a rule set's folder.
-pub const FILE_NAME: &str = "loot.toml";
+pub(crate) const FILE_NAME: &str = "loot.toml";
 
 /// What a `loot.toml` says. Its paths are relative to its folder.
 #[derive(Clone, Debug, Default)]
-pub struct Manifest {
+pub(crate) struct Manifest {
     pub output: Option<PathBuf>,
     /// Layers that are always applied, in order.
     pub patches: Vec<PathBuf>,

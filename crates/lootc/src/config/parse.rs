@@ -8,10 +8,11 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Capacities, Lint, Lints, Manifest, codes};
-use crate::diagnostic::{Diagnostic, Severity, all_codes};
+use super::{Capacities, Lint, Lints, Manifest};
+use crate::diagnostic::codes;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{FileId, Span};
-use crate::spelling;
+use crate::text::spelling;
 
 const SETTINGS: [&str; 7] = ["output", "patches", "exclude", "optimise", "strip", "capacities", "lints"];
 const CAPACITIES: [&str; 4] = ["inputs", "state", "drops", "properties"];
@@ -43,7 +44,7 @@ impl TryFrom<String> for PlainPath {
 }
 
 /// A setting with a mistake keeps its default.
-pub fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Manifest {
+pub(crate) fn parse(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Manifest {
     match DeTable::parse(text) {
         Ok(document) => Reader { file, diagnostics }.manifest(document.get_ref()),
         Err(error) => {
@@ -110,7 +111,7 @@ impl Reader<'_> {
         let mut lints = Lints::default();
         for entry @ (key, _) in self.section(section) {
             let name = &**key.get_ref();
-            match all_codes().find(|code| code.name == name) {
+            match codes::ALL.iter().find(|code| code.name == name) {
                 Some(code) if code.severity == Severity::Warning => {
                     lints.by_code.insert(code.name, self.lint(entry));
                 }
@@ -121,7 +122,8 @@ impl Reader<'_> {
                 }
                 None if name == ALL_WARNINGS => lints.all = self.lint(entry),
                 None => {
-                    let warnings = all_codes().filter(|code| code.severity == Severity::Warning).map(|code| code.name);
+                    let warnings =
+                        codes::ALL.iter().filter(|code| code.severity == Severity::Warning).map(|code| code.name);
                     self.unknown(key, "warning", &[ALL_WARNINGS].into_iter().chain(warnings).collect::<Vec<_>>());
                 }
             }

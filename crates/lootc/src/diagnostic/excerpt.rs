@@ -12,7 +12,7 @@ const MARGIN: usize = 4_096;
 /// Bytes before that place, where its line is too long to show.
 const MARGIN_IN_A_LINE: usize = 40;
 
-pub struct Excerpt<'a> {
+pub(super) struct Excerpt<'a> {
     files: &'a Files,
     focus: Span,
     shown: Span,
@@ -21,7 +21,7 @@ pub struct Excerpt<'a> {
 }
 
 impl<'a> Excerpt<'a> {
-    pub fn around(focus: Span, files: &'a Files) -> Self {
+    pub(super) fn around(focus: Span, files: &'a Files) -> Self {
         let text = &*files.get(focus.file).text;
         let at = text.floor_char_boundary(focus.start as usize);
         let earliest = text.floor_char_boundary(at.saturating_sub(MARGIN));
@@ -33,12 +33,12 @@ impl<'a> Excerpt<'a> {
         Self { files, focus, shown: Span::new(focus.file, start..end), starts_mid_line: line_start.is_none() }
     }
 
-    pub fn holds(&self, span: Span) -> bool {
+    pub(super) fn holds(&self, span: Span) -> bool {
         span == self.focus || (span.file == self.shown.file && self.shown.range().contains(&(span.start as usize)))
     }
 
     /// As much of `span` as is shown. The renderer panics on a range outside the text or inside a character.
-    pub fn range_of(&self, span: Span) -> Range<usize> {
+    pub(super) fn range_of(&self, span: Span) -> Range<usize> {
         let text = self.files.text(self.shown);
         let [start, end] = [span.start, span.end].map(|offset| offset.saturating_sub(self.shown.start) as usize);
         let start = text.floor_char_boundary(start);
@@ -46,12 +46,12 @@ impl<'a> Excerpt<'a> {
     }
 
     /// The heading, where the snippet cannot have its own.
-    pub fn origin(&self) -> Option<Origin<'a>> {
+    pub(super) fn origin(&self) -> Option<Origin<'a>> {
         let (line, column) = self.files.position(self.focus);
         self.starts_mid_line.then(|| Origin::path(self.path()).line(line).char_column(column))
     }
 
-    pub fn snippet<T: Clone>(&self) -> Snippet<'a, T> {
+    pub(super) fn snippet<T: Clone>(&self) -> Snippet<'a, T> {
         let snippet = Snippet::source(self.files.text(self.shown)).line_start(self.files.position(self.shown).0);
         snippet.path((!self.starts_mid_line).then(|| self.path()))
     }

@@ -1,9 +1,10 @@
-//! Errors and warnings as data. Each stage words its own, and lists their codes in its `codes.rs`.
+//! Errors and warnings as data. Each stage words its own.
 
+pub(crate) mod codes;
 mod excerpt;
 mod render;
 
-pub use render::{Colours, render, render_all};
+pub(crate) use render::{Colours, render, render_all};
 
 use crate::source::Span;
 
@@ -20,31 +21,9 @@ pub struct Code {
     pub severity: Severity,
 }
 
-/// Declares a stage's codes as constants, and `ALL` to list them.
-macro_rules! codes {
-    ($($constant:ident = $severity:ident $name:literal),* $(,)?) => {
-        $(pub const $constant: $crate::diagnostic::Code = $crate::diagnostic::Code {
-            name: $name,
-            severity: $crate::diagnostic::Severity::$severity,
-        };)*
-        pub const ALL: &[$crate::diagnostic::Code] = &[$($constant),*];
-    };
-}
-pub(crate) use codes;
-
-/// Every code that the compiler can report.
-pub fn all_codes() -> impl Iterator<Item = Code> {
-    use crate::{bindings, config, odds, patch, plan, prove, resolve, syntax};
-    [syntax::codes::ALL, patch::codes::ALL, resolve::codes::ALL, prove::codes::ALL, odds::codes::ALL, plan::codes::ALL]
-        .into_iter()
-        .chain([config::codes::ALL, bindings::codes::ALL])
-        .flatten()
-        .copied()
-}
-
 /// Puts diagnostics in order of file and place, and says each thing once: a formula or a private
 /// table is checked at each use, so one mistake in it can be found many times.
-pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+pub(crate) fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.span);
     let mut seen = rustc_hash::FxHashSet::default();
     diagnostics.retain(|found| seen.insert((found.code, found.primary.span, found.title.clone())));

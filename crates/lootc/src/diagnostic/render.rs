@@ -17,7 +17,7 @@ pub enum Colours {
 
 /// The diagnostics, each followed by an empty line. Past [`SHOWN_MESSAGES`] the rest are only
 /// counted, warnings before errors.
-pub fn render_all(diagnostics: &[Diagnostic], files: &Files, colours: Colours) -> String {
+pub(crate) fn render_all(diagnostics: &[Diagnostic], files: &Files, colours: Colours) -> String {
     let mut shown: Vec<_> = diagnostics.iter().enumerate().collect();
     shown.sort_by_key(|(_, diagnostic)| diagnostic.severity);
     shown.truncate(SHOWN_MESSAGES);
@@ -30,7 +30,7 @@ pub fn render_all(diagnostics: &[Diagnostic], files: &Files, colours: Colours) -
     text
 }
 
-pub fn render(diagnostic: &Diagnostic, files: &Files, colours: Colours) -> String {
+pub(crate) fn render(diagnostic: &Diagnostic, files: &Files, colours: Colours) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

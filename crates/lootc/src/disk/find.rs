@@ -14,7 +14,7 @@ pub(super) struct Found {
 }
 
 /// `path` itself if it is a file, or else the `.loot` files under it, sorted. To find none is an error.
-pub fn loot_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(crate) fn loot_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(search(path, &[])?.files)
 }
 

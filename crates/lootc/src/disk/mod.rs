@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use lootrt::format::layout::MAGIC;
 
-pub use find::loot_files;
+pub(crate) use find::loot_files;
 pub use rule_set::RuleSet;
-pub use write::{Written, write, write_all};
+pub(crate) use write::{Written, write, write_all};
 
 use crate::diagnostic::{Colours, Diagnostic, render_all};
 use crate::limits::SOURCE_BYTES;
@@ -49,7 +49,7 @@ impl Error {
 
 /// Reads an ordinary file of at most `limit` bytes. A pipe or a device is refused unopened, since
 /// opening or reading one may never end.
-pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::with_capacity(size(path, limit)?);
     let file = File::open(path).map_err(Error::reading(path))?;
     // The file may have grown since it was measured.
@@ -67,7 +67,7 @@ fn size(path: &Path, limit: usize) -> Result<usize, Error> {
 }
 
 /// Whether the path names a compiled table, by its extension or else by its first bytes.
-pub fn is_compiled(path: &Path) -> bool {
+pub(crate) fn is_compiled(path: &Path) -> bool {
     let starts_as_one = || {
         let mut start = MAGIC.map(|_| 0);
         File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == MAGIC
@@ -76,7 +76,7 @@ pub fn is_compiled(path: &Path) -> bool {
 }
 
 /// Whether a search of its folder would take the file for rules.
-pub fn is_source(path: &Path) -> bool {
+pub(crate) fn is_source(path: &Path) -> bool {
     has_extension(path, "loot")
 }
 
@@ -85,6 +85,6 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// A path as messages show it.
-pub fn shown(path: &Path) -> String {
+pub(crate) fn shown(path: &Path) -> String {
     path.strip_prefix(".").unwrap_or(path).to_string_lossy().into_owned()
 }

@@ -8,19 +8,19 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Written {
+pub(crate) enum Written {
     Changed,
     /// The file held these bytes already, and keeps its modification time.
     Unchanged,
 }
 
 /// Writes one file, and any folder that is missing above it.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<Written, Error> {
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<Written, Error> {
     Ok(write_all(&[(path, bytes)])?[0])
 }
 
 /// Writes several files. None is replaced until all of them are on the disk under other names.
-pub fn write_all(outputs: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<Vec<Written>, Error> {
+pub(crate) fn write_all(outputs: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<Vec<Written>, Error> {
     let failed = |path: &Path, cause| Error::Write { path: path.to_owned(), cause };
     let mut staged = Vec::new();
     for (path, bytes) in outputs {

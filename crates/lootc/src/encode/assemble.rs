@@ -1,7 +1,6 @@
 //! Lays out the data and the code. Routines that come out the same are written once, and so are
 //! tables that differ only in their items.
 
-use lootrt::format::FEW_REGISTERS;
 use lootrt::format::instruction::Instruction;
 use lootrt::format::layout::HEADER_BYTES;
 use rustc_hash::FxHashMap;
@@ -10,11 +9,8 @@ use super::placer::{Offsets, Placed, place};
 use crate::plan::Plan;
 use crate::plan::code::{Op, Routine, RoutineId, Use};
 
-/// The most steps that sharing adds to a roll: loading its items, and a jump.
-pub const SHARING_STEPS: u64 = FEW_REGISTERS as u64 + 1;
-
 /// An instruction that does nothing, and stands for a note.
-pub struct Anchor {
+pub(crate) struct Anchor {
     pub offset: usize,
     pub routine: RoutineId,
     /// The note's position in the routine's ops.
@@ -22,7 +18,7 @@ pub struct Anchor {
 }
 
 #[derive(Default)]
-pub struct Assembled {
+pub(super) struct Assembled {
     pub data: Vec<u8>,
     pub code: Vec<u8>,
     /// The file offset of each of the plan's entries.
@@ -31,7 +27,7 @@ pub struct Assembled {
     written: FxHashMap<Vec<u8>, usize>,
 }
 
-pub fn assemble(plan: &Plan) -> Assembled {
+pub(super) fn assemble(plan: &Plan) -> Assembled {
     let used = used_routines(plan);
     let routines = || (0..).map(RoutineId).zip(&plan.routines).filter(|(id, _)| used[id.index()]);
     let mut offsets = Offsets { routines: vec![0; used.len()], ..Offsets::default() };

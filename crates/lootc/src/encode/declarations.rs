@@ -57,7 +57,7 @@ fn properties(model: &Model) -> impl Iterator<Item = &crate::model::Property> {
 }
 
 /// `facts` has the offset of each table's facts.
-pub fn write(model: &Model, config: &Config, facts: &[(TableId, u32)], out: &mut Sections) {
+pub(super) fn write(model: &Model, config: &Config, facts: &[(TableId, u32)], out: &mut Sections) {
     let names = Names { strings: Strings::new(texts(model, config)), stripped: config.strip_names };
     let label = |owner, about: &About, out: &mut Sections| {
         if let Some(label) = about.label.as_ref().filter(|_| !config.strip_labels) {

@@ -8,7 +8,7 @@ use lootrt::format::Section;
 use lootrt::format::instruction::{Instruction, take_list};
 
 /// Each line starts with its file offset. A jump's `target` is a distance from there.
-pub fn listing(rules: &Rules<impl AsRef<[u8]>>) -> String {
+pub(crate) fn listing(rules: &Rules<impl AsRef<[u8]>>) -> String {
     let view = rules.view();
     let mut entries = BTreeMap::<usize, Vec<String>>::new();
     for table in view.tables().iter() {

@@ -6,8 +6,8 @@ mod listing;
 mod placer;
 mod strings;
 
-pub use assemble::{Anchor, SHARING_STEPS};
-pub use listing::listing;
+pub(crate) use assemble::Anchor;
+pub(crate) use listing::listing;
 use lootrt::format::facts::{Facts, ItemList};
 use lootrt::format::instruction::WINDOW;
 use lootrt::format::layout::{HEADER_BYTES, MAGIC, NAMES_STRIPPED, VERSION, seal};
@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 use crate::config::Config;
 use crate::model::{Model, TableId};
 use crate::plan::Plan;
+use crate::plan::SHARING_STEPS;
 use crate::prove::Proofs;
 
 #[derive(Default)]
@@ -29,12 +30,17 @@ impl Sections {
     }
 }
 
-pub fn encode(model: &Model, proofs: &Proofs, plan: &Plan, config: &Config) -> Vec<u8> {
+pub(crate) fn encode(model: &Model, proofs: &Proofs, plan: &Plan, config: &Config) -> Vec<u8> {
     encode_with_anchors(model, proofs, plan, config).0
 }
 
 /// The bytes, and where in them the plan's notes belong.
-pub fn encode_with_anchors(model: &Model, proofs: &Proofs, plan: &Plan, config: &Config) -> (Vec<u8>, Vec<Anchor>) {
+pub(crate) fn encode_with_anchors(
+    model: &Model,
+    proofs: &Proofs,
+    plan: &Plan,
+    config: &Config,
+) -> (Vec<u8>, Vec<Anchor>) {
     let mut sections = Sections::default();
     let assembled = assemble::assemble(plan);
     let facts = write_facts(model, proofs, plan, &assembled.entries, sections.get(Section::Facts));

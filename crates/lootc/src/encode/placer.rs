@@ -10,13 +10,13 @@ use crate::plan::code::{DataId, I, Label, Op, Register, Routine, RoutineId, Virt
 
 /// File offsets, by id.
 #[derive(Default)]
-pub struct Offsets {
+pub(super) struct Offsets {
     pub data: FxHashMap<DataId, u32>,
     pub routines: Vec<u32>,
 }
 
 #[derive(Default)]
-pub struct Placed {
+pub(super) struct Placed {
     pub bytes: Vec<u8>,
     /// Each note's position in the routine's ops, and its offset in `bytes`.
     pub notes: Vec<(usize, usize)>,
@@ -25,7 +25,7 @@ pub struct Placed {
 }
 
 /// With `hold_items`, plain drops take their items from registers, while spare ones last.
-pub fn place(plan: &Plan, routine: &Routine, offsets: &Offsets, hold_items: bool) -> Placed {
+pub(super) fn place(plan: &Plan, routine: &Routine, offsets: &Offsets, hold_items: bool) -> Placed {
     let room = if hold_items { FEW_REGISTERS.saturating_sub(routine.registers) } else { 0 };
     let mut placer = Placer { routine, offsets, labels: FxHashMap::default(), at: 0, held: Vec::new(), room };
     let mut placed = Placed::default();

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-pub struct Strings<'a> {
+pub(super) struct Strings<'a> {
     pub bytes: Vec<u8>,
     offsets: FxHashMap<&'a str, u32>,
 }
 
 impl<'a> Strings<'a> {
-    pub fn new(mut texts: Vec<&'a str>) -> Self {
+    pub(super) fn new(mut texts: Vec<&'a str>) -> Self {
         // Read backwards and in descending order, each text follows any that it ends.
         texts.sort_unstable_by(|a, b| b.bytes().rev().cmp(a.bytes().rev()));
         let mut strings = Self { bytes: vec![0], offsets: FxHashMap::default() };
@@ -24,7 +24,7 @@ impl<'a> Strings<'a> {
     }
 
     /// The offset of one of the texts. Any other is written as the empty text.
-    pub fn offset(&self, text: &str) -> u32 {
+    pub(super) fn offset(&self, text: &str) -> u32 {
         self.offsets.get(text).copied().unwrap_or(0)
     }
 }

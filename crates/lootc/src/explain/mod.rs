@@ -73,7 +73,7 @@ impl<'a> Teller<'a> {
     }
 }
 
-pub type EngineValues = (InputsIn<Vec<i64>>, StateIn<Vec<i64>>);
+pub(crate) type EngineValues = (InputsIn<Vec<i64>>, StateIn<Vec<i64>>);
 
 /// The inputs and state in `env`, as an engine would hand them to the runtime.
 pub fn engine_values(model: &Model, rules: &Rules<impl AsRef<[u8]>>, env: &Env) -> Option<EngineValues> {

@@ -3,15 +3,17 @@
 use super::witness::Answers;
 use super::{Event, Story};
 use crate::model::{Action, DropView, Env, Expr, ItemId, Line, Lines, Model, TableId, Variable};
-use crate::number::{Number, show_chance, whole};
+use crate::number::{Number, whole};
 use crate::pipeline::Analysis;
 use crate::plan::notes::Question;
 use crate::source::{Files, Span};
+use crate::text::number::show_chance;
+use crate::text::words::with_noun;
 
 const MOST_EVENTS: usize = 1_000;
 const MOST_QUOTED: usize = 60;
 
-pub struct Narrator<'a> {
+pub(super) struct Narrator<'a> {
     pub model: &'a Model,
     files: &'a Files,
     env: &'a mut Env,
@@ -23,17 +25,17 @@ pub struct Narrator<'a> {
 }
 
 /// `None` means that the answers do not fit the rules, which would be a fault in the compiler.
-pub type Told<T = ()> = Option<T>;
+pub(super) type Told<T = ()> = Option<T>;
 
 impl<'a> Narrator<'a> {
-    pub fn tell(analysis: &'a Analysis, table: TableId, env: &'a mut Env, answers: Answers) -> Told<Story> {
+    pub(super) fn tell(analysis: &'a Analysis, table: TableId, env: &'a mut Env, answers: Answers) -> Told<Story> {
         let (model, files) = (&analysis.model, &analysis.files);
         let mut narrator = Self { model, files, env, answers, story: Story::default(), depth: 0, withs: Vec::new() };
         narrator.block(&model[table].body)?;
         narrator.answers.values().all(|unused| unused.is_empty()).then_some(narrator.story)
     }
 
-    pub fn say(&mut self, span: Span, text: impl FnOnce(&Self) -> String) {
+    pub(super) fn say(&mut self, span: Span, text: impl FnOnce(&Self) -> String) {
         if self.story.events.len() < MOST_EVENTS {
             self.story.events.push(Event { span, depth: self.depth, text: text(self) });
         } else {
@@ -42,7 +44,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// Source text, on one short line.
-    pub fn quote(&self, span: Span) -> String {
+    pub(super) fn quote(&self, span: Span) -> String {
         let words = self.files.text(span).split_whitespace().flat_map(|word| word.chars().chain([' ']));
         let mut quoted: Vec<char> = words.take(MOST_QUOTED + 2).collect();
         if quoted.len() > MOST_QUOTED + 1 {
@@ -52,21 +54,21 @@ impl<'a> Narrator<'a> {
         quoted.into_iter().collect()
     }
 
-    pub fn answer(&mut self, question: Question) -> Told<Number> {
+    pub(super) fn answer(&mut self, question: Question) -> Told<Number> {
         self.answers.get_mut(&question)?.pop_front()
     }
 
-    pub fn value(&mut self, expr: &Expr) -> Told<Number> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Told<Number> {
         if expr.draws() { self.answer(Question::value_of(expr)) } else { self.model.eval(expr, self.env).ok() }
     }
 
     /// A value, and how it was written if that says more.
-    pub fn with_origin(&self, shown: String, expr: &Expr) -> String {
+    pub(super) fn with_origin(&self, shown: String, expr: &Expr) -> String {
         if expr.as_constant().is_some() { shown } else { format!("{shown} (from `{}`)", self.quote(expr.span())) }
     }
 
     /// A few words for what an action would do.
-    pub fn subject(&self, action: &Action) -> String {
+    pub(super) fn subject(&self, action: &Action) -> String {
         match action {
             Action::Drop { item, .. } => match self.model.eval(item, self.env) {
                 Ok(value) => self.model.show(&value, item.ty()),
@@ -85,7 +87,7 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    pub fn inside<T>(&mut self, tell: impl FnOnce(&mut Self) -> Told<T>) -> Told<T> {
+    pub(super) fn inside<T>(&mut self, tell: impl FnOnce(&mut Self) -> Told<T>) -> Told<T> {
         self.depth += 1;
         let told = tell(self);
         self.depth -= 1;
@@ -133,7 +135,7 @@ impl<'a> Narrator<'a> {
         Some(passed)
     }
 
-    pub fn action(&mut self, action: &'a Action, span: Span) -> Told {
+    pub(super) fn action(&mut self, action: &'a Action, span: Span) -> Told {
         let model = self.model;
         match action {
             Action::Nothing | Action::Invalid => Some(()),
@@ -155,7 +157,9 @@ impl<'a> Narrator<'a> {
             }
             Action::Repeat { times, body } => {
                 let rounds = whole(&self.value(times)?)?;
-                self.say(span, |this| this.with_origin(format!("repeats {}", counted(rounds, "time")), times));
+                self.say(span, |this| {
+                    this.with_origin(format!("repeats {}", with_noun(&rounds.to_string(), "time")), times)
+                });
                 self.inside(|this| (0..rounds).try_for_each(|_| this.block(body)))
             }
             Action::Pick(pick) => self.pick(pick),
@@ -226,17 +230,15 @@ impl<'a> Narrator<'a> {
 
     fn limit(&mut self, most: &Expr, body: &'a [Line], span: Span) -> Told {
         let (room, before) = (whole(&self.value(most)?)?, self.story.drops.len());
-        self.say(span, |this| this.with_origin(format!("keeps at most {}", counted(room, "drop")), most));
+        self.say(span, |this| {
+            this.with_origin(format!("keeps at most {}", with_noun(&room.to_string(), "drop")), most)
+        });
         self.inside(|this| this.block(body))?;
         let lost = (self.story.drops.len() - before) as i64 - room;
         if lost > 0 {
-            self.say(span, |_| format!("the limit discards {}", counted(lost, "drop")));
+            self.say(span, |_| format!("the limit discards {}", with_noun(&lost.to_string(), "drop")));
             self.story.drops.truncate(before + room as usize);
         }
         Some(())
     }
-}
-
-pub fn counted(count: i64, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,19 +1,23 @@
 //! A pick's part of the story: the candidates with their real shares, and the winner.
 
-use super::narrator::{Narrator, Told, counted};
+use super::narrator::{Narrator, Told};
 use crate::model::Pick;
-use crate::number::{Number, show_chance, whole};
+use crate::number::{Number, whole};
 use crate::plan::notes::Question;
+use crate::text::number::show_chance;
+use crate::text::words::with_noun;
 
 const MOST_CANDIDATES: usize = 12;
 
 impl<'a> Narrator<'a> {
-    pub fn pick(&mut self, pick: &'a Pick) -> Told {
+    pub(super) fn pick(&mut self, pick: &'a Pick) -> Told {
         let times = whole(&self.value(&pick.times)?)?;
         if pick.times.as_constant().is_some_and(Number::is_one) {
             return self.round(pick, &mut Vec::new());
         }
-        self.say(pick.span, |this| this.with_origin(format!("picks {}", counted(times, "time")), &pick.times));
+        self.say(pick.span, |this| {
+            this.with_origin(format!("picks {}", with_noun(&times.to_string(), "time")), &pick.times)
+        });
         let mut taken = Vec::new();
         let rounds = times.min(pick.most_rounds().unwrap_or(times));
         self.inside(|this| (0..rounds).try_for_each(|_| this.round(pick, &mut taken)))

@@ -13,21 +13,21 @@ use crate::plan::code::Op;
 use crate::plan::notes::Question;
 
 /// The answers to each question, in the order that it came up.
-pub type Answers = FxHashMap<Question, VecDeque<Number>>;
+pub(super) type Answers = FxHashMap<Question, VecDeque<Number>>;
 
 /// A plan's notes, by their offsets in its bytes.
-pub struct Noted {
+pub(super) struct Noted {
     plan: Plan,
     anchors: FxHashMap<usize, Anchor>,
 }
 
 impl Noted {
-    pub fn new(plan: Plan, anchors: Vec<Anchor>) -> Self {
+    pub(super) fn new(plan: Plan, anchors: Vec<Anchor>) -> Self {
         Self { plan, anchors: anchors.into_iter().map(|anchor| (anchor.offset, anchor)).collect() }
     }
 }
 
-pub struct Witness<'a> {
+pub(super) struct Witness<'a> {
     noted: &'a Noted,
     dice: Fair<'a, Rng>,
     /// What the dice of the last instruction showed.
@@ -36,7 +36,7 @@ pub struct Witness<'a> {
 }
 
 impl<'a> Witness<'a> {
-    pub fn new(noted: &'a Noted, dice: Fair<'a, Rng>) -> Self {
+    pub(super) fn new(noted: &'a Noted, dice: Fair<'a, Rng>) -> Self {
         Self { noted, dice, shown: Vec::new(), answers: Answers::default() }
     }
 }

@@ -8,14 +8,14 @@ const WIDEST_ODDS: usize = 20;
 const WIDEST_CELL: usize = 48;
 const WIDEST_COMMENTED: usize = 80;
 
-pub struct Row {
+pub(super) struct Row {
     pub depth: usize,
     pub text: String,
     pub shape: Shape,
     pub comment: String,
 }
 
-pub enum Shape {
+pub(super) enum Shape {
     Plain,
     /// The offset just after the `:`.
     Odds(usize),
@@ -26,7 +26,7 @@ pub enum Shape {
 }
 
 impl Row {
-    pub fn new(depth: usize) -> Self {
+    pub(super) fn new(depth: usize) -> Self {
         Self { depth, text: String::new(), shape: Shape::Plain, comment: String::new() }
     }
 
@@ -47,7 +47,7 @@ impl Row {
     }
 }
 
-pub fn join(mut rows: Vec<Row>, line_end: &str) -> String {
+pub(super) fn join(mut rows: Vec<Row>, line_end: &str) -> String {
     // Only a declaration's first and last rows, and blank ones, are at the margin.
     rows.split_mut(|row| row.depth == 0 && !row.text.is_empty()).for_each(align_cells);
     let same_block = |above: &Row, below: &Row| above.depth == below.depth;

@@ -9,7 +9,7 @@ use crate::source::Span;
 use crate::syntax::outline::{Form, Outline, Phrase, Role, Word};
 use crate::syntax::{is_line_end, is_lone_comma};
 
-pub fn print(text: &str, outline: &Outline) -> Vec<Row> {
+pub(super) fn print(text: &str, outline: &Outline) -> Vec<Row> {
     let (phrases, comments) = (outline.phrases.iter().peekable(), outline.comments.iter().peekable());
     let mut printer = Printer { text, phrases, comments, rows: Vec::new(), done: 0, opens_block: true };
     printer.one_to_a_row(text.len(), 0, false);

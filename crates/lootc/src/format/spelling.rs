@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::syntax::outline::{Role, Word};
 
 /// Pasted forms become the plain ones.
-pub fn spell(role: Role, written: &str) -> Cow<'_, str> {
+pub(super) fn spell(role: Role, written: &str) -> Cow<'_, str> {
     match role {
         Role::Number => {
             written.chars().filter(|found| found.is_ascii_graphic()).collect::<String>().replace(',', ".").into()
@@ -25,7 +25,7 @@ pub fn spell(role: Role, written: &str) -> Cow<'_, str> {
 }
 
 /// Whether a space goes before `words[at]`, which is not the first.
-pub fn has_space_before(text: &str, words: &[Word], at: usize) -> bool {
+pub(super) fn has_space_before(text: &str, words: &[Word], at: usize) -> bool {
     let is_number = |at: usize| words.get(at).is_some_and(|word| word.role == Role::Number);
     // `1/512` and `luck/100` read as one value.
     let is_tight = |at: usize| match &text[words[at].span.range()] {

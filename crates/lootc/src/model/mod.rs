@@ -140,7 +140,9 @@ impl Model {
 
     /// A value as a designer would type it.
     pub fn show(&self, value: &crate::number::Number, ty: Type) -> String {
-        use crate::number::{show, show_chance, whole};
+        use crate::number::whole;
+        use crate::text::number::show;
+        use crate::text::number::show_chance;
         let index = whole(value).and_then(|index| usize::try_from(index).ok());
         let name = match ty {
             Type::Bool => return (!value.is_zero()).to_string(),

@@ -9,7 +9,7 @@ use crate::number::{Number, whole};
 type Marks = BTreeMap<Variable, BTreeSet<i64>>;
 
 /// Both sides of each constant that a variable is compared with, in some tables and conditions.
-pub fn breakpoints(model: &Model, tables: &[TableId], conditions: &[Expr]) -> Marks {
+pub(super) fn breakpoints(model: &Model, tables: &[TableId], conditions: &[Expr]) -> Marks {
     let mut marks = Marks::new();
     conditions.iter().for_each(|condition| each_part(condition, &mut |expr| mark_expr(expr, &mut marks)));
     for table in tables {

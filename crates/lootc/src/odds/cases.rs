@@ -80,8 +80,8 @@ impl<'m> Space<'m> {
         let mut unsure = None::<BTreeSet<_>>;
         for condition in &self.conditions {
             let causes = match Evaluator::new(self.model, case, &budget).eval(condition, &Memory::default()) {
-                Ok(known) if known.law.hull() == Figure::ONE => continue,
-                Ok(known) if known.law.hull() == Figure::ZERO => return Ok(false),
+                Ok(known) if known.distribution.hull() == Figure::ONE => continue,
+                Ok(known) if known.distribution.hull() == Figure::ZERO => return Ok(false),
                 Ok(known) => known.causes,
                 Err(failure) => failure.causes,
             };

@@ -1,7 +1,7 @@
-//! The law of an expression, and which variables keep it from being sharp.
+//! The distribution of an expression, and which variables keep it from being sharp.
 
 use super::budget::Budget;
-use super::law::Law;
+use super::distribution::Distribution;
 use super::memory::{Cause, Cell, Known, Memory};
 use super::{Case, Figure};
 use crate::model::{
@@ -11,7 +11,7 @@ use crate::number::{Number, truth, whole};
 use crate::source::Span;
 
 /// A run that is no longer than this is listed, not searched for structure.
-pub const SHORT_RUN: u128 = 8;
+pub(super) const SHORT_RUN: u128 = 8;
 
 /// Why an expression has no value. With causes, it is only that some of their values may fail.
 #[derive(Clone, Debug)]
@@ -21,13 +21,13 @@ pub struct Failure {
     pub causes: Vec<Cause>,
 }
 
-type Outcome = Result<Known, Failure>;
+type Evaluated = Result<Known, Failure>;
 
-pub struct Evaluator<'a> {
+pub(super) struct Evaluator<'a> {
     pub model: &'a Model,
     pub case: &'a Case,
     pub budget: &'a Budget,
-    /// A local that is read at most once may be bound to a law that has not been drawn yet.
+    /// A local that is read at most once may be bound to a distribution that has not been drawn yet.
     pub locals: Vec<(LocalId, Known)>,
     /// The pattern of an arm to take whatever the value, to see what that arm would bring.
     pub forced: Option<Span>,
@@ -36,29 +36,29 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(model: &'a Model, case: &'a Case, budget: &'a Budget) -> Self {
+    pub(super) fn new(model: &'a Model, case: &'a Case, budget: &'a Budget) -> Self {
         Self { model, case, budget, locals: Vec::new(), forced: None, unproved: false }
     }
 
-    pub fn eval(&mut self, expr: &Expr, memory: &Memory) -> Outcome {
+    pub(super) fn eval(&mut self, expr: &Expr, memory: &Memory) -> Evaluated {
         let budget = self.budget;
         match expr.kind() {
-            ExprKind::Constant(value) => Ok(Law::exactly(value.clone()).into()),
+            ExprKind::Constant(value) => Ok(Distribution::exactly(value.clone()).into()),
             ExprKind::Variable(variable) => Ok(self.variable(*variable, memory)),
             ExprKind::Unary(operator, operand) => {
                 let operand = self.eval(operand, memory)?;
-                let operand = if *operator == crate::model::Unary::Negate { operand } else { operand.bent() };
-                finish(expr, operand.law.unary(*operator, budget), &[&operand])
+                let operand = if *operator == crate::model::Unary::Negate { operand } else { operand.non_linear() };
+                finish(expr, operand.distribution.unary(*operator, budget), &[&operand])
             }
             ExprKind::Binary(operator, left, right) => self.binary(expr, *operator, [left, right], memory),
             ExprKind::If { condition, then, otherwise } => {
-                let condition = self.eval(condition, memory)?.bent();
-                let chance = condition.law.mean();
+                let condition = self.eval(condition, memory)?.non_linear();
+                let chance = condition.distribution.mean();
                 self.branches(expr, &condition, vec![(chance.complement(), otherwise), (chance, then)], memory)
             }
             ExprKind::Match(choice) => {
-                let value = self.eval(&choice.value, memory)?.bent();
-                let arms = self.arms(choice, &value.law).map_err(|fault| failure(expr, fault, &[&value]))?;
+                let value = self.eval(&choice.value, memory)?.non_linear();
+                let arms = self.arms(choice, &value.distribution).map_err(|fault| failure(expr, fault, &[&value]))?;
                 self.branches(expr, &value, arms.into_iter().map(|(chance, arm)| (chance, &arm.body)).collect(), memory)
             }
             ExprKind::Let { local, value, body } => {
@@ -66,29 +66,43 @@ impl<'a> Evaluator<'a> {
                 self.bind(*local, value, body, memory)
             }
             ExprKind::Clamp { value, least, most } => {
-                let [value, least, most] = self.operands([value, least, most], memory)?.map(Known::bent);
-                finish(expr, self.clamp(&value.law, &least.law, &most.law), &[&value, &least, &most])
+                let [value, least, most] = self.operands([value, least, most], memory)?.map(Known::non_linear);
+                finish(
+                    expr,
+                    self.clamp(&value.distribution, &least.distribution, &most.distribution),
+                    &[&value, &least, &most],
+                )
             }
             ExprKind::Range { least, most } => {
                 let [least, most] = self.operands([least, most], memory)?;
-                finish(expr, Law::range(&least.law, &most.law, budget), &[&least, &most])
+                finish(expr, Distribution::range(&least.distribution, &most.distribution, budget), &[&least, &most])
             }
             ExprKind::Binomial { tries, chance } => {
-                let [tries, chance] = self.operands([tries, chance], memory)?.map(Known::bent);
-                finish(expr, Law::binomial(&tries.law, &chance.law, budget), &[&tries, &chance])
+                let [tries, chance] = self.operands([tries, chance], memory)?.map(Known::non_linear);
+                finish(
+                    expr,
+                    Distribution::binomial(&tries.distribution, &chance.distribution, budget),
+                    &[&tries, &chance],
+                )
             }
             ExprKind::RoundRandom(value) => {
-                let value = self.eval(value, memory)?.bent();
-                finish(expr, value.law.round_random(budget), &[&value])
+                let value = self.eval(value, memory)?.non_linear();
+                finish(expr, value.distribution.round_random(budget), &[&value])
             }
             ExprKind::Chance(chance) => {
-                let chance = self.eval(chance, memory)?.bent();
-                let hull = chance.law.hull();
+                let chance = self.eval(chance, memory)?.non_linear();
+                let hull = chance.distribution.hull();
                 let wrong = self.unproved && hull != hull.as_chance();
-                let law = if wrong { Err(Fault::Unknown) } else { Ok(Law::coin(chance.law.mean().as_chance())) };
-                finish(expr, law, &[&chance])
+                let distribution = if wrong {
+                    Err(Fault::Unknown)
+                } else {
+                    Ok(Distribution::coin(chance.distribution.mean().as_chance()))
+                };
+                finish(expr, distribution, &[&chance])
             }
-            ExprKind::DropItem => finish(expr, memory.item.map(|item| Law::exactly(item.0)).ok_or(Fault::Unknown), &[]),
+            ExprKind::DropItem => {
+                finish(expr, memory.item.map(|item| Distribution::exactly(item.0)).ok_or(Fault::Unknown), &[])
+            }
             ExprKind::DropProperty(property) => match memory.get(Cell::Property(*property)) {
                 Some(known) => Ok(known.clone()),
                 None => {
@@ -96,42 +110,42 @@ impl<'a> Evaluator<'a> {
                 }
             },
             ExprKind::ItemProperty { item, property } => {
-                let item = self.eval(item, memory)?.bent();
-                finish(expr, self.of_item(&item.law, |item| self.declared(item, *property)), &[&item])
+                let item = self.eval(item, memory)?.non_linear();
+                finish(expr, self.of_item(&item.distribution, |item| self.declared(item, *property)), &[&item])
             }
             ExprKind::ItemHasTag { item, tag } => {
-                let item = self.eval(item, memory)?.bent();
-                let has = |item: ItemId| Ok(Law::exactly(truth(self.model[item].tags.contains(tag))));
-                finish(expr, self.of_item(&item.law, has), &[&item])
+                let item = self.eval(item, memory)?.non_linear();
+                let has = |item: ItemId| Ok(Distribution::exactly(truth(self.model[item].tags.contains(tag))));
+                finish(expr, self.of_item(&item.distribution, has), &[&item])
             }
         }
     }
 
     fn operands<const N: usize>(&mut self, exprs: [&Expr; N], memory: &Memory) -> Result<[Known; N], Failure> {
-        let mut operands = [const { Known { law: Law::ZERO, causes: Vec::new() } }; N];
+        let mut operands = [const { Known { distribution: Distribution::ZERO, causes: Vec::new() } }; N];
         for (operand, expr) in operands.iter_mut().zip(exprs) {
             *operand = self.eval(expr, memory)?;
         }
         Ok(operands)
     }
 
-    pub fn variable(&self, variable: Variable, memory: &Memory) -> Known {
+    pub(super) fn variable(&self, variable: Variable, memory: &Memory) -> Known {
         match variable {
             Variable::State(id) if let Some(known) = memory.get(Cell::State(id)) => known.clone(),
             Variable::Local(id) => match self.locals.iter().rfind(|(bound, _)| *bound == id) {
                 Some((_, known)) => known.clone(),
-                None => Law::Value(super::law::any_value()).into(),
+                None => Distribution::Value(super::distribution::any_value()).into(),
             },
             _ => {
                 let (least, most) = self.case.ends(self.model, variable);
-                Known::open(Law::between(least, most), variable)
+                Known::open(Distribution::between(least, most), variable)
             }
         }
     }
 
-    fn binary(&mut self, expr: &Expr, operator: Binary, [left, right]: [&Expr; 2], memory: &Memory) -> Outcome {
+    fn binary(&mut self, expr: &Expr, operator: Binary, [left, right]: [&Expr; 2], memory: &Memory) -> Evaluated {
         let left = self.eval(left, memory)?;
-        if left.law.constant().is_some_and(|left| operator.is_decided_by(left)) {
+        if left.distribution.constant().is_some_and(|left| operator.is_decided_by(left)) {
             return Ok(left);
         }
         let right = match self.eval(right, memory) {
@@ -141,7 +155,7 @@ impl<'a> Evaluator<'a> {
         if matches!(operator, Binary::Min | Binary::Max) && !(left.causes.is_empty() && right.causes.is_empty()) {
             // The side that loses everywhere has no say.
             let wins = if operator == Binary::Min { Comparison::AtMost } else { Comparison::AtLeast };
-            match left.law.hull().satisfies(wins, &right.law.hull()) {
+            match left.distribution.hull().satisfies(wins, &right.distribution.hull()) {
                 Some(true) => return Ok(left),
                 Some(false) => return Ok(right),
                 None => {}
@@ -151,20 +165,20 @@ impl<'a> Evaluator<'a> {
         let (left, right) = match operator {
             Binary::Add | Binary::Subtract => (left, right),
             Binary::Multiply if !shared => (left, right),
-            Binary::Divide if !shared => (left, right.bent()),
-            _ => (left.bent(), right.bent()),
+            Binary::Divide if !shared => (left, right.non_linear()),
+            _ => (left.non_linear(), right.non_linear()),
         };
-        finish(expr, left.law.binary(operator, &right.law, self.budget), &[&left, &right])
+        finish(expr, left.distribution.binary(operator, &right.distribution, self.budget), &[&left, &right])
     }
 
-    fn clamp(&self, value: &Law, least: &Law, most: &Law) -> Result<Law, Fault> {
+    fn clamp(&self, value: &Distribution, least: &Distribution, most: &Distribution) -> Result<Distribution, Fault> {
         if self.unproved && least.hull().satisfies(Comparison::AtMost, &most.hull()) != Some(true) {
             return Err(Fault::ReversedClamp);
         }
         value.binary(Binary::Max, least, self.budget)?.binary(Binary::Min, most, self.budget)
     }
 
-    fn branches(&mut self, expr: &Expr, chooser: &Known, arms: Vec<(Figure, &Expr)>, memory: &Memory) -> Outcome {
+    fn branches(&mut self, expr: &Expr, chooser: &Known, arms: Vec<(Figure, &Expr)>, memory: &Memory) -> Evaluated {
         let mut parts = Vec::new();
         for (chance, arm) in arms.into_iter().filter(|(chance, _)| !chance.is_zero()) {
             parts.push((chance, self.eval(arm, memory).map_err(|failed| failed.under(chooser))?));
@@ -173,21 +187,30 @@ impl<'a> Evaluator<'a> {
             return Ok(parts.swap_remove(0).1);
         }
         let known = mixed(parts, &chooser.causes);
-        let drawn = expr.draws() || !matches!(chooser.law, Law::Value(_));
-        let plain =
-            !drawn && expr.ty() != Type::Item && known.law.parts().iter().all(|(_, law)| matches!(law, Law::Value(_)));
-        Ok(if plain { Known { law: Law::Value(known.law.hull()), ..known } } else { known })
+        let drawn = expr.draws() || !matches!(chooser.distribution, Distribution::Value(_));
+        let plain = !drawn
+            && expr.ty() != Type::Item
+            && known
+                .distribution
+                .parts()
+                .iter()
+                .all(|(_, distribution)| matches!(distribution, Distribution::Value(_)));
+        Ok(if plain { Known { distribution: Distribution::Value(known.distribution.hull()), ..known } } else { known })
     }
 
     /// The chance of each arm that can be taken.
-    pub fn arms<'m, T>(&self, choice: &'m Match<T>, value: &Law) -> Result<Vec<(Figure, &'m Arm<T>)>, Fault> {
+    pub(super) fn arms<'m, T>(
+        &self,
+        choice: &'m Match<T>,
+        value: &Distribution,
+    ) -> Result<Vec<(Figure, &'m Arm<T>)>, Fault> {
         if let Some(arm) = self.forced.and_then(|forced| choice.arms.iter().find(|arm| arm.pattern_span == forced)) {
             return Ok(vec![(Figure::ONE, arm)]);
         }
         if let Some(value) = value.constant() {
             return Ok(vec![(Figure::ONE, choice.arm_for(value).ok_or(Fault::NoArm)?)]);
         }
-        let runs = value.runs(self.budget).unwrap_or_else(|| vec![(Figure::ONE, Law::Value(value.hull()))]);
+        let runs = value.runs(self.budget).unwrap_or_else(|| vec![(Figure::ONE, Distribution::Value(value.hull()))]);
         let mut arms = Vec::new();
         for arm in choice.arms.iter().filter(|arm| !arm.ranges.is_empty()) {
             let chance: Figure = runs.iter().map(|(chance, run)| chance * &share_taken(arm, run)).sum();
@@ -203,72 +226,83 @@ impl<'a> Evaluator<'a> {
         Ok(arms)
     }
 
-    fn bind(&mut self, local: LocalId, value: Known, body: &Expr, memory: &Memory) -> Outcome {
-        if matches!(value.law, Law::Value(_)) || uses(body, local) <= 1 {
+    fn bind(&mut self, local: LocalId, value: Known, body: &Expr, memory: &Memory) -> Evaluated {
+        if matches!(value.distribution, Distribution::Value(_)) || uses(body, local) <= 1 {
             return self.with_local(local, value, body, memory);
         }
-        let value = value.bent();
-        let hull = Known::new(Law::Value(value.law.hull()), &value.causes);
-        let mut waiting = value.law.runs(self.budget).unwrap_or_else(|| hull.law.parts());
+        let value = value.non_linear();
+        let hull = Known::new(Distribution::Value(value.distribution.hull()), &value.causes);
+        let mut waiting = value.distribution.runs(self.budget).unwrap_or_else(|| hull.distribution.parts());
         let mut parts = Vec::new();
-        while let Some((chance, law)) = waiting.pop() {
+        while let Some((chance, distribution)) = waiting.pop() {
             if self.budget.afford(u128::from(body.size())).is_none() {
                 return self.with_local(local, hull, body, memory);
             }
-            match &law {
-                Law::Run(run)
+            match &distribution {
+                Distribution::Run(run)
                     if run.len > SHORT_RUN
                         && let Some(known) = self.along(local, run, body, memory) =>
                 {
                     parts.push((chance, known));
                 }
-                Law::Run(run) => waiting.extend(run.halves().map(|(share, half)| (&chance * &share, half))),
-                _ => parts.push((chance, self.with_local(local, Known::new(law, &value.causes), body, memory)?)),
+                Distribution::Run(run) => waiting.extend(run.halves().map(|(share, half)| (&chance * &share, half))),
+                _ => {
+                    parts.push((chance, self.with_local(local, Known::new(distribution, &value.causes), body, memory)?))
+                }
             }
         }
         Ok(mixed(parts, &value.causes))
     }
 
-    /// The body's law over a whole run of a local, where it is level or a straight line.
-    fn along(&mut self, local: LocalId, run: &super::law::Run, body: &Expr, memory: &Memory) -> Option<Known> {
+    /// The body's distribution over a whole run of a local, where it is level or a straight line.
+    fn along(&mut self, local: LocalId, run: &super::distribution::Run, body: &Expr, memory: &Memory) -> Option<Known> {
         let variable = Variable::Local(local);
-        let open = Known::open(Law::between(run.first.clone(), run.last()), variable);
+        let open = Known::open(Distribution::between(run.first.clone(), run.last()), variable);
         let probed = self.with_local(local, open, body, memory).ok()?;
         if probed.causes.iter().all(|cause| cause.variable != variable) {
             return Some(probed);
         }
-        if probed.causes != [Cause { variable, linear: true }] || !matches!(probed.law, Law::Value(_)) {
+        if probed.causes != [Cause { variable, linear: true }] || !matches!(probed.distribution, Distribution::Value(_))
+        {
             return None;
         }
         let mut at = |index| {
-            self.with_local(local, Law::exactly(run.at(index)).into(), body, memory).ok()?.law.constant().cloned()
+            self.with_local(local, Distribution::exactly(run.at(index)).into(), body, memory)
+                .ok()?
+                .distribution
+                .constant()
+                .cloned()
         };
         let (first, second) = (at(0)?, at(1)?);
         let step = second - &first;
-        Some(Law::run(first, step, run.len).into())
+        Some(Distribution::run(first, step, run.len).into())
     }
 
-    fn with_local(&mut self, local: LocalId, value: Known, body: &Expr, memory: &Memory) -> Outcome {
+    fn with_local(&mut self, local: LocalId, value: Known, body: &Expr, memory: &Memory) -> Evaluated {
         self.locals.push((local, value));
         let known = self.eval(body, memory);
         self.locals.pop();
         known
     }
 
-    fn declared(&self, item: ItemId, property: PropertyId) -> Result<Law, Fault> {
-        self.model.declared(item, property).map(Law::exactly).ok_or(Fault::MissingProperty(item, property))
+    fn declared(&self, item: ItemId, property: PropertyId) -> Result<Distribution, Fault> {
+        self.model.declared(item, property).map(Distribution::exactly).ok_or(Fault::MissingProperty(item, property))
     }
 
-    fn of_item(&self, item: &Law, read: impl Fn(ItemId) -> Result<Law, Fault>) -> Result<Law, Fault> {
+    fn of_item(
+        &self,
+        item: &Distribution,
+        read: impl Fn(ItemId) -> Result<Distribution, Fault>,
+    ) -> Result<Distribution, Fault> {
         let parts = self.items(item).into_iter().map(|(chance, item)| Ok((chance, read(item)?)));
-        Ok(Law::mix(parts.collect::<Result<_, _>>()?))
+        Ok(Distribution::mix(parts.collect::<Result<_, _>>()?))
     }
 
-    /// The items that a law of items can give.
-    pub fn items(&self, law: &Law) -> Vec<(Figure, ItemId)> {
+    /// The items that a distribution of items can give.
+    pub(super) fn items(&self, distribution: &Distribution) -> Vec<(Figure, ItemId)> {
         let last = self.model.items.len() as i64 - 1;
         let mut items = Vec::new();
-        for (chance, value) in law.points_or_hull(self.budget) {
+        for (chance, value) in distribution.points_or_hull(self.budget) {
             let chance = if value.is_exact() { chance } else { chance.hull(&Figure::ZERO) };
             let ids = whole(value.low()).unwrap_or(0).max(0)..=whole(value.high()).unwrap_or(last).min(last);
             items.extend(ids.map(|id| (chance.clone(), ItemId(id as u32))));
@@ -286,22 +320,25 @@ impl Failure {
 }
 
 /// Any value of a domain.
-pub fn anything_in(domain: Domain) -> Law {
-    Law::between(domain.least, domain.most)
+pub(super) fn anything_in(domain: Domain) -> Distribution {
+    Distribution::between(domain.least, domain.most)
 }
 
 fn failure(expr: &Expr, fault: Fault, operands: &[&Known]) -> Failure {
     Failure { fault, span: expr.span(), causes: causes_of(operands.iter().map(|operand| &operand.causes[..])) }
 }
 
-fn finish(expr: &Expr, law: Result<Law, Fault>, operands: &[&Known]) -> Outcome {
-    let law = law.map_err(|fault| failure(expr, fault, operands))?;
-    Ok(Known::new(law, &causes_of(operands.iter().map(|operand| &operand.causes[..]))))
+fn finish(expr: &Expr, distribution: Result<Distribution, Fault>, operands: &[&Known]) -> Evaluated {
+    let distribution = distribution.map_err(|fault| failure(expr, fault, operands))?;
+    Ok(Known::new(distribution, &causes_of(operands.iter().map(|operand| &operand.causes[..]))))
 }
 
 fn mixed(parts: Vec<(Figure, Known)>, chooser: &[Cause]) -> Known {
     let causes = causes_of(parts.iter().map(|(_, known)| &known.causes[..]).chain([chooser]));
-    Known::new(Law::mix(parts.into_iter().map(|(chance, known)| (chance, known.law)).collect()), &causes)
+    Known::new(
+        Distribution::mix(parts.into_iter().map(|(chance, known)| (chance, known.distribution)).collect()),
+        &causes,
+    )
 }
 
 fn causes_of<'c>(lists: impl Iterator<Item = &'c [Cause]>) -> Vec<Cause> {
@@ -312,8 +349,8 @@ fn causes_of<'c>(lists: impl Iterator<Item = &'c [Cause]>) -> Vec<Cause> {
 }
 
 /// The part of a value or a run that an arm takes.
-fn share_taken<T>(arm: &Arm<T>, law: &Law) -> Figure {
-    if let Law::Run(run) = law {
+fn share_taken<T>(arm: &Arm<T>, distribution: &Distribution) -> Figure {
+    if let Distribution::Run(run) = distribution {
         let positions = arm.ranges.iter().map(|range| {
             (
                 run.count_below(&range.least, false),
@@ -327,7 +364,7 @@ fn share_taken<T>(arm: &Arm<T>, law: &Law) -> Figure {
         });
         return run.share(taken);
     }
-    let hull = law.hull();
+    let hull = distribution.hull();
     let reaches = |most: &Option<Number>| most.as_ref().is_none_or(|most| most >= hull.low());
     if arm.ranges.iter().any(|range| range.contains(hull.low()) && range.contains(hull.high())) {
         Figure::ONE

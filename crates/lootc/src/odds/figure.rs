@@ -10,7 +10,7 @@ use crate::model::Comparison;
 use crate::number::{Number, bits};
 
 /// The longest numerator or denominator that is kept exactly: about 20,000 digits.
-pub const EXACT_BITS: usize = 1 << 16;
+pub(super) const EXACT_BITS: usize = 1 << 16;
 /// The significant bits that a rounded bound keeps.
 const BOUND_BITS: usize = 192;
 /// A bound that is no longer than this is not worth rounding.

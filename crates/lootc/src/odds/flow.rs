@@ -6,15 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::Figure;
 use super::budget::OverBudget;
+use super::distribution::Distribution;
 use super::graph::{Graph, NOTHING, NodeId};
 use super::group::group_by_key;
-use super::law::Law;
 
 /// Up to this many times, a repeat is followed one at a time; past it, by halves.
 const STEPWISE: u128 = 1_000;
 
 #[derive(Clone, Debug)]
-pub struct Branch<E> {
+pub(super) struct Branch<E> {
     pub exit: E,
     pub chance: Figure,
     /// What drops, given that it ends this way.
@@ -22,18 +22,18 @@ pub struct Branch<E> {
 }
 
 /// Every way that something can end. The exits differ, and the chances add up to 1.
-pub type Flow<E> = Vec<Branch<E>>;
-pub type Flowing<E> = Result<Flow<E>, OverBudget>;
+pub(super) type Flow<E> = Vec<Branch<E>>;
+pub(super) type Flowing<E> = Result<Flow<E>, OverBudget>;
 
-pub trait Exit: Clone + Eq + Hash {}
+pub(super) trait Exit: Clone + Eq + Hash {}
 impl<E: Clone + Eq + Hash> Exit for E {}
 
-pub fn certainly<E>(exit: E, node: NodeId) -> Flow<E> {
+pub(super) fn certainly<E>(exit: E, node: NodeId) -> Flow<E> {
     vec![Branch { exit, chance: Figure::ONE, node }]
 }
 
 /// The drops of a flow that always ends as it began.
-pub fn unchanged<E: Exit>(flow: &Flow<E>, start: &E) -> Option<NodeId> {
+pub(super) fn unchanged<E: Exit>(flow: &Flow<E>, start: &E) -> Option<NodeId> {
     match &flow[..] {
         [only] if only.exit == *start => Some(only.node),
         _ => None,
@@ -42,7 +42,7 @@ pub fn unchanged<E: Exit>(flow: &Flow<E>, start: &E) -> Option<NodeId> {
 
 impl Graph {
     /// One of some flows, by chances that add up to 1.
-    pub fn choose<E: Exit>(&self, mut flows: Vec<(Figure, Flow<E>)>) -> Flowing<E> {
+    pub(super) fn choose<E: Exit>(&self, mut flows: Vec<(Figure, Flow<E>)>) -> Flowing<E> {
         if flows.len() == 1 {
             return Ok(flows.swap_remove(0).1);
         }
@@ -67,7 +67,7 @@ impl Graph {
         Ok(merged.collect())
     }
 
-    pub fn then<E, F: Exit>(&self, flow: Flow<E>, mut next: impl FnMut(&E) -> Flowing<F>) -> Flowing<F> {
+    pub(super) fn then<E, F: Exit>(&self, flow: Flow<E>, mut next: impl FnMut(&E) -> Flowing<F>) -> Flowing<F> {
         let mut flows = Vec::with_capacity(flow.len());
         for first in flow {
             let mut after = next(&first.exit)?;
@@ -78,15 +78,20 @@ impl Graph {
     }
 
     /// Takes `step` as many times as `times` draws.
-    pub fn again<E: Exit>(&self, times: &Law, start: &E, step: &mut dyn FnMut(&E) -> Flowing<E>) -> Flowing<E> {
-        if *times == Law::ZERO {
+    pub(super) fn again<E: Exit>(
+        &self,
+        times: &Distribution,
+        start: &E,
+        step: &mut dyn FnMut(&E) -> Flowing<E>,
+    ) -> Flowing<E> {
+        if *times == Distribution::ZERO {
             return Ok(certainly(start.clone(), NOTHING));
         }
         let once = step(start)?;
         if let Some(node) = unchanged(&once, start) {
             return Ok(certainly(start.clone(), self.repeat(times.clone(), node)));
         }
-        if *times == Law::ONE {
+        if *times == Distribution::ONE {
             return Ok(once);
         }
         let mut walk = Walk { graph: self, step, known: FxHashMap::from_iter([((start.clone(), 1), once)]) };
@@ -101,9 +106,9 @@ impl Graph {
 
     /// Takes rows by weight, none twice. Each group is a weight and how many rows have it; `take`
     /// runs one row of a group.
-    pub fn without_repeats<E: Exit>(
+    pub(super) fn without_repeats<E: Exit>(
         &self,
-        times: &Law,
+        times: &Distribution,
         start: &E,
         groups: Vec<u32>,
         mut take: impl FnMut(&E, &[u32]) -> Result<Vec<(Figure, Option<usize>, Flow<E>)>, OverBudget>,
@@ -156,7 +161,7 @@ impl<E: Exit> Walk<'_, E> {
         let flow = if times == 1 {
             (self.step)(exit)?
         } else if let Some(node) = unchanged(&self.over(exit, 1)?, exit) {
-            certainly(exit.clone(), graph.repeat(Law::exactly(times), node))
+            certainly(exit.clone(), graph.repeat(Distribution::exactly(times), node))
         } else {
             graph.then(self.over(exit, times / 2)?, |exit| self.over(exit, times - times / 2))?
         };

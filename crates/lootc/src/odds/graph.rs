@@ -7,42 +7,42 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Figure;
 use super::budget::Budget;
+use super::distribution::{Distribution, tries};
 use super::group::group_by_key;
-use super::law::{Law, tries};
 use super::memory::Memory;
 use crate::number::Number;
 use crate::source::Span;
 
 /// A node's parts always come before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(u32);
+pub(super) struct NodeId(u32);
 
-pub const NOTHING: NodeId = NodeId(0);
+pub(super) const NOTHING: NodeId = NodeId(0);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Leaf {
+pub(super) struct Leaf {
     /// The item and its rolled properties. With no item, it only takes up room under `limit`.
     pub drop: Memory,
-    pub count: Law,
+    pub count: Distribution,
     /// The `roll`s that lead to it and then its own line, if they were asked for.
     pub route: Vec<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub(super) enum Node {
     Nothing,
     Drop(Leaf),
     /// One after the other.
     Both(NodeId, NodeId),
     /// By chances that add up to 1.
     OneOf(Vec<(Figure, NodeId)>),
-    Repeat(Law, NodeId),
+    Repeat(Distribution, NodeId),
     /// So many of the rows, by weight, none twice. There are at least that many.
     Distinct(usize, Vec<(Number, NodeId)>),
 }
 
 impl Node {
-    pub fn parts(&self) -> Vec<NodeId> {
+    pub(super) fn parts(&self) -> Vec<NodeId> {
         match self {
             Self::Nothing | Self::Drop(_) => Vec::new(),
             Self::Both(first, second) => vec![*first, *second],
@@ -54,7 +54,7 @@ impl Node {
 }
 
 /// Equal nodes are stored once.
-pub struct Graph {
+pub(super) struct Graph {
     pub budget: Budget,
     /// Each with the most drops that it can make.
     nodes: RefCell<Vec<(Rc<Node>, u128)>>,
@@ -62,15 +62,15 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(budget: Budget) -> Self {
+    pub(super) fn new(budget: Budget) -> Self {
         Self { budget, nodes: RefCell::new(vec![(Rc::new(Node::Nothing), 0)]), ids: RefCell::default() }
     }
 
-    pub fn node(&self, id: NodeId) -> Rc<Node> {
+    pub(super) fn node(&self, id: NodeId) -> Rc<Node> {
         self.nodes.borrow()[id.0 as usize].0.clone()
     }
 
-    pub fn most_drops(&self, id: NodeId) -> u128 {
+    pub(super) fn most_drops(&self, id: NodeId) -> u128 {
         self.nodes.borrow()[id.0 as usize].1
     }
 
@@ -89,15 +89,15 @@ impl Graph {
         })
     }
 
-    pub fn leaf(&self, leaf: Leaf) -> NodeId {
-        if leaf.count == Law::ZERO { NOTHING } else { self.add(Node::Drop(leaf)) }
+    pub(super) fn leaf(&self, leaf: Leaf) -> NodeId {
+        if leaf.count == Distribution::ZERO { NOTHING } else { self.add(Node::Drop(leaf)) }
     }
 
-    pub fn both(&self, first: NodeId, second: NodeId) -> NodeId {
+    pub(super) fn both(&self, first: NodeId, second: NodeId) -> NodeId {
         if first == NOTHING || second == NOTHING { first.max(second) } else { self.add(Node::Both(first, second)) }
     }
 
-    pub fn one_of(&self, mut parts: Vec<(Figure, NodeId)>) -> NodeId {
+    pub(super) fn one_of(&self, mut parts: Vec<(Figure, NodeId)>) -> NodeId {
         parts.retain(|(chance, _)| !chance.is_zero());
         let first = parts.first().map_or(NOTHING, |(_, first)| *first);
         if parts.iter().all(|(_, part)| *part == first) {
@@ -108,25 +108,25 @@ impl Graph {
         self.add(Node::OneOf(groups.map(|(part, chances)| (total(chances), part)).collect()))
     }
 
-    pub fn maybe(&self, chance: Figure, node: NodeId) -> NodeId {
+    pub(super) fn maybe(&self, chance: Figure, node: NodeId) -> NodeId {
         self.one_of(vec![(chance.complement(), NOTHING), (chance, node)])
     }
 
-    pub fn repeat(&self, times: Law, body: NodeId) -> NodeId {
+    pub(super) fn repeat(&self, times: Distribution, body: NodeId) -> NodeId {
         match times {
-            _ if body == NOTHING || times == Law::ZERO => NOTHING,
-            _ if times == Law::ONE => body,
+            _ if body == NOTHING || times == Distribution::ZERO => NOTHING,
+            _ if times == Distribution::ONE => body,
             _ => self.add(Node::Repeat(times, body)),
         }
     }
 
-    pub fn distinct(&self, times: usize, rows: Vec<(Number, NodeId)>) -> NodeId {
+    pub(super) fn distinct(&self, times: usize, rows: Vec<(Number, NodeId)>) -> NodeId {
         let empty = times == 0 || rows.iter().all(|(_, row)| *row == NOTHING);
         if empty { NOTHING } else { self.add(Node::Distinct(times.min(rows.len()), rows)) }
     }
 
     /// The nodes that make up `root`, each after its parts.
-    pub fn below(&self, root: NodeId) -> Vec<NodeId> {
+    pub(super) fn below(&self, root: NodeId) -> Vec<NodeId> {
         let mut seen = FxHashSet::from_iter([root]);
         let mut found = vec![root];
         let mut next = 0;
@@ -139,7 +139,11 @@ impl Graph {
     }
 
     /// The same draws, with something else in the place of each drop.
-    pub fn map_leaves<E>(&self, root: NodeId, mut change: impl FnMut(&Leaf) -> Result<NodeId, E>) -> Result<NodeId, E> {
+    pub(super) fn map_leaves<E>(
+        &self,
+        root: NodeId,
+        mut change: impl FnMut(&Leaf) -> Result<NodeId, E>,
+    ) -> Result<NodeId, E> {
         let mut new = FxHashMap::default();
         for id in self.below(root) {
             let changed = match &*self.node(id) {

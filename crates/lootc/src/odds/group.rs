@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub fn group_by_key<K: Eq + Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+pub(super) fn group_by_key<K: Eq + Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
     let mut groups = FxHashMap::<K, (usize, Vec<V>)>::default();
     for (position, (key, value)) in pairs.into_iter().enumerate() {
         groups.entry(key).or_insert_with(|| (position, Vec::with_capacity(1))).1.push(value);

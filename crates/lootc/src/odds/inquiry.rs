@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use super::budget::{Budget, OverBudget, STEPS};
+use super::distribution::{Distribution, any_value};
 use super::evaluate::{Evaluator, Failure};
 use super::flow::Flow;
 use super::fold::{Counted, Statistic, Tally, fold};
 use super::graph::{Graph, Leaf, NodeId};
-use super::law::{Law, any_value};
 use super::memory::{Cell, Memory};
-use super::unroll::{Care, Focus, Routes, Survey, unroll};
+use super::unroll::{Focus, Precision, Routes, Survey, unroll};
 use super::walk::each_part;
 use super::{Case, Figure};
 use crate::model::{Expr, ExprKind, ItemId, ItemSet, Model, PropertyId, Reads, StateId, TableId, Variable};
@@ -82,25 +82,25 @@ pub struct Kind {
     pub route: Vec<Span>,
 }
 
-pub struct Inquiry<'m> {
+pub(super) struct Inquiry<'m> {
     survey: Survey<'m>,
     table: TableId,
     selection: &'m Selection,
     split: Split,
 }
 
-pub struct Answer<T> {
+pub(super) struct Answer<T> {
     pub value: T,
     /// The variables that the case leaves open and that the answer may depend on.
     pub open: BTreeSet<Variable>,
     /// The first fault in the selection's own expressions. It is sure only if nothing is open.
     pub failure: Option<Failure>,
-    pub care: Care,
+    pub precision: Precision,
     pub steps: u64,
 }
 
 impl<'m> Inquiry<'m> {
-    pub fn new(model: &'m Model, table: TableId, selection: &'m Selection, split: Split) -> Self {
+    pub(super) fn new(model: &'m Model, table: TableId, selection: &'m Selection, split: Split) -> Self {
         let reads = selection.reads();
         let own = &model[table].reads;
         let read = |state: &&StateId| own.variables.contains(&Variable::State(**state));
@@ -123,52 +123,58 @@ impl<'m> Inquiry<'m> {
     }
 
     /// For asking about whole distributions.
-    pub fn of_every_count(mut self) -> Self {
+    pub(super) fn of_every_count(mut self) -> Self {
         self.survey.focus.every_count = true;
         self
     }
 
     /// Follows just this state, to the end of the roll. Any other that the table sets must be left open.
-    pub fn following(mut self, states: BTreeSet<StateId>) -> Self {
+    pub(super) fn following(mut self, states: BTreeSet<StateId>) -> Self {
         self.survey.focus.states = states;
         self
     }
 
     /// As if the arm with this pattern were always taken.
-    pub fn forcing(mut self, pattern: Span) -> Self {
+    pub(super) fn forcing(mut self, pattern: Span) -> Self {
         self.survey.focus.forced = Some(pattern);
         self
     }
 
     /// The exact answer if `steps` are enough, and otherwise bounds.
-    pub fn ask<T>(&self, case: &Case, steps: u64, read: impl Fn(&Reading) -> Result<T, OverBudget>) -> Answer<T> {
-        self.attempt(case, steps, Care::Exact, &read).unwrap_or_else(|OverBudget| {
-            let rough = self.attempt(case, STEPS, Care::Rough, &read).expect("a rough reading has no budget to pass");
+    pub(super) fn ask<T>(
+        &self,
+        case: &Case,
+        steps: u64,
+        read: impl Fn(&Reading) -> Result<T, OverBudget>,
+    ) -> Answer<T> {
+        self.attempt(case, steps, Precision::Exact, &read).unwrap_or_else(|OverBudget| {
+            let rough =
+                self.attempt(case, STEPS, Precision::Rough, &read).expect("a rough reading has no budget to pass");
             Answer { steps: steps + rough.steps, ..rough }
         })
     }
 
-    pub fn attempt<T>(
+    pub(super) fn attempt<T>(
         &self,
         case: &Case,
         steps: u64,
-        care: Care,
+        precision: Precision,
         read: impl Fn(&Reading) -> Result<T, OverBudget>,
     ) -> Result<Answer<T>, OverBudget> {
         let graph = Graph::new(Budget::new(steps));
-        let unrolled = unroll(&self.survey, self.table, case, &graph, care)?;
+        let unrolled = unroll(&self.survey, self.table, case, &graph, precision)?;
         let root = graph.one_of(unrolled.flow.iter().map(|branch| (branch.chance.clone(), branch.node)).collect());
-        let room = if care == Care::Exact { (steps * ROOM_PER_STEP) as usize } else { usize::MAX };
+        let room = if precision == Precision::Exact { (steps * ROOM_PER_STEP) as usize } else { usize::MAX };
         let found = RefCell::new((unrolled.open, None));
         let value =
             read(&Reading { inquiry: self, case, graph: &graph, flow: &unrolled.flow, root, room, found: &found })?;
         let (open, failure) = found.into_inner();
-        Ok(Answer { value, open, failure, care, steps: graph.budget.used() })
+        Ok(Answer { value, open, failure, precision, steps: graph.budget.used() })
     }
 }
 
 /// A table that is unrolled for a case.
-pub struct Reading<'a> {
+pub(super) struct Reading<'a> {
     inquiry: &'a Inquiry<'a>,
     case: &'a Case,
     graph: &'a Graph,
@@ -179,16 +185,16 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    pub fn tally<S: Statistic>(&self) -> Result<Tally<Kind, S>, OverBudget> {
+    pub(super) fn tally<S: Statistic>(&self) -> Result<Tally<Kind, S>, OverBudget> {
         self.tally_of(self.root)
     }
 
     /// Of drops that are not told apart.
-    pub fn total<S: Statistic>(&self) -> Result<S, OverBudget> {
+    pub(super) fn total<S: Statistic>(&self) -> Result<S, OverBudget> {
         Ok(self.tally()?.into_values().next().unwrap_or_else(S::zero))
     }
 
-    pub fn tally_of<S: Statistic>(&self, node: NodeId) -> Result<Tally<Kind, S>, OverBudget> {
+    pub(super) fn tally_of<S: Statistic>(&self, node: NodeId) -> Result<Tally<Kind, S>, OverBudget> {
         fold(self.graph, node, self.room, &mut |leaf| self.count(leaf))
     }
 
@@ -196,8 +202,9 @@ impl Reading<'_> {
         let Inquiry { selection, split, survey, .. } = self.inquiry;
         let Some(item) = leaf.drop.item else { return Vec::new() };
         let matches = self.value(selection.filter.as_ref(), &leaf.drop).mean().as_chance();
-        let weight = if matches.is_zero() { Law::ZERO } else { self.value(selection.weight.as_ref(), &leaf.drop) };
-        if weight == Law::ZERO {
+        let weight =
+            if matches.is_zero() { Distribution::ZERO } else { self.value(selection.weight.as_ref(), &leaf.drop) };
+        if weight == Distribution::ZERO {
             return Vec::new();
         }
         let counted = |value, matches| {
@@ -205,7 +212,7 @@ impl Reading<'_> {
             Counted { key, matches, weight: weight.clone() }
         };
         let Some(property) = split.property else { return vec![counted(None, matches)] };
-        let Some(rolled) = leaf.drop.get(Cell::Property(property)).map(|known| known.law.hull()) else {
+        let Some(rolled) = leaf.drop.get(Cell::Property(property)).map(|known| known.distribution.hull()) else {
             return vec![counted(survey.model.declared(item, property), matches)];
         };
         let [least, most] =
@@ -216,20 +223,20 @@ impl Reading<'_> {
             .collect()
     }
 
-    fn value(&self, expr: Option<&Expr>, drop: &Memory) -> Law {
-        let Some(expr) = expr else { return Law::ONE };
+    fn value(&self, expr: Option<&Expr>, drop: &Memory) -> Distribution {
+        let Some(expr) = expr else { return Distribution::ONE };
         let mut values = Evaluator::new(self.inquiry.survey.model, self.case, &self.graph.budget);
         values.unproved = true;
         let (open, first_failure) = &mut *self.found.borrow_mut();
         match values.eval(expr, drop) {
             Ok(known) => {
                 open.extend(known.causes.iter().map(|cause| cause.variable));
-                known.law
+                known.distribution
             }
             Err(failure) => {
                 open.extend(failure.causes.iter().map(|cause| cause.variable));
                 first_failure.get_or_insert(failure);
-                Law::Value(any_value())
+                Distribution::Value(any_value())
             }
         }
     }

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::budget::{Budget, OverBudget, STEPS};
+use super::distribution::{Distribution, Extent};
 use super::evaluate::{Evaluator, Failure};
 use super::fold::{Chance, Mean, Spread};
 use super::inquiry::{Answer, Inquiry, Reading};
-use super::law::{Extent, Law};
 use super::memory::{Cell, Memory};
-use super::unroll::{Care, Routes};
+use super::unroll::{Precision, Routes};
 use super::{Case, Counts, Figure, Kind, Selection, Split};
 use crate::model::{Expr, Fault, ItemId, Model, TableId, Variable};
 use crate::number::{Number, whole};
@@ -50,8 +50,7 @@ impl From<&Failure> for Mistake {
 
 pub type Summaries = BTreeMap<Kind, Summary>;
 
-/// One roll of a table. The engine recurses over the model, so ask from a thread with
-/// [`STACK_BYTES`](crate::limits::STACK_BYTES) of stack.
+/// One roll of a table. The engine recurses over the model, so ask inside `with_deep_stack`.
 #[derive(Clone, Copy)]
 pub struct Roll<'a> {
     pub model: &'a Model,
@@ -101,7 +100,7 @@ impl<'a> Roll<'a> {
     /// The distribution of the selected drops' total count, unless it is inexact or too long to list.
     pub fn counts(&self, selection: &Selection) -> Option<Counts> {
         let inquiry = Inquiry::new(self.model, self.table, selection, Split::default()).of_every_count();
-        let answer = inquiry.attempt(self.case, STEPS, Care::Exact, |reading| reading.total::<Spread>()).ok()?;
+        let answer = inquiry.attempt(self.case, STEPS, Precision::Exact, |reading| reading.total::<Spread>()).ok()?;
         answer.checked().ok()?.0.map(Rc::unwrap_or_clone)
     }
 
@@ -109,7 +108,7 @@ impl<'a> Roll<'a> {
     pub fn counts_by(&self, selection: &Selection, split: Split, kinds: &[&Kind]) -> Vec<Option<Counts>> {
         let together = |selection: &Selection, steps| {
             let inquiry = Inquiry::new(self.model, self.table, selection, split).of_every_count();
-            let answer = inquiry.attempt(self.case, steps, Care::Exact, |reading| reading.tally::<Spread>());
+            let answer = inquiry.attempt(self.case, steps, Precision::Exact, |reading| reading.tally::<Spread>());
             answer.map_or((Default::default(), steps), |answer| (answer.value, answer.steps))
         };
         let (mut found, _) = together(selection, STEPS);
@@ -136,17 +135,20 @@ impl<'a> Roll<'a> {
         let exits = |reading: &Reading| {
             Ok(reading.flow.iter().map(|branch| Some((state_of(&branch.exit)?, branch.chance.clone()))).collect())
         };
-        inquiry.attempt(self.case, STEPS, Care::Exact, exits).ok()?.value
+        inquiry.attempt(self.case, STEPS, Precision::Exact, exits).ok()?.value
     }
 
     pub(super) fn answer(&self, selection: &Selection, split: Split) -> Answer<Summaries> {
         let inquiry = |selection, split| Inquiry::new(self.model, self.table, selection, split);
         if split.routes == Routes::Whole {
-            let whole = inquiry(selection, split).attempt(self.case, STEPS / 20, Care::Exact, summarise);
+            let whole = inquiry(selection, split).attempt(self.case, STEPS / 20, Precision::Exact, summarise);
             return whole.unwrap_or_else(|_| self.answer(selection, Split { routes: Routes::OwnLine, ..split }));
         }
         let mut answer = inquiry(selection, split).ask(self.case, STEPS, summarise);
-        if answer.care == Care::Rough && split.items && selection.items.as_ref().is_none_or(|items| items.len() > 1) {
+        if answer.precision == Precision::Rough
+            && split.items
+            && selection.items.as_ref().is_none_or(|items| items.len() > 1)
+        {
             self.refine(&mut answer, selection, split);
         }
         answer
@@ -160,8 +162,12 @@ impl<'a> Roll<'a> {
         for (position, item) in items.iter().enumerate() {
             let steps = (left / 2).min(8 * left / (items.len() - position) as u64);
             let alone = Selection { items: Some(vec![*item]), ..selection.clone() };
-            let attempt =
-                Inquiry::new(self.model, self.table, &alone, split).attempt(self.case, steps, Care::Exact, summarise);
+            let attempt = Inquiry::new(self.model, self.table, &alone, split).attempt(
+                self.case,
+                steps,
+                Precision::Exact,
+                summarise,
+            );
             let spent = attempt.as_ref().map_or(steps, |exact| exact.steps);
             (left, answer.steps) = (left - spent.min(left), answer.steps + spent);
             if let Ok(exact) = attempt {
@@ -200,12 +206,12 @@ pub(super) fn state_of(memory: &Memory) -> Option<Case> {
         Cell::State(state) => Some((Variable::State(*state), known)),
         Cell::Property(_) => None,
     });
-    states.map(|(state, known)| Some((state, whole(known.law.constant()?)?))).collect()
+    states.map(|(state, known)| Some((state, whole(known.distribution.constant()?)?))).collect()
 }
 
 /// What an expression can come to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Distribution {
+pub struct ValueOdds {
     pub mean: Figure,
     pub least: Figure,
     pub most: Figure,
@@ -214,35 +220,36 @@ pub struct Distribution {
 }
 
 /// The distribution of an expression, listing up to `most_values` values.
-pub fn distribution(model: &Model, expr: &Expr, case: &Case, most_values: usize) -> Result<Distribution, Mistake> {
-    distribution_over(model, expr, case, most_values).0
+pub fn value_odds(model: &Model, expr: &Expr, case: &Case, most_values: usize) -> Result<ValueOdds, Mistake> {
+    value_odds_over(model, expr, case, most_values).0
 }
 
 /// The same, with the variables that the case leaves open and that it may depend on.
-pub fn distribution_over(
+pub fn value_odds_over(
     model: &Model,
     expr: &Expr,
     case: &Case,
     most_values: usize,
-) -> (Result<Distribution, Mistake>, BTreeSet<Variable>) {
+) -> (Result<ValueOdds, Mistake>, BTreeSet<Variable>) {
     let budget = Budget::new(STEPS);
     let mut values = Evaluator::new(model, case, &budget);
     values.unproved = true;
     let (result, causes) = match values.eval(expr, &Memory::default()) {
-        Ok(known) => (Ok(describe(&known.law, most_values)), known.causes),
+        Ok(known) => (Ok(describe(&known.distribution, most_values)), known.causes),
         Err(failure) => (Err((&failure).into()), failure.causes),
     };
     (result, causes.iter().map(|cause| cause.variable).collect())
 }
 
-fn describe(law: &Law, most_values: usize) -> Distribution {
-    let points = law.points(&Budget::new(most_values as u64 * 32)).filter(|points| points.len() <= most_values);
+fn describe(distribution: &Distribution, most_values: usize) -> ValueOdds {
+    let points =
+        distribution.points(&Budget::new(most_values as u64 * 32)).filter(|points| points.len() <= most_values);
     let values = points.and_then(|points| {
         let exact = points.into_iter().map(|(chance, value)| Some((value.exact()?.clone(), chance)));
         let mut values: Vec<_> = exact.collect::<Option<_>>()?;
         values.sort_by(|left, right| left.0.cmp(&right.0));
         Some(values)
     });
-    let Extent { least, most } = law.extent();
-    Distribution { mean: law.mean(), least, most, values }
+    let Extent { least, most } = distribution.extent();
+    ValueOdds { mean: distribution.mean(), least, most, values }
 }

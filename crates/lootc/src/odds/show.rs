@@ -1,15 +1,9 @@
 //! Figures as a designer reads them. Rounding never makes the rare look impossible, nor the likely certain.
 
-use dashu_base::{BitTest, Signed, UnsignedAbs};
-use dashu_int::{IBig, UBig};
-
 use super::Figure;
 use crate::number::{self, Number};
+use crate::text::number::{DIGITS, Rounding, magnitude, power, show, show_chance, significant};
 
-/// The significant digits that a figure is rounded to.
-const DIGITS: isize = 4;
-/// Past this many digits on either side of the point, a number is written with an exponent.
-const PLAIN_DIGITS: isize = 15;
 /// The longest fraction that is worth reading, in bits above or below the line.
 const READABLE_BITS: usize = 40;
 
@@ -54,7 +48,7 @@ pub fn fraction(value: &Figure) -> Option<String> {
 pub fn with_fraction(rounded: String, value: &Figure) -> String {
     let digits: String = rounded.chars().filter(|c| *c != ',').collect();
     match value.exact() {
-        Some(exact) if [number::show(exact), number::show_chance(exact)].contains(&digits) => rounded,
+        Some(exact) if [show(exact), show_chance(exact)].contains(&digits) => rounded,
         Some(exact) if number::bits(exact) <= 4 * READABLE_BITS => format!("{rounded} ({exact})"),
         _ => rounded,
     }
@@ -88,8 +82,6 @@ pub fn rolls_for(chance: &Figure, target: &Number) -> Option<Number> {
     Some((nearest as u64 + u64::from(reached.low() < target)).into())
 }
 
-type Rounding = fn(&Number) -> IBig;
-
 fn with_bounds(value: &Figure, write: impl Fn(&Number, Rounding) -> String) -> String {
     let nearest = write(value.low(), number::round);
     if value.is_exact() {
@@ -99,37 +91,6 @@ fn with_bounds(value: &Figure, write: impl Fn(&Number, Rounding) -> String) -> S
     } else {
         format!("{} to {}", write(value.low(), Number::floor), write(value.high(), Number::ceil))
     }
-}
-
-fn power(exponent: isize) -> Number {
-    let whole = Number::from(UBig::from(10u8).pow(exponent.unsigned_abs()));
-    if exponent < 0 { Number::ONE / whole } else { whole }
-}
-
-/// The exponent of the greatest power of ten that is not above the number's size.
-fn magnitude(value: &Number) -> isize {
-    if value.is_zero() {
-        return 0;
-    }
-    let size = if value.is_negative() { -value } else { value.clone() };
-    let bits = value.numerator().bit_len() as isize - value.denominator().bit_len() as isize;
-    let estimate = (bits * 30_103).div_euclid(100_000) - 1;
-    (estimate..).find(|exponent| power(exponent + 1) > size).unwrap_or(estimate)
-}
-
-fn significant(value: &Number, digits: isize, round: Rounding) -> String {
-    let magnitude = magnitude(value);
-    if magnitude.abs() > PLAIN_DIGITS {
-        return format!("{}e{magnitude}", significant(&(value / power(magnitude)), DIGITS, round));
-    }
-    let places = (digits - 1 - magnitude).max(0);
-    let scaled = round(&(value * power(places)));
-    let sign = if scaled.is_negative() { "-" } else { "" };
-    let text = format!("{:0>width$}", scaled.unsigned_abs().to_string(), width = places as usize + 1);
-    let (units, decimals) = text.split_at(text.len() - places as usize);
-    let groups: Vec<_> = units.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let decimals = decimals.trim_end_matches('0');
-    format!("{sign}{}{}{decimals}", groups.join(","), if decimals.is_empty() { "" } else { "." })
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::model::{Action, Expr, Model, Part, TableId};
 
 /// Visits every action of a table and of the tables that it rolls, each table once.
-pub fn each_action<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Action)) {
+pub(super) fn each_action<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Action)) {
     let mut seen = BTreeSet::from([table]);
     let mut waiting: Vec<_> = model[table].body.iter().rev().map(|line| &line.action).collect();
     while let Some(action) = waiting.pop() {
@@ -20,7 +20,7 @@ pub fn each_action<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(
 }
 
 /// Visits every expression of a table and of those that it rolls, and every part of each.
-pub fn each_expr<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Expr)) {
+pub(super) fn each_expr<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Expr)) {
     let mut on_part = |part| {
         if let Part::Expr(expr) = part {
             each_part(expr, visit);
@@ -38,7 +38,7 @@ pub fn each_expr<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'
     });
 }
 
-pub fn each_part<'m>(expr: &'m Expr, visit: &mut impl FnMut(&'m Expr)) {
+pub(super) fn each_part<'m>(expr: &'m Expr, visit: &mut impl FnMut(&'m Expr)) {
     visit(expr);
     expr.kind().each_child(|child| each_part(child, visit));
 }

@@ -4,12 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::splice::Splices;
 use super::targets::GUESSES;
-use super::{Scale, Scales, codes};
+use super::{Scale, Scales};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::source::Span;
-use crate::spelling;
 use crate::syntax::ast::{Action, Block, Edit, EditKind, Line, Odds, Table, Target};
 use crate::syntax::walk;
+use crate::text::spelling;
 
 /// The most lines that a message about an ambiguous target points at.
 const SHOWN_LINES: usize = 6;
@@ -18,7 +19,12 @@ const SHOWN_LINES: usize = 6;
 type Key<'t> = (bool, &'t str);
 
 /// The table's body once it is edited.
-pub fn edit<'a>(table: &Table, edits: &'a [Edit], scales: &mut Scales<'a>, diagnostics: &mut Vec<Diagnostic>) -> Block {
+pub(super) fn edit<'a>(
+    table: &Table,
+    edits: &'a [Edit],
+    scales: &mut Scales<'a>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Block {
     let mut editor = Editor {
         table,
         body: &table.body,

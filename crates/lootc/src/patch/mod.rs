@@ -1,6 +1,5 @@
 //! Applies patch layers to the declarations that they name.
 
-pub mod codes;
 mod edits;
 mod splice;
 mod targets;
@@ -16,7 +15,7 @@ use targets::{Place, Targets};
 
 /// Every declaration of the rule set, with no patch left among them.
 #[derive(Default)]
-pub struct Patched<'a> {
+pub(crate) struct Patched<'a> {
     pub declarations: Vec<Cow<'a, Declaration>>,
     pub scales: Scales<'a>,
     /// What declarations said before they were patched.
@@ -31,14 +30,18 @@ pub struct Patched<'a> {
 
 /// The `scale`s of each line, by its span. The resolver applies them, as it alone knows whether
 /// the line's odds are a chance or a weight.
-pub type Scales<'a> = FxHashMap<Span, Vec<Scale<'a>>>;
+pub(crate) type Scales<'a> = FxHashMap<Span, Vec<Scale<'a>>>;
 
-pub struct Scale<'a> {
+pub(crate) struct Scale<'a> {
     pub by: &'a ast::Expr,
     pub span: Span,
 }
 
-pub fn apply<'a>(files: &Files, trees: &[&'a ast::SourceFile], diagnostics: &mut Vec<Diagnostic>) -> Patched<'a> {
+pub(crate) fn apply<'a>(
+    files: &Files,
+    trees: &[&'a ast::SourceFile],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Patched<'a> {
     let mut rules = Patched { damaged: trees.len() < files.iter().count(), ..Patched::default() };
     let mut targets = Targets::default();
     for layer in trees.chunk_by(|a, b| files.get(a.id).layer == files.get(b.id).layer) {

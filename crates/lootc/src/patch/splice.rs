@@ -3,20 +3,20 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes::EXPANSION_LIMIT;
 use crate::limits::EXPANDED_DEPTH;
-use crate::resolve::codes::EXPANSION_LIMIT;
 use crate::source::Span;
 use crate::syntax::ast::{Action, Block, Line};
 
 /// Changes to lines, each of which is known by its span. They apply to new lines too.
 #[derive(Default)]
-pub struct Splices<'t> {
+pub(super) struct Splices<'t> {
     pub replaced: FxHashMap<Span, &'t [Line]>,
     pub after: FxHashMap<Span, Vec<&'t Block>>,
     pub appended: Vec<&'t Block>,
 }
 
-pub fn line(action: Action, span: Span) -> Line {
+pub(super) fn line(action: Action, span: Span) -> Line {
     Line { odds: None, action, action_span: span, condition: None, span }
 }
 
@@ -25,12 +25,12 @@ struct TooDeep(Span);
 
 impl<'t> Splices<'t> {
     /// The lines that were put in the place of the one at `span`, or after it.
-    pub fn put_at(&self, span: Span) -> impl Iterator<Item = &'t [Line]> {
+    pub(super) fn put_at(&self, span: Span) -> impl Iterator<Item = &'t [Line]> {
         let after = self.after.get(&span).into_iter().flatten().map(|block| &block.lines[..]);
         self.replaced.get(&span).copied().into_iter().chain(after)
     }
 
-    pub fn apply(&self, body: &Block, diagnostics: &mut Vec<Diagnostic>) -> Block {
+    pub(super) fn apply(&self, body: &Block, diagnostics: &mut Vec<Diagnostic>) -> Block {
         let written = std::iter::once(body).chain(self.appended.iter().copied()).flat_map(|block| &block.lines);
         let lines = self.lines(written.cloned(), 0).unwrap_or_else(|TooDeep(span)| {
             let title = format!("patches have put this line more than {EXPANDED_DEPTH} levels inside other lines");

@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::codes;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::source::Span;
-use crate::spelling;
 use crate::syntax::ast::{Declaration, DeclarationKind, Patch};
+use crate::text::spelling;
 
 /// How many missing targets get a guess at what was meant, since each reads every name.
-pub const GUESSES: usize = 20;
+pub(super) const GUESSES: usize = 20;
 
 /// The word after `patch`, and the name.
 type Key = (&'static str, Arc<str>);
 
 #[derive(Clone, Copy)]
-pub struct Place {
+pub(super) struct Place {
     pub declaration: usize,
     /// Among the items of that declaration.
     pub item: usize,
@@ -26,7 +26,7 @@ pub struct Place {
 
 /// What this layer and the earlier ones declare.
 #[derive(Default)]
-pub struct Targets {
+pub(super) struct Targets {
     places: FxHashMap<Key, Place>,
     /// Names that text with a syntax error may have declared.
     doubtful: FxHashSet<Arc<str>>,
@@ -36,7 +36,7 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn start_layer(&mut self, declarations: &[Cow<Declaration>]) {
+    pub(super) fn start_layer(&mut self, declarations: &[Cow<Declaration>]) {
         self.patched_in_layer.clear();
         for (position, declaration) in declarations.iter().enumerate().skip(self.declarations_seen) {
             let mut add = |keyword, name: &Arc<str>, item| {
@@ -62,7 +62,7 @@ impl Targets {
     }
 
     /// The error is None if its cause is already reported.
-    pub fn claim(&mut self, patch: &Patch, whole: Span) -> Result<Place, Option<Box<Diagnostic>>> {
+    pub(super) fn claim(&mut self, patch: &Patch, whole: Span) -> Result<Place, Option<Box<Diagnostic>>> {
         let (key, span): (Key, _) = match patch {
             Patch::Table { name, .. } => (("table", name.text.clone()), name.span),
             Patch::Item(item) => (("item", item.name.text.clone()), item.name.span),

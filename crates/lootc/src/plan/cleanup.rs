@@ -4,7 +4,7 @@ use lootrt::format::data::{Linear, Slot};
 
 use super::code::{I, Label, Op, Register, Use};
 
-pub fn clean(ops: &mut Vec<Op>, registers: usize, labels: usize) {
+pub(super) fn clean(ops: &mut Vec<Op>, registers: usize, labels: usize) {
     shorten_jumps(ops, labels);
     remove_unreachable(ops, labels);
     fuse_input_chances(ops, registers);

@@ -10,10 +10,10 @@ use super::notes::Note;
 macro_rules! ids {
     ($($name:ident),*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $name(pub u32);
+        pub(crate) struct $name(pub u32);
 
         impl $name {
-            pub fn index(self) -> usize {
+            pub(crate) fn index(self) -> usize {
                 self.0 as usize
             }
         }
@@ -22,7 +22,7 @@ macro_rules! ids {
 ids!(Register, Label, DataId, RoutineId);
 
 /// Operands while there are as many registers as a routine likes.
-pub struct Virtual;
+pub(crate) struct Virtual;
 
 impl Operands for Virtual {
     type In = Register;
@@ -33,10 +33,10 @@ impl Operands for Virtual {
     type Routine = RoutineId;
 }
 
-pub type I = Instruction<Virtual>;
+pub(crate) type I = Instruction<Virtual>;
 
 #[derive(Clone)]
-pub enum Op {
+pub(crate) enum Op {
     Do(I),
     Label(Label),
     Switch { index: Register, labels: Vec<Label> },
@@ -47,7 +47,7 @@ pub enum Op {
 }
 
 #[derive(Clone, Copy)]
-pub enum Use {
+pub(crate) enum Use {
     Read(Register),
     Write(Register),
     Label(Label),
@@ -87,7 +87,7 @@ impl<F: FnMut(Use)> MapOperands<Virtual, Virtual> for Visitor<F> {
 }
 
 impl Op {
-    pub fn each_use(&self, mut visit: impl FnMut(Use)) {
+    pub(crate) fn each_use(&self, mut visit: impl FnMut(Use)) {
         match self {
             Self::Do(instruction) => _ = instruction.map(&mut Visitor(visit)),
             Self::Switch { index, labels } => {
@@ -106,7 +106,7 @@ impl Op {
 
 /// The most that one run of some code can take.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
+pub(crate) struct Cost {
     pub drops: u64,
     pub properties: u64,
     /// On any one drop.
@@ -115,11 +115,11 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn drops(drops: u64) -> Self {
+    pub(crate) fn drops(drops: u64) -> Self {
         Self { drops, ..Self::default() }
     }
 
-    pub fn steps(steps: u64) -> Self {
+    pub(crate) fn steps(steps: u64) -> Self {
         Self { steps, ..Self::default() }
     }
 
@@ -132,25 +132,25 @@ impl Cost {
         }
     }
 
-    pub fn then(self, next: Self) -> Self {
+    pub(crate) fn then(self, next: Self) -> Self {
         self.combine(next, u64::saturating_add)
     }
 
-    pub fn or(self, other: Self) -> Self {
+    pub(crate) fn or(self, other: Self) -> Self {
         self.combine(other, u64::max)
     }
 
-    pub fn times(self, times: u64) -> Self {
+    pub(crate) fn times(self, times: u64) -> Self {
         self.combine(Self { drops: times, properties: times, properties_each: 0, steps: times }, u64::saturating_mul)
     }
 
-    pub fn keeping(self, most: u64) -> Self {
+    pub(crate) fn keeping(self, most: u64) -> Self {
         let drops = self.drops.min(most);
         Self { drops, properties: self.properties.min(drops.saturating_mul(self.properties_each)), ..self }
     }
 }
 
-pub struct Routine {
+pub(crate) struct Routine {
     pub ops: Vec<Op>,
     /// The runtime's register for each of the routine's own.
     pub places: Vec<u8>,
@@ -169,13 +169,13 @@ pub struct Routine {
 
 /// Alias tables, lookups and long chances. Equal ones are kept once.
 #[derive(Default)]
-pub struct DataPool {
+pub(crate) struct DataPool {
     blocks: Vec<Rc<[u8]>>,
     ids: FxHashMap<Rc<[u8]>, DataId>,
 }
 
 impl DataPool {
-    pub fn add(&mut self, bytes: &[u8]) -> DataId {
+    pub(crate) fn add(&mut self, bytes: &[u8]) -> DataId {
         if let Some(&id) = self.ids.get(bytes) {
             return id;
         }
@@ -185,7 +185,7 @@ impl DataPool {
         id
     }
 
-    pub fn get(&self, id: DataId) -> &[u8] {
+    pub(crate) fn get(&self, id: DataId) -> &[u8] {
         &self.blocks[id.index()]
     }
 }

@@ -5,11 +5,10 @@
 //! table and what it reaches, which is why an edit leaves other tables' rolls alone.
 
 mod cleanup;
-pub mod code;
-pub mod codes;
+pub(crate) mod code;
 mod flat;
 mod lower;
-pub mod notes;
+pub(crate) mod notes;
 mod refusal;
 mod registers;
 
@@ -24,9 +23,12 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Env, Model, TableId};
 use crate::prove::Proofs;
 
+/// The most steps that the encoder's sharing of code adds to a roll: loading its items, and a jump.
+pub(crate) const SHARING_STEPS: u64 = lootrt::format::FEW_REGISTERS as u64 + 1;
+
 /// The code of every public table.
 #[derive(Default)]
-pub struct Plan {
+pub(crate) struct Plan {
     /// A routine comes after those that it calls.
     pub routines: Vec<Routine>,
     pub data: DataPool,
@@ -54,7 +56,7 @@ impl<'a> Planner<'a> {
 }
 
 /// Plans the sound tables, and reports those that the runtime or the engine has no room for.
-pub fn plan(model: &Model, proofs: &Proofs, config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Plan {
+pub(crate) fn plan(model: &Model, proofs: &Proofs, config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Plan {
     let mut planner = Planner::new(model, config.optimise, None);
     if !refusal::check_declarations(model, config, diagnostics) {
         return planner.plan;
@@ -82,7 +84,7 @@ pub fn plan(model: &Model, proofs: &Proofs, config: &Config, diagnostics: &mut V
 
 /// One table for one set of inputs. It rolls the same dice as under [`plan`], and notes what each
 /// decided.
-pub fn plan_with_notes(model: &Model, config: &Config, table: TableId, inputs: &Env) -> Option<Plan> {
+pub(crate) fn plan_with_notes(model: &Model, config: &Config, table: TableId, inputs: &Env) -> Option<Plan> {
     let mut planner = Planner::new(model, config.optimise, Some(inputs));
     let routine = lower::entry(&mut planner, table).ok()?;
     planner.plan.entries.push((table, routine));

@@ -6,28 +6,28 @@ use crate::number::Number;
 
 /// Something in the model that luck decides, by its address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Question(usize);
+pub(crate) struct Question(usize);
 
 impl Question {
     /// The value of a whole count, condition, chance or `let` that draws.
-    pub fn value_of(expr: &Expr) -> Self {
+    pub(crate) fn value_of(expr: &Expr) -> Self {
         Self(expr.address())
     }
 
     /// 1 if the line's chance passed, else 0.
-    pub fn passed(line: &Line) -> Self {
+    pub(crate) fn passed(line: &Line) -> Self {
         Self(std::ptr::from_ref(line).addr())
     }
 
     /// The position of the row that was picked.
-    pub fn row_of(pick: &Pick) -> Self {
+    pub(crate) fn row_of(pick: &Pick) -> Self {
         Self(std::ptr::from_ref(pick).addr())
     }
 }
 
 /// How one whole outcome answers a question.
 #[derive(Clone, Debug)]
-pub enum Answer {
+pub(crate) enum Answer {
     Is(Number),
     /// `least` plus the die of one of its slots, which in an alias table is its only die.
     Die {
@@ -36,10 +36,10 @@ pub enum Answer {
     },
 }
 
-pub type Answers = Vec<(Question, Answer)>;
+pub(crate) type Answers = Vec<(Question, Answer)>;
 
 #[derive(Clone, Debug)]
-pub enum Note {
+pub(crate) enum Note {
     Is(Question, Number),
     Ratio {
         question: Question,
@@ -62,7 +62,7 @@ pub enum Note {
 }
 
 impl Note {
-    pub fn registers(&self) -> impl Iterator<Item = Register> {
+    pub(crate) fn registers(&self) -> impl Iterator<Item = Register> {
         let registers = match self {
             Self::Ratio { numerator, denominator, .. } => Some([*numerator, *denominator]),
             _ => None,
@@ -71,7 +71,7 @@ impl Note {
     }
 
     /// Reads the answers from the registers, or from the `dice` of the instruction before.
-    pub fn read(
+    pub(crate) fn read(
         &self,
         register: impl Fn(Register) -> i64,
         dice: &[u64],

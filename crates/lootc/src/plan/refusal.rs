@@ -6,19 +6,19 @@ use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2, MOST_VARIABLE
 use rustc_hash::FxHashMap;
 
 use super::code::Cost;
-use super::codes;
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{About, Model, Table};
 use crate::source::Span;
 
 /// The work of lowering one routine, which is about its number of instructions.
-pub const MOST_WORK: usize = 2_000_000;
+pub(super) const MOST_WORK: usize = 2_000_000;
 /// The instructions of a whole rule set.
-pub const MOST_LENGTH: usize = 8_000_000;
+pub(super) const MOST_LENGTH: usize = 8_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub(super) enum Reason {
     /// Lowering the line once for each value of a small variable may still mend this.
     Number,
     /// That was tried.
@@ -32,7 +32,7 @@ pub enum Reason {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Refusal {
+pub(super) struct Refusal {
     pub reason: Reason,
     /// The innermost expression or line to blame.
     pub span: Option<Span>,
@@ -45,16 +45,16 @@ impl From<Reason> for Refusal {
 }
 
 impl Refusal {
-    pub fn at(self, span: Span) -> Self {
+    pub(super) fn at(self, span: Span) -> Self {
         Self { span: self.span.or(Some(span)), ..self }
     }
 
     /// Whether to stop, rather than spend as long again on each further table.
-    pub fn ends_the_plan(self) -> bool {
+    pub(super) fn ends_the_plan(self) -> bool {
         matches!(self.reason, Reason::Work | Reason::Length)
     }
 
-    pub fn diagnostic(self, table: &Table) -> Option<Diagnostic> {
+    pub(super) fn diagnostic(self, table: &Table) -> Option<Diagnostic> {
         let name = &table.about.name;
         let span = self.span.or(table.about.span)?;
         let too_many = |most, things| {
@@ -94,7 +94,7 @@ impl Refusal {
 }
 
 /// Whether the format can hold the declarations. It also reports what the engine cannot.
-pub fn check_declarations(model: &Model, config: &Config, diagnostics: &mut Vec<Diagnostic>) -> bool {
+pub(super) fn check_declarations(model: &Model, config: &Config, diagnostics: &mut Vec<Diagnostic>) -> bool {
     let kinds = [
         ("inputs", "inputs", &model.inputs, config.capacities.inputs),
         ("state variables", "state", &model.states, config.capacities.state),
@@ -148,7 +148,7 @@ fn check_name_ids<'a>(named: impl Iterator<Item = &'a About>, diagnostics: &mut 
     }
 }
 
-pub fn check_capacities(table: &Table, cost: Cost, config: &Config) -> impl Iterator<Item = Diagnostic> {
+pub(super) fn check_capacities(table: &Table, cost: Cost, config: &Config) -> impl Iterator<Item = Diagnostic> {
     let kinds =
         [("drops", cost.drops, config.capacities.drops), ("properties", cost.properties, config.capacities.properties)];
     kinds.into_iter().filter_map(|(key, most, capacity)| {

@@ -9,7 +9,13 @@ use super::code::{Op, Use};
 
 /// For each register a place, and the number of places in use after that. The routines that are
 /// called use the places below `link`, and the routine itself keeps `link` if it `is_called`.
-pub fn allocate(ops: &[Op], registers: usize, labels: usize, link: usize, is_called: bool) -> Option<(Vec<u8>, usize)> {
+pub(super) fn allocate(
+    ops: &[Op],
+    registers: usize,
+    labels: usize,
+    link: usize,
+    is_called: bool,
+) -> Option<(Vec<u8>, usize)> {
     let lives = lifetimes(ops, registers, labels).into_iter().enumerate();
     let mut lives: Vec<_> = lives.filter_map(|(register, life)| Some((life?, register))).collect();
     lives.sort_unstable();

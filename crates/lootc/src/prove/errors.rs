@@ -2,21 +2,23 @@
 
 use rustc_hash::FxHashMap;
 
-use super::codes;
 use super::findings::{Clue, Example, Failure, MOST_USES, Mistake};
 use super::search::{Key, Quantity, Trouble};
-use super::words::{Words, covers, listed};
+use super::words::{Words, covers};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::limits::{COUNT, NUMBER_BITS};
 use crate::model::{Domain, ItemId, MatchOrigin, NumberKind, Type};
-use crate::number::{Number, show};
+use crate::number::Number;
 use crate::source::Span;
+use crate::text::number::show;
+use crate::text::words::listed;
 
 const PLAIN: Type = Type::Number(NumberKind::Plain);
 const PERCENTAGE: Type = Type::Number(NumberKind::Percentage);
 
 /// One message for each mistake, however many tables meet it.
-pub fn report<'a>(words: Words, failures: impl Iterator<Item = &'a Failure>, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn report<'a>(words: Words, failures: impl Iterator<Item = &'a Failure>, diagnostics: &mut Vec<Diagnostic>) {
     let mut alike: Vec<Vec<&Failure>> = Vec::new();
     let mut positions = FxHashMap::default();
     for failure in failures {

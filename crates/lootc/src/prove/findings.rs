@@ -12,10 +12,10 @@ use crate::number::Number;
 use crate::source::Span;
 
 /// How many of the places that lead to one mistake are pointed at.
-pub const MOST_USES: usize = 4;
+pub(super) const MOST_USES: usize = 4;
 
 #[derive(Default)]
-pub struct Findings {
+pub(super) struct Findings {
     pub failures: Vec<Failure>,
     pub drops: BTreeSet<ItemId>,
     /// Lines, rows and patterns that some roll may reach.
@@ -34,17 +34,17 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn is_clean(&self) -> bool {
+    pub(super) fn is_clean(&self) -> bool {
         self.failures.is_empty() && !self.inherits_failure
     }
 
-    pub fn is_decided(&self) -> bool {
+    pub(super) fn is_decided(&self) -> bool {
         self.failures.iter().all(|failure| failure.example.is_some())
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Failure {
+pub(super) struct Failure {
     pub trouble: Trouble,
     pub span: Span,
     /// The line, and the outermost `roll`, through which it was reached.
@@ -56,10 +56,10 @@ pub struct Failure {
 
 /// The same for every report of one mistake.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Mistake(Discriminant<Trouble>, [Option<Span>; 2]);
+pub(super) struct Mistake(Discriminant<Trouble>, [Option<Span>; 2]);
 
 impl Mistake {
-    pub fn new(trouble: &Trouble, span: Span) -> Self {
+    pub(super) fn new(trouble: &Trouble, span: Span) -> Self {
         let places = match trouble {
             Trouble::Gap { after, before, .. } if after.is_some() || before.is_some() => {
                 [after, before].map(|side| side.as_ref().map(|(_, pattern)| *pattern))
@@ -72,7 +72,7 @@ impl Mistake {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Example {
+pub(super) struct Example {
     pub value: Number,
     /// The upper end of a range or a `clamp`.
     pub most: Number,
@@ -84,7 +84,7 @@ pub struct Example {
 
 /// One part of the case that shows a failure.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Clue {
+pub(super) enum Clue {
     Variable(Variable, Number),
     Draw(Span, Type, Number),
     Luck(Span, bool),
@@ -93,7 +93,7 @@ pub enum Clue {
 
 /// Why a place was not reached.
 #[derive(Clone, Debug)]
-pub enum Missed {
+pub(super) enum Missed {
     Condition(Span),
     ConditionAlwaysHolds(Span),
     NoOdds,
@@ -111,7 +111,7 @@ pub enum Missed {
 
 /// Something that is allowed, but seldom meant.
 #[derive(Clone, Debug)]
-pub enum Doubt {
+pub(super) enum Doubt {
     /// These lines and the one at the doubt's place have chances that add up to 100%.
     AddsUp(Vec<Span>),
     /// The row at the doubt's place can give the item, and so can this earlier one.

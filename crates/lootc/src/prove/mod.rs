@@ -3,12 +3,11 @@
 //! Each table is walked once by itself, after the tables that it rolls. A private table's own
 //! walk says what holds of it anywhere; its failures count only where a public table meets them.
 
-pub mod codes;
 mod errors;
 mod findings;
 mod path;
 mod requires;
-pub mod search;
+pub(crate) mod search;
 mod walk;
 mod warnings;
 mod words;
@@ -19,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Action, ItemId, Model, Part, TableId};
 use crate::source::{Files, Span};
 use findings::{Findings, Mistake};
-use walk::{Care, Context, Walk};
+use walk::{Context, Precision, Walk};
 use words::Words;
 
 /// What the proofs found out, for the stages after them.
@@ -37,7 +36,7 @@ pub struct TableProof {
     pub drops: Vec<ItemId>,
 }
 
-pub fn prove(files: &Files, model: &Model, diagnostics: &mut Vec<Diagnostic>) -> Proofs {
+pub(crate) fn prove(files: &Files, model: &Model, diagnostics: &mut Vec<Diagnostic>) -> Proofs {
     let mut context = Context {
         model,
         requires: vec![true; model.requires.len()],
@@ -74,14 +73,14 @@ pub fn prove(files: &Files, model: &Model, diagnostics: &mut Vec<Diagnostic>) ->
 }
 
 fn walk_table(context: &mut Context, id: TableId) -> Findings {
-    let mut own = Walk::table(context, Care::Usual, id);
+    let mut own = Walk::table(context, Precision::Usual, id);
     if context.model[id].public {
         let undecided = |own: &Findings| -> Vec<_> {
             let failures = own.failures.iter().filter(|failure| failure.example.is_none());
             failures.map(|failure| Mistake::new(&failure.trouble, failure.span)).collect()
         };
         if own.blurred && undecided(&own).iter().any(|mistake| !context.given_up.contains(mistake)) {
-            let closer = Walk::table(context, Care::Great, id);
+            let closer = Walk::table(context, Precision::Great, id);
             if undecided(&closer).len() <= undecided(&own).len() {
                 own = closer;
             }

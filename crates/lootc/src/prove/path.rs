@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::search::{Origin, Outcome, Symbols, Term, Unknown};
+use super::search::{Origin, Solution, Symbols, Term, Unknown};
 
 #[derive(Default)]
-pub struct Path {
+pub(super) struct Path {
     conditions: Vec<Term>,
     /// How many conditions there were when it first stopped being sure that they can all hold.
     unsure_from: Option<usize>,
@@ -18,11 +18,11 @@ pub struct Path {
     serial: u64,
     serials: u64,
     unknowns: FxHashMap<Term, Rc<[Unknown]>>,
-    answers: FxHashMap<Term, Outcome>,
+    answers: FxHashMap<Term, Solution>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Mark {
+pub(super) struct Mark {
     conditions: usize,
     unsure_from: Option<usize>,
     excuses: usize,
@@ -33,19 +33,19 @@ pub struct Mark {
 const RECENT: usize = 24;
 
 impl Path {
-    pub fn mark(&self) -> Mark {
+    pub(super) fn mark(&self) -> Mark {
         let Self { unsure_from, serial, .. } = *self;
         Mark { conditions: self.conditions.len(), unsure_from, excuses: self.excuses.len(), serial }
     }
 
-    pub fn back_to(&mut self, mark: Mark) {
+    pub(super) fn back_to(&mut self, mark: Mark) {
         self.conditions.truncate(mark.conditions);
         self.excuses.truncate(mark.excuses);
         (self.unsure_from, self.serial) = (mark.unsure_from, mark.serial);
     }
 
     /// `sure` says that the path can be taken with `test` too.
-    pub fn assume(&mut self, symbols: &Symbols, test: Term, sure: bool) {
+    pub(super) fn assume(&mut self, symbols: &Symbols, test: Term, sure: bool) {
         if test == Term::TRUE {
             return;
         }
@@ -57,28 +57,28 @@ impl Path {
         self.serial = self.serials;
     }
 
-    pub fn excuse(&mut self, unless: Term) {
+    pub(super) fn excuse(&mut self, unless: Term) {
         self.excuses.push(unless);
     }
 
-    pub fn is_sure(&self) -> bool {
+    pub(super) fn is_sure(&self) -> bool {
         self.unsure_from.is_none()
     }
 
-    pub fn serial(&self) -> u64 {
+    pub(super) fn serial(&self) -> u64 {
         self.serial
     }
 
-    pub fn unknowns(&mut self, symbols: &mut Symbols, term: Term) -> Rc<[Unknown]> {
+    pub(super) fn unknowns(&mut self, symbols: &mut Symbols, term: Term) -> Rc<[Unknown]> {
         self.unknowns.entry(term).or_insert_with(|| symbols.terms.unknowns_in(term).into_keys().collect()).clone()
     }
 
-    pub fn is_blurred(&mut self, symbols: &mut Symbols, term: Term) -> bool {
+    pub(super) fn is_blurred(&mut self, symbols: &mut Symbols, term: Term) -> bool {
         self.unknowns(symbols, term).iter().any(|unknown| matches!(symbols.origin(*unknown), Origin::Blur))
     }
 
     /// The conditions that bear on `terms`, directly or through one another.
-    pub fn bearing_on(&mut self, symbols: &mut Symbols, terms: &[Term]) -> Vec<Term> {
+    pub(super) fn bearing_on(&mut self, symbols: &mut Symbols, terms: &[Term]) -> Vec<Term> {
         self.connected(symbols, terms, self.conditions.clone())
     }
 
@@ -106,31 +106,31 @@ impl Path {
         }
     }
 
-    fn solve(&mut self, symbols: &mut Symbols, formula: Term, steps: u64) -> Outcome {
+    fn solve(&mut self, symbols: &mut Symbols, formula: Term, steps: u64) -> Solution {
         if let Some(answer) = self.answers.get(&formula) {
             return answer.clone();
         }
         let answer = symbols.terms.solve(formula, steps);
-        if !matches!(answer, Outcome::Undecided) {
+        if !matches!(answer, Solution::Undecided) {
             self.answers.insert(formula, answer.clone());
         }
         answer
     }
 
     /// Whether `test` can hold here, and the formula that was asked.
-    pub fn ask(&mut self, symbols: &mut Symbols, test: Term, steps: u64) -> (Outcome, Term) {
+    pub(super) fn ask(&mut self, symbols: &mut Symbols, test: Term, steps: u64) -> (Solution, Term) {
         let bearing = self.bearing_on(symbols, &[test]);
         let formula = symbols.terms.all(bearing.into_iter().chain([test]));
         (self.solve(symbols, formula, steps), formula)
     }
 
     /// Like `ask`, but outside the excused cases, and an example is one that can really come about.
-    pub fn ask_of_failure(&mut self, symbols: &mut Symbols, test: Term, steps: u64) -> (Outcome, Term) {
+    pub(super) fn ask_of_failure(&mut self, symbols: &mut Symbols, test: Term, steps: u64) -> (Solution, Term) {
         if let Some(start) = self.conditions.len().checked_sub(RECENT) {
             let recent = self.connected(symbols, &[test], self.conditions[start..].to_vec());
             let formula = symbols.terms.all(recent.into_iter().chain([test]));
-            if let Outcome::Impossible = self.solve(symbols, formula, steps / 100) {
-                return (Outcome::Impossible, formula);
+            if let Solution::Impossible = self.solve(symbols, formula, steps / 100) {
+                return (Solution::Impossible, formula);
             }
         }
         let mut seeds = vec![test];
@@ -138,9 +138,11 @@ impl Path {
             let bearing = self.connected(symbols, &seeds, [&self.conditions[..], &self.excuses].concat());
             let formula = symbols.terms.all(bearing.into_iter().chain([test]));
             match (self.solve(symbols, formula, steps), self.unsure_from) {
-                (Outcome::Impossible, _) => return (Outcome::Impossible, formula),
+                (Solution::Impossible, _) => return (Solution::Impossible, formula),
                 (_, Some(start)) if seeds.len() == 1 => seeds.extend(&self.conditions[start..]),
-                (Outcome::Possible(_), _) if self.is_blurred(symbols, formula) => return (Outcome::Undecided, formula),
+                (Solution::Possible(_), _) if self.is_blurred(symbols, formula) => {
+                    return (Solution::Undecided, formula);
+                }
                 (outcome, _) => return (outcome, formula),
             }
         }

@@ -1,15 +1,15 @@
 //! Checks the `require`s themselves: each has a value, together they allow something, and they
 //! allow the defaults.
 
-use super::codes;
 use super::findings::Findings;
-use super::search::{Outcome, STEPS, Symbols};
-use super::walk::{Care, Context, Walk};
+use super::search::{STEPS, Solution, Symbols};
+use super::walk::{Context, Precision, Walk};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Env, Model, Reads, Variable};
 
 /// The findings of each `require`. Those that allow nothing are struck from the context.
-pub fn check(context: &mut Context, diagnostics: &mut Vec<Diagnostic>) -> Vec<Findings> {
+pub(super) fn check(context: &mut Context, diagnostics: &mut Vec<Diagnostic>) -> Vec<Findings> {
     let model = context.model;
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (position, require) in model.requires.iter().enumerate() {
@@ -22,7 +22,7 @@ pub fn check(context: &mut Context, diagnostics: &mut Vec<Diagnostic>) -> Vec<Fi
     for group in groups {
         let walk = |position: usize, assumed: &[usize]| {
             let condition = &model.requires[position].condition;
-            let mut walk = Walk::new(context, Care::Usual, assumed.to_vec(), condition.span());
+            let mut walk = Walk::new(context, Precision::Usual, assumed.to_vec(), condition.span());
             walk.value(condition);
             walk.finish()
         };
@@ -50,7 +50,7 @@ fn contradiction(model: &Model, group: &[usize]) -> Option<Vec<usize>> {
     let mut allow_nothing = |requires: &[usize]| {
         let allowed = symbols.allowed(requires.iter().copied());
         let steps = STEPS.saturating_sub(symbols.terms.steps);
-        steps > 0 && matches!(symbols.terms.solve(allowed, steps), Outcome::Impossible)
+        steps > 0 && matches!(symbols.terms.solve(allowed, steps), Solution::Impossible)
     };
     let mut culprits = allow_nothing(group).then(|| group.to_vec())?;
     for spared in group {
@@ -91,7 +91,7 @@ fn forbidden_defaults(model: &Model, position: usize) -> Option<Diagnostic> {
     }
     model.eval(condition, &defaults).ok()?.is_zero().then(|| {
         Diagnostic::new(codes::FORBIDDEN_DEFAULTS, condition.span(), "this `require` forbids its inputs' defaults")
-            .label(format!("false with {}", super::words::listed(&shown, "and")))
+            .label(format!("false with {}", crate::text::words::listed(&shown, "and")))
             .note("a roll is refused unless the engine sets one of them")
             .help("choose defaults that it allows, or remove the defaults")
             .about(names)

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::Proofs;
 use super::findings::{Doubt, Findings, Missed};
 use super::words::{Words, covers};
-use super::{Proofs, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Expr, ItemId, Part, TableId, Type};
 use crate::source::Span;
 
@@ -15,7 +16,7 @@ use crate::source::Span;
 const POINTED_AT: usize = 6;
 
 /// `counted` holds the findings that stand, each with its table, or None for a `require`.
-pub fn report(
+pub(super) fn report(
     words: Words,
     proofs: &Proofs,
     counted: &[(Option<TableId>, &Findings)],

@@ -2,43 +2,32 @@
 
 use super::findings::Clue;
 use crate::model::{About, ItemId, Model, NumberKind, TagId, Type, Variable};
-use crate::number::{Number, show};
+use crate::number::Number;
 use crate::source::{Files, Span};
+use crate::text::number::show;
+use crate::text::words::listed;
 
-/// Longer text is not quoted, and longer lists are cut short.
+/// Longer text is not quoted.
 const LONGEST_QUOTE: usize = 48;
-const LONGEST_LIST: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Words<'a> {
+pub(super) struct Words<'a> {
     pub files: &'a Files,
     pub model: &'a Model,
 }
 
-/// `a, b and c`.
-pub fn listed(parts: &[String], joiner: &str) -> String {
-    match parts {
-        [] => String::new(),
-        [only] => only.clone(),
-        _ if parts.len() > LONGEST_LIST => {
-            format!("{} {joiner} {} more", parts[..LONGEST_LIST - 1].join(", "), parts.len() - LONGEST_LIST + 1)
-        }
-        [others @ .., last] => format!("{} {joiner} {last}", others.join(", ")),
-    }
-}
-
-pub fn covers(outer: Span, inner: Span) -> bool {
+pub(super) fn covers(outer: Span, inner: Span) -> bool {
     outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
 }
 
 impl<'a> Words<'a> {
     /// The text at `span`, or `…` if it is too long to repeat.
-    pub fn text(self, span: Span) -> &'a str {
+    pub(super) fn text(self, span: Span) -> &'a str {
         Some(self.files.text(span)).filter(|text| text.len() <= LONGEST_QUOTE && !text.contains('\n')).unwrap_or("…")
     }
 
     /// The text at `span` in backticks, or `otherwise` if it is too long to repeat.
-    pub fn quoted(self, span: Span, otherwise: &str) -> String {
+    pub(super) fn quoted(self, span: Span, otherwise: &str) -> String {
         match self.text(span) {
             "…" => otherwise.into(),
             text => format!("`{text}`"),
@@ -46,7 +35,7 @@ impl<'a> Words<'a> {
     }
 
     /// Exactly where that is short.
-    pub fn value(self, value: &Number, ty: Type) -> String {
+    pub(super) fn value(self, value: &Number, ty: Type) -> String {
         let (value, unit) = match ty {
             Type::Enum(_) | Type::Item | Type::Bool => return format!("`{}`", self.model.show(value, ty)),
             Type::Number(NumberKind::Percentage) => (value * Number::from(100), "%"),
@@ -66,13 +55,13 @@ impl<'a> Words<'a> {
     }
 
     /// `3`, or `3 to 9`.
-    pub fn run(self, (least, most): &(Number, Number), ty: Type) -> String {
+    pub(super) fn run(self, (least, most): &(Number, Number), ty: Type) -> String {
         let first = self.value(least, ty);
         if least == most { first } else { format!("{first} to {}", self.value(most, ty)) }
     }
 
     /// What a key can be, if that says more than its text does.
-    pub fn extent(self, key: Span, ty: Type, extent: &Option<(Number, Number)>) -> Option<String> {
+    pub(super) fn extent(self, key: Span, ty: Type, extent: &Option<(Number, Number)>) -> Option<String> {
         let (extent, name) = (extent.as_ref()?, self.quoted(key, "this"));
         let run = self.run(extent, ty);
         match ty {
@@ -83,12 +72,12 @@ impl<'a> Words<'a> {
         }
     }
 
-    pub fn item(self, item: ItemId) -> String {
+    pub(super) fn item(self, item: ItemId) -> String {
         format!("`{}`", self.model[item].about.name)
     }
 
     /// The case that shows a failure, unless every case does.
-    pub fn case(self, clues: &[Clue]) -> Option<String> {
+    pub(super) fn case(self, clues: &[Clue]) -> Option<String> {
         let phrase = |alike: &[Clue]| match alike.len() {
             1 => self.clue(&alike[0]),
             times => format!("{} {times} times", self.clue(&alike[0])),
@@ -116,7 +105,7 @@ impl<'a> Words<'a> {
     }
 
     /// The name and tags by which `loot.toml` can silence a warning.
-    pub fn subjects(self, about: &About, tags: &[TagId]) -> Vec<String> {
+    pub(super) fn subjects(self, about: &About, tags: &[TagId]) -> Vec<String> {
         let tags = tags.iter().map(|tag| format!("#{}", self.model[*tag].about.name));
         std::iter::once(about.name.to_string()).chain(tags).collect()
     }

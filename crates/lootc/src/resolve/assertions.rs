@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Resolver;
 use super::index::SymbolKind;
 use super::lines::optional;
 use super::scope::{Frame, ItemInHand};
 use super::value::PLAIN;
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Assertion, Claim, Comparison, Expr, ItemSet, Require, TableSet, Type};
 use crate::patch::Patched;
 use crate::source::Span;

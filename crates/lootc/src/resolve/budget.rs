@@ -1,17 +1,18 @@
 //! Bounds the work of putting templates in place, which can grow exponentially with the text.
 
-use super::{Resolver, codes};
+use super::Resolver;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::limits::EXPANDED_DEPTH;
 use crate::source::Span;
 
 /// The lines and operations that formulas, bands, tables and `pick from` may add to one declaration.
-pub const EXPANSION: usize = 1_000_000;
+pub(super) const EXPANSION: usize = 1_000_000;
 /// The same, for a whole rule set.
-pub const TOTAL_EXPANSION: usize = 5_000_000;
+pub(super) const TOTAL_EXPANSION: usize = 5_000_000;
 
 #[derive(Default)]
-pub struct Budget {
+pub(super) struct Budget {
     /// By the declaration that is being resolved.
     spent: usize,
     total: usize,
@@ -19,7 +20,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn start_declaration(&mut self) {
+    pub(super) fn start_declaration(&mut self) {
         self.spent = 0;
     }
 

@@ -4,8 +4,9 @@ use super::functions::{FUNCTIONS, Function};
 use super::index::{SymbolId, SymbolKind};
 use super::scope::Let;
 use super::value::Value;
-use super::{Resolver, codes, fold};
+use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::Expr;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
@@ -20,7 +21,7 @@ impl Resolver<'_> {
             return self.function(function, &name.text, arguments, span);
         }
         self.check_only(arguments);
-        let Some(function) = crate::spelling::nearest(&name.text, FUNCTIONS.map(|(name, _)| name)) else {
+        let Some(function) = crate::text::spelling::nearest(&name.text, FUNCTIONS.map(|(name, _)| name)) else {
             return self.unknown(SymbolKind::Formula, name, self.names.formulas.symbols());
         };
         let title = format!("there is no formula `{}`", name.text);
@@ -103,7 +104,7 @@ impl Resolver<'_> {
     }
 }
 
-pub fn wrong_arguments(name: &str, parameters: &[&str], given: usize, span: Span) -> Diagnostic {
+pub(super) fn wrong_arguments(name: &str, parameters: &[&str], given: usize, span: Span) -> Diagnostic {
     let count = |number: usize| match number {
         0 => "no values".to_string(),
         1 => "1 value".to_string(),

@@ -1,16 +1,16 @@
 //! Gathers the declared names, and reports those that are declared twice.
 
-use super::codes;
 use super::index::{Index, Symbol, SymbolId, SymbolKind};
 use super::names::{BandSyntax, Names, Namespace, PropertySyntax, VariantOf, Variants};
 use super::report::Reporter;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::EnumId;
 use crate::patch::Patched;
 use crate::source::{Files, Span};
 use crate::syntax::ast::{self, Declaration, DeclarationKind, Name};
 
-pub fn collect<'a>(files: &Files, rules: &'a Patched, index: &mut Index, reporter: &mut Reporter) -> Names<'a> {
+pub(super) fn collect<'a>(files: &Files, rules: &'a Patched, index: &mut Index, reporter: &mut Reporter) -> Names<'a> {
     let mut collector = Collector { files, names: Names::default(), index, reporter };
     for (name, syntax) in [("id", PropertySyntax::Id), ("active", PropertySyntax::Active)] {
         let name = name.into();

@@ -1,7 +1,8 @@
 //! Places whose values may not depend on luck, or on anything at all.
 
-use super::{Resolver, codes, fold};
+use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Domain, Env, Expr, ExprKind, Fault, Type, Variable};
 use crate::number::{self, Number};
 use crate::source::Span;

@@ -2,12 +2,13 @@
 
 use lootrt::name_id;
 
+use super::Resolver;
 use super::index::{SymbolId, SymbolKind};
 use super::names::{Entry, PropertySyntax};
 use super::scope::Frame;
 use super::value::PLAIN;
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Domain, Enum, EnumId, Expr, Property, PropertyId, Slot, Tag, Type, Variant};
 use crate::syntax::ast;
 
@@ -19,14 +20,14 @@ const WIDEST: Domain = Domain { ty: PLAIN, least: -i64::MAX, most: i64::MAX };
 const PENDING: Domain = Domain { ty: PLAIN, least: 0, most: 0 };
 
 #[derive(Default)]
-pub struct TierWeights {
+pub(super) struct TierWeights {
     /// Each with its tier's position.
     pub given: Vec<(usize, Expr)>,
     pub damaged: bool,
 }
 
 /// The number that the engine knows something by.
-pub struct Identity {
+pub(super) struct Identity {
     pub id: u32,
     pub symbol: SymbolId,
     /// Where the id is written. None if it is the hash of the name.

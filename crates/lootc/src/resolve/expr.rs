@@ -3,8 +3,9 @@
 use super::scope::Let;
 use super::types::PERCENTAGE;
 use super::value::{Literal, PLAIN, Value, joined};
-use super::{Resolver, codes, fold};
+use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::limits::EXPANDED_DEPTH;
 use crate::model::{Binary, Comparison, Expr, ExprKind, NumberKind, Type, Unary};
 use crate::number::{self, Number, truth};

@@ -3,7 +3,7 @@
 use crate::model::{Action, Line, Part, TableId};
 
 /// The lines and operations that a walk over `lines` visits, without following a `Roll`.
-pub fn size(lines: &[Line]) -> usize {
+pub(super) fn size(lines: &[Line]) -> usize {
     fn add(part: Part, size: &mut usize) {
         match part {
             Part::Expr(expr) => *size += expr.size() as usize,
@@ -20,14 +20,14 @@ pub fn size(lines: &[Line]) -> usize {
 
 /// What lies under a table, through the tables that it rolls.
 #[derive(Clone, Copy, Default)]
-pub struct Extent {
+pub(super) struct Extent {
     pub depth: u32,
     /// Some line is `Invalid`.
     pub damaged: bool,
 }
 
 impl Extent {
-    pub fn of(lines: &[Line], rolled: &impl Fn(TableId) -> Self) -> Self {
+    pub(super) fn of(lines: &[Line], rolled: &impl Fn(TableId) -> Self) -> Self {
         let mut extent = Self::default();
         lines.iter().for_each(|line| line.each_part(&mut |part| extent.include(Self::of_part(part, rolled))));
         extent

@@ -7,7 +7,7 @@ use crate::model::{Arm, Binary, Env, Expr, ExprKind, LocalId, Match, MatchOrigin
 use crate::number::Number;
 use crate::source::Span;
 
-pub fn node(model: &Model, kind: ExprKind, ty: Type, span: Span) -> Expr {
+pub(super) fn node(model: &Model, kind: ExprKind, ty: Type, span: Span) -> Expr {
     if let Some(simpler) = simplify(&kind, ty, span) {
         return simpler;
     }
@@ -62,24 +62,24 @@ fn is_harmless(expr: &Expr) -> bool {
 }
 
 /// The same value, shown at another place. Only a leaf is moved: an operation keeps the place where it can fail.
-pub fn moved(expr: &Expr, span: Span) -> Expr {
+pub(super) fn moved(expr: &Expr, span: Span) -> Expr {
     if is_leaf(expr) { Expr::new(expr.kind().clone(), expr.ty(), span) } else { expr.clone() }
 }
 
 /// Whether using it twice is the same as evaluating it once, as long as no line runs in between.
-pub fn is_leaf(expr: &Expr) -> bool {
+pub(super) fn is_leaf(expr: &Expr) -> bool {
     matches!(expr.kind(), ExprKind::Constant(_) | ExprKind::Variable(_) | ExprKind::DropItem)
 }
 
 /// The first part of `expr` that `wanted` accepts.
-pub fn find<'a>(expr: &'a Expr, wanted: &impl Fn(&Expr) -> bool) -> Option<&'a Expr> {
+pub(super) fn find<'a>(expr: &'a Expr, wanted: &impl Fn(&Expr) -> bool) -> Option<&'a Expr> {
     let mut found = wanted(expr).then_some(expr);
     expr.kind().each_child(|child| found = found.or_else(|| find(child, wanted)));
     found
 }
 
 /// An expression of a `pick from`, to be worked out for one item after another.
-pub struct PerItem {
+pub(super) struct PerItem {
     pub expr: Expr,
     item: LocalId,
     /// Evaluating it hides nothing from the prover.
@@ -87,18 +87,18 @@ pub struct PerItem {
 }
 
 impl PerItem {
-    pub fn new(expr: Expr, item: LocalId) -> Self {
+    pub(super) fn new(expr: Expr, item: LocalId) -> Self {
         let has_arms = |part: &Expr| matches!(part.kind(), ExprKind::Match(choice) if !matches!(choice.origin, MatchOrigin::RarityWeight));
         Self { plain: find(&expr, &has_arms).is_none(), expr, item }
     }
 
     /// Its value, if that depends on the item alone.
-    pub fn value(&self, model: &Model, item: &Expr) -> Option<Number> {
+    pub(super) fn value(&self, model: &Model, item: &Expr) -> Option<Number> {
         let value = item.as_constant().filter(|_| self.plain)?.clone();
         model.eval(&self.expr, &WithLocal { outer: &Env::default(), local: self.item, value }).ok()
     }
 
-    pub fn for_item(&self, model: &Model, item: &Expr) -> Expr {
+    pub(super) fn for_item(&self, model: &Model, item: &Expr) -> Expr {
         match self.value(model, item).filter(|_| self.expr.as_constant().is_none()) {
             Some(value) => Expr::constant(value, self.expr.ty(), self.expr.span()),
             None => substitute(model, &self.expr, &mut vec![(self.item, item.clone())]),

@@ -7,7 +7,7 @@ use crate::source::Span;
 use crate::syntax::ast;
 
 #[derive(Clone, Copy)]
-pub enum Function {
+pub(super) enum Function {
     Extreme(Binary),
     Clamp,
     Rounding(Unary),
@@ -18,7 +18,7 @@ pub enum Function {
 }
 
 /// Each built-in function's name, and its parameters as messages and editors show them.
-pub const FUNCTIONS: [(&str, &[&str]); 10] = [
+pub(crate) const FUNCTIONS: [(&str, &[&str]); 10] = [
     ("min", &["a", "b"]),
     ("max", &["a", "b"]),
     ("clamp", &["value", "least", "most"]),
@@ -32,7 +32,7 @@ pub const FUNCTIONS: [(&str, &[&str]); 10] = [
 ];
 
 impl Function {
-    pub fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         Some(match name {
             "min" => Self::Extreme(Binary::Min),
             "max" => Self::Extreme(Binary::Max),

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
+use super::Resolver;
 use super::declarations::Identity;
 use super::names::Entry;
 use super::scope::Frame;
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Item, ItemId, PropertyId, TagId};
 use crate::syntax::ast::{self, Name};
 
 /// Items in order of id.
 #[derive(Default)]
-pub struct ItemLists {
+pub(super) struct ItemLists {
     pub all: Rc<[ItemId]>,
     pub by_tag: Vec<Rc<[ItemId]>>,
 }

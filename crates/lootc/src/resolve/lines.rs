@@ -1,11 +1,12 @@
 //! Blocks, lines and their actions.
 
+use super::Resolver;
 use super::index::SymbolKind;
 use super::scope::{ItemInHand, Let, never_changes};
 use super::types::PERCENTAGE;
 use super::value::{Literal, PLAIN};
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::limits::EXPANDED_DEPTH;
 use crate::model::{Action, Binary, Expr, ExprKind, Line, Lines, MatchOrigin, PropertyId, StateId, Type};
 use crate::source::Span;
@@ -14,26 +15,26 @@ use crate::syntax::is_lone_comma;
 
 /// What encloses a line, in its own table or in those that put it in place.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub(super) struct Place {
     pub with: Option<Span>,
     pub limit: Option<Span>,
 }
 
-pub fn bare(action: Action, span: Span) -> Line {
+pub(super) fn bare(action: Action, span: Span) -> Line {
     Line { condition: None, chance: None, action, span }
 }
 
-pub fn let_lines(lets: Vec<Let>, span: Span) -> impl Iterator<Item = Line> {
+pub(super) fn let_lines(lets: Vec<Let>, span: Span) -> impl Iterator<Item = Line> {
     lets.into_iter().map(move |(local, value)| bare(Action::Let { local, value }, span))
 }
 
 /// The opening brace.
-pub fn opening(block: &ast::Block) -> Span {
+pub(super) fn opening(block: &ast::Block) -> Span {
     Span { end: block.span.start + 1, ..block.span }
 }
 
 /// Resolves a part that may be absent. The outer None is a mistake.
-pub fn optional<W, T>(written: &Option<W>, resolve: impl FnOnce(&W) -> Option<T>) -> Option<Option<T>> {
+pub(super) fn optional<W, T>(written: &Option<W>, resolve: impl FnOnce(&W) -> Option<T>) -> Option<Option<T>> {
     written.as_ref().map_or(Some(None), |written| resolve(written).map(Some))
 }
 

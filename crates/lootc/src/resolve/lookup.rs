@@ -4,8 +4,9 @@ use super::index::{Mention, SymbolKind};
 use super::names::Global;
 use super::scope::ItemInHand;
 use super::value::{Literal, PLAIN, Reading, Value, joined, same_sort};
-use super::{Resolver, codes, fold};
+use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Arm, EnumId, Expr, ExprKind, InputId, Match, MatchOrigin, PatternRange, StateId, Type, Variable};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Written, Name};
@@ -98,7 +99,7 @@ impl Resolver<'_> {
     fn unknown_beside_variants<T>(&mut self, owner: EnumId, name: &Name) -> Option<T> {
         let holders = self.frame.symbols().chain(self.names.inputs.symbols()).chain(self.names.states.symbols());
         let holders = holders.take(100).map(|symbol| &*self.index[symbol].about.name);
-        match crate::spelling::nearest(&name.text, holders) {
+        match crate::text::spelling::nearest(&name.text, holders) {
             Some(_) => self.unknown_value(name),
             None => self.unknown_variant(owner, name),
         }

@@ -1,22 +1,23 @@
 //! `match`, and bands, which are a `match` for each column.
 
+use super::Resolver;
 use super::index::SymbolKind;
 use super::value::Value;
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Arm, Expr, ExprKind, Match, MatchOrigin, PatternRange, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Choice, Name, Pattern};
 use crate::syntax::walk::pattern_ends;
 
 /// A value and the patterns that it is matched against: arms that have no bodies yet.
-pub struct Heads {
+pub(super) struct Heads {
     value: Expr,
     arms: Vec<Arm<()>>,
 }
 
 impl Heads {
-    pub fn with_bodies<T>(&self, bodies: Vec<T>, origin: MatchOrigin) -> Box<Match<T>> {
+    pub(super) fn with_bodies<T>(&self, bodies: Vec<T>, origin: MatchOrigin) -> Box<Match<T>> {
         let arm =
             |(head, body): (&Arm<()>, T)| Arm { ranges: head.ranges.clone(), pattern_span: head.pattern_span, body };
         Box::new(Match { value: self.value.clone(), arms: self.arms.iter().zip(bodies).map(arm).collect(), origin })

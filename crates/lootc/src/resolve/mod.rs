@@ -10,7 +10,6 @@
 mod assertions;
 mod budget;
 mod calls;
-pub mod codes;
 mod collect;
 mod constants;
 mod declarations;
@@ -40,11 +39,13 @@ mod value;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use functions::FUNCTIONS;
-pub use index::{Index, Mention, Symbol, SymbolId, SymbolKind};
-pub use query::{Purpose, resolve_expression};
+pub(crate) use functions::FUNCTIONS;
+pub(crate) use index::{Index, Mention, Symbol, SymbolId, SymbolKind};
+pub use query::Purpose;
+pub(crate) use query::resolve_expression;
 
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{ItemId, Model};
 use crate::patch::{Patched, Scales};
 use crate::source::{Files, Span};
@@ -53,7 +54,7 @@ use order::Template;
 use scope::{Frame, ItemInHand};
 
 /// Always gives a model: a line with a mistake is reported, and becomes `Action::Invalid`.
-pub fn resolve(files: &Files, rules: &Patched, diagnostics: &mut Vec<Diagnostic>) -> (Model, Index) {
+pub(crate) fn resolve(files: &Files, rules: &Patched, diagnostics: &mut Vec<Diagnostic>) -> (Model, Index) {
     with_declarations(files, rules, |mut resolver| {
         resolver.resolve_requires(rules);
         resolver.try_templates();

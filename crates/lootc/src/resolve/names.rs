@@ -9,14 +9,14 @@ use super::index::{SymbolId, SymbolKind};
 use crate::model::EnumId;
 use crate::syntax::ast;
 
-pub struct Entry<T> {
+pub(super) struct Entry<T> {
     pub name: Arc<str>,
     pub symbol: SymbolId,
     pub syntax: T,
 }
 
 /// Things of one kind. Once sorted, a position here is the id in the model, except for items and tables.
-pub struct Namespace<T> {
+pub(super) struct Namespace<T> {
     pub entries: Vec<Entry<T>>,
     positions: FxHashMap<Arc<str>, usize>,
 }
@@ -28,40 +28,40 @@ impl<T> Default for Namespace<T> {
 }
 
 impl<T> Namespace<T> {
-    pub fn find(&self, name: &str) -> Option<(usize, &Entry<T>)> {
+    pub(super) fn find(&self, name: &str) -> Option<(usize, &Entry<T>)> {
         self.positions.get(name).map(|&position| (position, &self.entries[position]))
     }
 
-    pub fn symbol(&self, name: &str) -> Option<SymbolId> {
+    pub(super) fn symbol(&self, name: &str) -> Option<SymbolId> {
         self.find(name).map(|(_, entry)| entry.symbol)
     }
 
-    pub fn symbols(&self) -> impl Iterator<Item = SymbolId> {
+    pub(super) fn symbols(&self) -> impl Iterator<Item = SymbolId> {
         self.entries.iter().map(|entry| entry.symbol)
     }
 
-    pub fn push(&mut self, name: &Arc<str>, symbol: SymbolId, syntax: T) {
+    pub(super) fn push(&mut self, name: &Arc<str>, symbol: SymbolId, syntax: T) {
         self.positions.insert(name.clone(), self.entries.len());
         self.entries.push(Entry { name: name.clone(), symbol, syntax });
     }
 
     /// Puts all but the first `fixed` in order of name.
-    pub fn sort(&mut self, fixed: usize) {
+    pub(super) fn sort(&mut self, fixed: usize) {
         self.entries[fixed..].sort_unstable_by(|a, b| a.name.cmp(&b.name));
         self.positions.extend(self.entries.iter().enumerate().map(|(position, entry)| (entry.name.clone(), position)));
     }
 }
 
-pub type Variants<'a> = Namespace<&'a ast::Variant>;
+pub(super) type Variants<'a> = Namespace<&'a ast::Variant>;
 
-pub enum PropertySyntax<'a> {
+pub(super) enum PropertySyntax<'a> {
     Id,
     Active,
     Rarity,
     Written(&'a ast::Variable),
 }
 
-pub struct BandSyntax<'a> {
+pub(super) struct BandSyntax<'a> {
     pub band: &'a ast::Band,
     /// Each with its position among a row's cells.
     pub columns: Namespace<usize>,
@@ -69,7 +69,7 @@ pub struct BandSyntax<'a> {
 
 /// One meaning of a bare variant.
 #[derive(Clone, Copy)]
-pub struct VariantOf {
+pub(super) struct VariantOf {
     pub owner: EnumId,
     pub position: usize,
     pub symbol: SymbolId,
@@ -77,14 +77,14 @@ pub struct VariantOf {
 
 /// A name of the shared set, as a position in its own namespace.
 #[derive(Clone, Copy)]
-pub struct Global {
+pub(super) struct Global {
     pub kind: SymbolKind,
     pub position: usize,
     pub symbol: SymbolId,
 }
 
 #[derive(Default)]
-pub struct Names<'a> {
+pub(super) struct Names<'a> {
     pub enums: Namespace<Variants<'a>>,
     pub tags: Namespace<()>,
     pub properties: Namespace<PropertySyntax<'a>>,
@@ -106,7 +106,7 @@ pub struct Names<'a> {
 }
 
 impl Names<'_> {
-    pub fn global(&self, name: &str) -> Option<Global> {
+    pub(super) fn global(&self, name: &str) -> Option<Global> {
         fn among<T>(namespace: &Namespace<T>, kind: SymbolKind, name: &str) -> Option<Global> {
             namespace.find(name).map(|(position, entry)| Global { kind, position, symbol: entry.symbol })
         }
@@ -118,7 +118,7 @@ impl Names<'_> {
     }
 
     /// The symbol that already has `name` in the set that `kind` belongs to.
-    pub fn taken(&self, kind: SymbolKind, name: &str) -> Option<SymbolId> {
+    pub(super) fn taken(&self, kind: SymbolKind, name: &str) -> Option<SymbolId> {
         match kind {
             SymbolKind::Table => self.tables.symbol(name),
             SymbolKind::Tag => self.tags.symbol(name),
@@ -128,17 +128,17 @@ impl Names<'_> {
         }
     }
 
-    pub fn variants_named(&self, name: &str) -> &[VariantOf] {
+    pub(super) fn variants_named(&self, name: &str) -> &[VariantOf] {
         self.variants.get(name).map_or(&[], Vec::as_slice)
     }
 
-    pub fn variants_of(&self, id: EnumId) -> &Variants<'_> {
+    pub(super) fn variants_of(&self, id: EnumId) -> &Variants<'_> {
         &self.enums.entries[id.index()].syntax
     }
 
     /// The formula that `name(…)` calls. One that is named like a built-in function takes only
     /// the calls that fit it, so `formula max = 60` leaves `max(a, b)` alone.
-    pub fn formula_called(&self, name: &str, arguments: usize) -> Option<usize> {
+    pub(super) fn formula_called(&self, name: &str, arguments: usize) -> Option<usize> {
         let (position, entry) = self.formulas.find(name)?;
         let fits = entry.syntax.parameters.len() == arguments;
         (fits || super::functions::Function::named(name).is_none()).then_some(position)

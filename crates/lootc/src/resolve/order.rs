@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::codes;
 use super::index::{Index, SymbolId};
 use super::names::Names;
 use super::report::Reporter;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::source::Span;
 use crate::syntax::ast::{self, Action, ExprKind};
 use crate::syntax::walk;
@@ -16,12 +16,12 @@ const SHOWN_STEPS: usize = 8;
 
 /// A formula or a band, by its position in its namespace.
 #[derive(Clone, Copy)]
-pub enum Template {
+pub(super) enum Template {
     Formula(usize),
     Band(usize),
 }
 
-pub struct Order {
+pub(super) struct Order {
     pub templates: Vec<Template>,
     pub tables: Vec<usize>,
     /// The names that close a cycle. They are not followed.
@@ -41,7 +41,7 @@ struct Node {
     edges: Vec<Edge>,
 }
 
-pub fn order(names: &Names, index: &Index, reporter: &mut Reporter) -> Order {
+pub(super) fn order(names: &Names, index: &Index, reporter: &mut Reporter) -> Order {
     let mut cuts = FxHashSet::default();
     let mut sorted = |nodes: &[Node], verb| {
         sort(nodes, &mut cuts, |path| {

@@ -1,10 +1,11 @@
 //! `pick { rows }`: whether the odds are weights or shares, and the rules for each.
 
+use super::Resolver;
 use super::index::SymbolKind;
 use super::lines::{Place, opening, optional};
 use super::value::{Literal, PLAIN};
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Action, Expr, Pick, PickKind, Row};
 use crate::source::Span;
 use crate::syntax::ast::{self, Action as Written, Odds};

@@ -21,7 +21,7 @@ pub enum Purpose {
 }
 
 /// `model` must be what `rules` resolved to. It gains the locals that the expression needs.
-pub fn resolve_expression(
+pub(crate) fn resolve_expression(
     files: &Files,
     rules: &Patched,
     model: &mut Model,

@@ -12,14 +12,14 @@ use crate::source::Span;
 const SHOWN_USES: usize = 4;
 
 /// A formula, band or table that is being put in place.
-pub struct Use {
+pub(super) struct Use {
     pub template: SymbolId,
     pub name: Arc<str>,
     pub span: Span,
 }
 
 #[derive(Default)]
-pub struct Reporter {
+pub(super) struct Reporter {
     pub diagnostics: Vec<Diagnostic>,
     /// Outermost first.
     pub uses: Vec<Use>,
@@ -33,7 +33,7 @@ pub struct Reporter {
 
 impl Reporter {
     /// Always None, to be returned in place of what had the mistake.
-    pub fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+    pub(super) fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
         if self.muted {
             return None;
         }
@@ -53,13 +53,13 @@ impl Reporter {
     }
 
     /// Drops all that was reported so far.
-    pub fn forget(&mut self) {
+    pub(super) fn forget(&mut self) {
         self.diagnostics.clear();
         self.seen.clear();
     }
 
     /// Whether a report of this mistake would change nothing.
-    pub fn would_ignore(&self, code: Code, span: Span) -> bool {
+    pub(super) fn would_ignore(&self, code: Code, span: Span) -> bool {
         self.muted || self.seen.contains_key(&(code, span))
     }
 }

@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Resolver;
 use super::index::{Symbol, SymbolId, SymbolKind};
 use super::report::Use;
 use super::value::Value;
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Expr, ExprKind, Local, LocalId, Type, Variable};
 use crate::source::Span;
 use crate::syntax::ast::Name;
 
 /// What the text of one declaration can see.
 #[derive(Default)]
-pub struct Frame {
+pub(super) struct Frame {
     bindings: FxHashMap<Arc<str>, Binding>,
     /// The names in the order that they were bound, each with what it hid.
     bound: Vec<(Arc<str>, Option<Binding>)>,
@@ -28,7 +29,7 @@ pub struct Frame {
 }
 
 #[derive(Clone)]
-pub struct Binding {
+pub(super) struct Binding {
     pub symbol: SymbolId,
     /// None if it had a mistake, or is a parameter on trial.
     pub value: Option<Value>,
@@ -36,7 +37,7 @@ pub struct Binding {
 
 /// What the keyword `item` stands for.
 #[derive(Clone, Default)]
-pub enum ItemInHand {
+pub(super) enum ItemInHand {
     #[default]
     Nothing,
     /// Only the use of the template can tell.
@@ -48,25 +49,25 @@ pub enum ItemInHand {
 }
 
 impl Frame {
-    pub fn on_trial(item: ItemInHand) -> Self {
+    pub(super) fn on_trial(item: ItemInHand) -> Self {
         Self { item, on_trial: true, ..Self::default() }
     }
 
-    pub fn get(&self, name: &str) -> Option<&Binding> {
+    pub(super) fn get(&self, name: &str) -> Option<&Binding> {
         self.bindings.get(name)
     }
 
     /// The latest first.
-    pub fn symbols(&self) -> impl Iterator<Item = SymbolId> {
+    pub(super) fn symbols(&self) -> impl Iterator<Item = SymbolId> {
         self.bound.iter().rev().filter_map(|(name, _)| self.get(name)).map(|binding| binding.symbol)
     }
 
-    pub fn mark(&self) -> usize {
+    pub(super) fn mark(&self) -> usize {
         self.bound.len()
     }
 
     /// Forgets the names that were bound since `mark`.
-    pub fn release(&mut self, mark: usize) {
+    pub(super) fn release(&mut self, mark: usize) {
         for (name, hidden) in self.bound.drain(mark..).rev() {
             let ended = match hidden {
                 Some(hidden) => self.bindings.insert(name.clone(), hidden),
@@ -78,7 +79,7 @@ impl Frame {
 }
 
 /// A local, and the value to give it.
-pub type Let = (LocalId, Expr);
+pub(super) type Let = (LocalId, Expr);
 
 impl Resolver<'_> {
     /// Makes `name` stand for `value` in the text of `extent`.
@@ -164,6 +165,6 @@ impl Resolver<'_> {
 }
 
 /// Whether a value is the same wherever it is used, even after other lines have run.
-pub fn never_changes(expr: &Expr) -> bool {
+pub(super) fn never_changes(expr: &Expr) -> bool {
     matches!(expr.kind(), ExprKind::Constant(_) | ExprKind::DropItem)
 }

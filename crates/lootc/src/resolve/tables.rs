@@ -1,12 +1,13 @@
 //! Tables, and the lines that roll them.
 
+use super::Resolver;
 use super::extent::Extent;
 use super::index::SymbolKind;
 use super::lines::{Place, bare, let_lines, opening};
 use super::names::Entry;
 use super::scope::{Frame, ItemInHand, never_changes};
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::limits::EXPANDED_DEPTH;
 use crate::model::{Action, Lines, Reads, Table, TableId, TagId};
 use crate::source::Span;
@@ -15,7 +16,7 @@ use crate::syntax::walk;
 
 /// What is known of a table, by its position among the names.
 #[derive(Clone, Copy, Default)]
-pub struct TableFacts {
+pub(super) struct TableFacts {
     /// None if it is put in place wherever it is rolled.
     pub id: Option<TableId>,
     leaves: Leaves,
@@ -30,7 +31,7 @@ enum Leaves {
     Properties,
 }
 
-pub fn is_public(table: &ast::Table) -> bool {
+pub(super) fn is_public(table: &ast::Table) -> bool {
     !table.private && table.parameters.is_empty()
 }
 

@@ -1,13 +1,14 @@
 //! Checks that values have the types that their places need.
 
 use super::value::{Literal, PLAIN, Reading, Value, joined, same_sort};
-use super::{Resolver, codes, fold};
+use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{Expr, ExprKind, NumberKind, Type};
 use crate::source::Span;
 use crate::syntax::ast;
 
-pub const PERCENTAGE: Type = Type::Number(NumberKind::Percentage);
+pub(super) const PERCENTAGE: Type = Type::Number(NumberKind::Percentage);
 
 impl Resolver<'_> {
     /// An expression that must be a `ty`, or any number if that is one.
@@ -39,13 +40,13 @@ impl Resolver<'_> {
                 diagnostic.help("a chance is a percentage, such as `25%` or `luck * 1%`, or a fraction, such as `1/4`"),
             );
         };
-        let percent = format!("{}%", crate::number::show(value));
+        let percent = format!("{}%", crate::text::number::show(value));
         let diagnostic =
             diagnostic.help("a chance is a percentage or a fraction; a weight belongs inside `pick { … }`");
         let diagnostic = match crate::number::whole(value) {
             Some(2..) => diagnostic.fix(format!("for one time in {value}"), expr.span, format!("1/{value}")),
             _ if *value > 1.into() => diagnostic,
-            _ => diagnostic.fix("for that part of all rolls", expr.span, crate::number::show_chance(value)),
+            _ => diagnostic.fix("for that part of all rolls", expr.span, crate::text::number::show_chance(value)),
         };
         if *value > 100.into() {
             return self.report(diagnostic);
@@ -160,7 +161,7 @@ impl Resolver<'_> {
             (_, Type::Item) => "name an item, or a parameter or `let` that holds one".into(),
             (_, Type::Enum(id)) => {
                 let variants = self.model[id].variants.iter().take(100).map(|variant| &*variant.about.name);
-                crate::spelling::hint("", variants).unwrap_or_else(|| "give the enum some variants".into())
+                crate::text::spelling::hint("", variants).unwrap_or_else(|| "give the enum some variants".into())
             }
         };
         debug_assert!(!same_sort(found, wanted));

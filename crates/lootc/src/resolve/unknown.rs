@@ -1,15 +1,16 @@
 //! Looks names up, and says what an unknown one was probably meant to be.
 
+use super::Resolver;
 use super::index::{Mention, SymbolId, SymbolKind};
 use super::names::{Entry, Namespace};
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{EnumId, PropertyId, TagId};
-use crate::spelling;
 use crate::syntax::ast::Name;
+use crate::text::spelling;
 
 /// How many names one run compares with unknown ones. Past that, messages make no guess.
-pub const GUESSES: usize = 1_000_000;
+pub(super) const GUESSES: usize = 1_000_000;
 
 impl<'a> Resolver<'a> {
     /// Notes a use of `symbol`. None if its declaration had a mistake.

@@ -1,9 +1,10 @@
 //! Warns of declarations that nothing mentions, after noting the names in text that patches set aside.
 
+use super::Resolver;
 use super::index::{Symbol, SymbolKind};
 use super::scope::{Frame, ItemInHand};
-use super::{Resolver, codes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::patch::Patched;
 use crate::syntax::ast::{self, DeclarationKind, EditKind, Name, Patch, Target};
 

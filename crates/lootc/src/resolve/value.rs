@@ -10,10 +10,10 @@ use super::index::Mention;
 use crate::model::{Expr, NumberKind, Type};
 use crate::source::Span;
 
-pub const PLAIN: Type = Type::Number(NumberKind::Plain);
+pub(super) const PLAIN: Type = Type::Number(NumberKind::Plain);
 
 #[derive(Clone)]
-pub struct Value {
+pub(super) struct Value {
     /// Where it is written. A reading's own span may be inside a formula.
     pub span: Span,
     pub literal: Literal,
@@ -22,7 +22,7 @@ pub struct Value {
 
 /// A literal 0 or 1 goes with any kind of number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Literal {
+pub(super) enum Literal {
     Zero,
     ZeroOrOne,
     No,
@@ -36,30 +36,30 @@ enum Readings {
 }
 
 #[derive(Clone)]
-pub struct Reading {
+pub(super) struct Reading {
     pub expr: Expr,
     /// What its ambiguous names stand for, if this reading is the one chosen.
     pub mentions: Vec<Mention>,
 }
 
 impl Value {
-    pub fn new(expr: Expr, span: Span) -> Self {
+    pub(super) fn new(expr: Expr, span: Span) -> Self {
         Self { span, literal: Literal::No, readings: Readings::One(Reading { expr, mentions: Vec::new() }) }
     }
 
     /// None if there is no reading.
-    pub fn among(mut readings: Vec<Reading>, literal: Literal, span: Span) -> Option<Self> {
+    pub(super) fn among(mut readings: Vec<Reading>, literal: Literal, span: Span) -> Option<Self> {
         let readings =
             if readings.len() > 1 { Readings::Many(readings.into()) } else { Readings::One(readings.pop()?) };
         Some(Self { span, literal, readings })
     }
 
-    pub fn with_literal(self, literal: Literal) -> Self {
+    pub(super) fn with_literal(self, literal: Literal) -> Self {
         Self { literal, ..self }
     }
 
     /// Never empty.
-    pub fn readings(&self) -> &[Reading] {
+    pub(super) fn readings(&self) -> &[Reading] {
         match &self.readings {
             Readings::One(reading) => std::slice::from_ref(reading),
             Readings::Many(readings) => readings,
@@ -67,15 +67,15 @@ impl Value {
     }
 
     /// The reading that can be used as a `ty`.
-    pub fn reading(&self, ty: Type) -> Option<&Reading> {
+    pub(super) fn reading(&self, ty: Type) -> Option<&Reading> {
         self.readings().iter().find(|reading| same_sort(reading.expr.ty(), ty))
     }
 
-    pub fn first(&self) -> &Expr {
+    pub(super) fn first(&self) -> &Expr {
         &self.readings()[0].expr
     }
 
-    pub fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
+    pub(super) fn map(&self, mut change: impl FnMut(&Expr) -> Expr) -> Self {
         let mut map = |reading: &Reading| Reading { expr: change(&reading.expr), mentions: reading.mentions.clone() };
         let readings = match &self.readings {
             Readings::One(reading) => Readings::One(map(reading)),
@@ -86,24 +86,24 @@ impl Value {
 
     /// The value of a name or a call at `span` that stands for this one. A 0 is 0% too, so it
     /// still goes with anything; a 1 behind a name is the slip that the kinds are there to catch.
-    pub fn named_at(&self, span: Span) -> Self {
+    pub(super) fn named_at(&self, span: Span) -> Self {
         let literal = if self.literal == Literal::Zero { Literal::Zero } else { Literal::No };
         Self { span, literal, ..self.map(|expr| super::fold::moved(expr, span)) }
     }
 
     /// Whether it is a plain number that a percentage must not meet.
-    pub fn is_plain(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         self.literal == Literal::No && self.reading(PLAIN).is_some_and(|reading| reading.expr.ty() == PLAIN)
     }
 }
 
 /// Whether two types are the same, but for their kind of number.
-pub fn same_sort(a: Type, b: Type) -> bool {
+pub(super) fn same_sort(a: Type, b: Type) -> bool {
     a == b || matches!((a, b), (Type::Number(_), Type::Number(_)))
 }
 
 /// The type of a result that both went into: a percentage if either is, else a fraction if either is.
-pub fn joined(a: Type, b: Type) -> Type {
+pub(super) fn joined(a: Type, b: Type) -> Type {
     let kinds = [NumberKind::Percentage, NumberKind::Fraction].map(Type::Number);
     kinds.into_iter().find(|kind| a == *kind || b == *kind).unwrap_or(a)
 }

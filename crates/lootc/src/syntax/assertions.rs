@@ -6,7 +6,7 @@ use super::operators::comparison;
 use super::reader::Reader;
 
 impl Reader<'_> {
-    pub fn assertion(&mut self, node: &Node) -> Assertion {
+    pub(super) fn assertion(&mut self, node: &Node) -> Assertion {
         let mut parts = node.parts();
         parts.next_if(Rule::kw_assert);
         parts.next_if(Rule::text);

@@ -1,15 +1,16 @@
 //! Bands: a row of headings, then rows of cells.
 
 use super::ast::{Band, BandRow, Name};
-use super::codes;
 use super::layout::{Entry, Level};
 use super::node::{Node, Nodes, Rule};
 use super::reader::Reader;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::source::Span;
+use crate::text::words::count;
 
 #[derive(Default)]
-pub struct Rows {
+pub(super) struct Rows {
     headings: Vec<Name>,
     heading_row: Option<Span>,
     rows: Vec<BandRow>,
@@ -17,14 +18,14 @@ pub struct Rows {
 }
 
 impl Reader<'_> {
-    pub fn band(&mut self, node: &Node) -> Band {
+    pub(super) fn band(&mut self, node: &Node) -> Band {
         let name = self.name(&node.need(Rule::name));
         let Rows { headings, rows, damaged, .. } = self.rows(node.need(Rule::braces).brace());
         let mut headings = headings.into_iter();
         Band { key: headings.next().unwrap_or_else(|| name.clone()), name, columns: headings.collect(), rows, damaged }
     }
 
-    pub fn rows(&mut self, brace: usize) -> Rows {
+    pub(super) fn rows(&mut self, brace: usize) -> Rows {
         let mut band = Rows { damaged: self.is_unclosed(brace), ..Rows::default() };
         self.each_inside(brace, Level::Block, |reader, entry| match band.heading_row {
             _ if reader.is_markdown_rule(entry) => reader.record_markdown_rule(entry),
@@ -66,7 +67,6 @@ impl Reader<'_> {
     fn fits(&mut self, row: &BandRow, headings: usize, heading_row: Span) -> bool {
         let cells = row.cells.len() + 1;
         if cells != headings && headings > 0 {
-            let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
             let title =
                 format!("this row has {}, but the band has {}", count(cells, "cell"), count(headings, "column"));
             let mistake = Diagnostic::new(codes::BAND_SHAPE, row.span, title).related(heading_row, "the columns");

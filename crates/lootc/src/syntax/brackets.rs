@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::codes;
 use super::report::Report;
 use super::scan::{Kind, Scanned, Token};
+use crate::diagnostic::codes;
 use crate::limits::NESTING;
 
 /// Afterwards every `{` has a partner, and none that can be reached is nested too deeply.
-pub fn pair(scanned: &mut Scanned, report: &mut Report) {
+pub(super) fn pair(scanned: &mut Scanned, report: &mut Report) {
     if !balances(&scanned.tokens) || hides_a_table(scanned) {
         scanned.tokens = repair(scanned, report);
     }

@@ -1,16 +1,17 @@
 //! The declarations of a file.
 
 use super::ast::{Declaration, DeclarationKind, Expr, Formula, Item, Name, Table, Type, Variable, Variant};
-use super::codes;
 use super::expressions::invalid;
-use super::layout::{DECLARATION_WORDS, Entry, Level};
+use super::keywords::starts_declaration;
+use super::layout::{Entry, Level};
 use super::node::{Node, Rule};
 use super::reader::Reader;
 use super::scan::{Kind, is_line_end};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 
 impl Reader<'_> {
-    pub fn declarations(&mut self) -> Vec<Declaration> {
+    pub(super) fn declarations(&mut self) -> Vec<Declaration> {
         let mut declarations = Vec::new();
         let mut refused: Option<Entry> = None;
         for entry in self.scanned.entries(0..self.scanned.tokens.len(), Level::File) {
@@ -40,7 +41,7 @@ impl Reader<'_> {
             matches!(self.scanned.word(refused.tokens.start), "table" | "private" | "band" | "enum" | "rarity");
         let at_margin = self.scanned.tokens[first].starts_line && self.scanned.indent(first) == 0;
         let belongs = !at_margin || word == "}" || takes_a_body && self.scanned.word(refused.tokens.end - 1) != "}";
-        belongs && word != "private" && !DECLARATION_WORDS.contains(&word)
+        belongs && word != "private" && !starts_declaration(word)
     }
 
     fn declaration(&mut self, node: &Node) -> DeclarationKind {
@@ -82,7 +83,7 @@ impl Reader<'_> {
         let mut names: Vec<Name> =
             scanned.own_tokens(entry).filter(declares).filter_map(|at| self.seeming_name(at)).collect();
         // With no keyword, or one that is misspelt, the first word may be the name.
-        if !DECLARATION_WORDS.contains(&word) || word == "rarity" {
+        if !starts_declaration(word) || word == "rarity" {
             names.extend(self.seeming_name(first));
         }
         match (word, self.braces_of(entry).first()) {
@@ -163,7 +164,7 @@ impl Reader<'_> {
         items
     }
 
-    pub fn item(&mut self, node: &Node) -> Item {
+    pub(super) fn item(&mut self, node: &Node) -> Item {
         Item {
             name: self.name(&node.need(Rule::name)),
             label: self.label(node),
@@ -188,7 +189,7 @@ impl Reader<'_> {
         owner.part(Rule::parameters).map(|list| self.names(&list, Rule::name)).unwrap_or_default()
     }
 
-    pub fn formula(&mut self, node: &Node) -> Formula {
+    pub(super) fn formula(&mut self, node: &Node) -> Formula {
         let name = self.name(&node.need(Rule::name));
         Formula { name, parameters: self.parameters(node), body: self.expression_of(&node.need(Rule::value)) }
     }

@@ -1,7 +1,7 @@
 //! Bytes to text.
 
-use super::codes;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::limits::{FILE_BYTES, SOURCE_BYTES};
 use crate::source::{FileId, Span};
 
@@ -11,7 +11,7 @@ const CONTEXT_BYTES: usize = 200;
 
 /// How a file's text is stored, going by its first bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
+pub(crate) enum Encoding {
     Utf8,
     Utf8WithMark,
     Utf16Little,
@@ -19,7 +19,7 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    pub fn of(bytes: &[u8]) -> Self {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
         let marked = [Self::Utf8WithMark, Self::Utf16Little, Self::Utf16Big];
         marked.into_iter().find(|encoding| bytes.starts_with(encoding.mark())).unwrap_or(Self::Utf8)
     }
@@ -33,7 +33,7 @@ impl Encoding {
         }
     }
 
-    pub fn encode(self, text: &str) -> Vec<u8> {
+    pub(crate) fn encode(self, text: &str) -> Vec<u8> {
         let mut bytes = self.mark().to_vec();
         match self {
             Self::Utf8 | Self::Utf8WithMark => bytes.extend(text.as_bytes()),
@@ -45,14 +45,14 @@ impl Encoding {
 }
 
 /// The mistake, placed in the file `first`, if a rule set of so many bytes is not to be read.
-pub fn refuse_total(first: FileId, bytes: usize) -> Option<Diagnostic> {
+pub(crate) fn refuse_total(first: FileId, bytes: usize) -> Option<Diagnostic> {
     let title = format!("the files are together larger than the limit of {} MiB", SOURCE_BYTES >> 20);
     (bytes > SOURCE_BYTES).then(|| Diagnostic::new(codes::TEXT_LIMIT, Span::new(first, 0..0), title))
 }
 
 /// The text of a file, whatever its encoding. If it cannot be read, this is as much text as the
 /// diagnostic needs, and is not to be parsed.
-pub fn decode(id: FileId, bytes: &[u8]) -> (String, Option<Diagnostic>) {
+pub(crate) fn decode(id: FileId, bytes: &[u8]) -> (String, Option<Diagnostic>) {
     let start = Span::new(id, 0..0);
     if bytes.len() > FILE_BYTES {
         let title = format!("this file is larger than the limit of {} MiB", FILE_BYTES >> 20);

@@ -1,22 +1,22 @@
 //! Expressions and patterns, but for their operators.
 
 use super::ast::{Arm, Choice, Expr, ExprKind, Pattern};
-use super::codes;
 use super::layout::{Entry, Level};
 use super::node::{Node, Nodes, Rule};
 use super::reader::Reader;
+use crate::diagnostic::codes;
 use crate::source::Span;
 
-pub fn expr(kind: ExprKind, span: Span) -> Expr {
+pub(super) fn expr(kind: ExprKind, span: Span) -> Expr {
     Expr { kind: Box::new(kind), span }
 }
 
-pub fn invalid(span: Span) -> Expr {
+pub(super) fn invalid(span: Span) -> Expr {
     expr(ExprKind::Invalid, span)
 }
 
 impl Reader<'_> {
-    pub fn lone_expression(&mut self) -> Option<Expr> {
+    pub(super) fn lone_expression(&mut self) -> Option<Expr> {
         let entry = Entry { tokens: 0..self.scanned.tokens.len(), has_colon: false };
         if entry.tokens.is_empty() {
             let mistake = self.report.error(codes::SYNTAX, 0..0, "there is nothing here to work out");
@@ -27,7 +27,7 @@ impl Reader<'_> {
     }
 
     /// An `expr` or a `sum`.
-    pub fn expression(&mut self, node: &Node) -> Expr {
+    pub(super) fn expression(&mut self, node: &Node) -> Expr {
         let mut parts = node.parts();
         match parts.next_if(Rule::conditional) {
             Some(conditional) => self.conditional(&conditional),
@@ -37,17 +37,17 @@ impl Reader<'_> {
     }
 
     /// The expression of a node that has one, such as `where …`.
-    pub fn expression_of(&mut self, owner: &Node) -> Expr {
+    pub(super) fn expression_of(&mut self, owner: &Node) -> Expr {
         self.expression(&owner.need(Rule::expr))
     }
 
     /// The expression of the part that is a `clause`, if there is one.
-    pub fn clause(&mut self, parts: &Nodes, clause: Rule) -> Option<Expr> {
+    pub(super) fn clause(&mut self, parts: &Nodes, clause: Rule) -> Option<Expr> {
         parts.part(clause).map(|clause| self.expression_of(&clause))
     }
 
     /// Nothing if one has a mistake such as `0,3%`, after which not even their number is known.
-    pub fn arguments(&mut self, node: &Node) -> Option<Vec<Expr>> {
+    pub(super) fn arguments(&mut self, node: &Node) -> Option<Vec<Expr>> {
         let mistakes = self.report.count();
         Some(self.parenthesised(node)).filter(|_| self.report.count() == mistakes)
     }
@@ -59,7 +59,7 @@ impl Reader<'_> {
         arguments
     }
 
-    pub fn bounds(&mut self, node: &Node) -> (Expr, Expr) {
+    pub(super) fn bounds(&mut self, node: &Node) -> (Expr, Expr) {
         let mut parts = node.parts();
         let [least, _dots, most] = std::array::from_fn(|_| parts.take_one());
         (self.expression(&least), self.expression(&most))
@@ -78,7 +78,7 @@ impl Reader<'_> {
         built.flatten().unwrap_or_else(|| invalid(node.span()))
     }
 
-    pub fn primary(&mut self, node: &Node) -> Expr {
+    pub(super) fn primary(&mut self, node: &Node) -> Expr {
         let kind = match node.rule() {
             Rule::number => self.number(node),
             Rule::reference => self.reference(node.parts()),
@@ -109,7 +109,7 @@ impl Reader<'_> {
     }
 
     /// The arms of a `match`. One that is refused gets a pattern that is `Invalid`, and the body `refused`.
-    pub fn arms<T>(
+    pub(super) fn arms<T>(
         &mut self,
         node: &Node,
         rule: Rule,
@@ -133,7 +133,7 @@ impl Reader<'_> {
         arms
     }
 
-    pub fn pattern(&mut self, node: &Node) -> Pattern {
+    pub(super) fn pattern(&mut self, node: &Node) -> Pattern {
         let choices = node.parts().only(Rule::choice).map(|choice| self.choice(choice.parts())).collect();
         Pattern { choices, span: node.span() }
     }

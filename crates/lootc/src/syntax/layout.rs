@@ -2,16 +2,12 @@
 
 use std::ops::Range;
 
+use super::keywords::starts_declaration;
 use super::scan::{Kind, Scanned};
-
-pub const DECLARATION_WORDS: [&str; 13] = [
-    "table", "item", "tag", "enum", "rarity", "property", "input", "state", "require", "formula", "band", "assert",
-    "patch",
-];
 
 /// What a run of entries holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub(super) enum Level {
     File,
     Block,
     /// The body of a `patch table`.
@@ -20,14 +16,14 @@ pub enum Level {
 
 /// A declaration, a line, an arm or a row.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub(super) struct Entry {
     pub tokens: Range<usize>,
     /// Outside any brackets.
     pub has_colon: bool,
 }
 
 /// The entries among some tokens, one at a time.
-pub struct Entries<'s> {
+pub(super) struct Entries<'s> {
     scanned: &'s Scanned<'s>,
     left: Range<usize>,
     level: Level,
@@ -44,17 +40,17 @@ struct Shape {
 }
 
 impl<'t> Scanned<'t> {
-    pub fn entries(&'t self, tokens: Range<usize>, level: Level) -> Entries<'t> {
+    pub(super) fn entries(&'t self, tokens: Range<usize>, level: Level) -> Entries<'t> {
         Entries { scanned: self, left: tokens, level }
     }
 
     /// The tokens between a `{` and its `}`.
-    pub fn inside(&self, brace: usize) -> Range<usize> {
+    pub(super) fn inside(&self, brace: usize) -> Range<usize> {
         brace + 1..self.tokens[brace].partner as usize
     }
 
     /// An entry's tokens, without what its braces hold or their `}`.
-    pub fn own_tokens(&self, entry: &Entry) -> impl Iterator<Item = usize> {
+    pub(super) fn own_tokens(&self, entry: &Entry) -> impl Iterator<Item = usize> {
         let end = entry.tokens.end;
         let after = |&index: &usize| match self.tokens.get(index)? {
             token if token.partner != 0 && token.kind != Kind::Open => Some(token.partner as usize + 1),
@@ -64,14 +60,14 @@ impl<'t> Scanned<'t> {
     }
 
     /// An entry's tokens that are outside all brackets, and the opening brackets.
-    pub fn outer_tokens(&self, entry: &Entry) -> impl Iterator<Item = usize> {
+    pub(super) fn outer_tokens(&self, entry: &Entry) -> impl Iterator<Item = usize> {
         let end = entry.tokens.end;
         let after = |&index: &usize| Some(index.max(self.tokens.get(index)?.partner as usize) + 1);
         std::iter::successors(Some(entry.tokens.start), after).take_while(move |&index| index < end)
     }
 
     /// Whether a line starts here in a way that only a declaration can.
-    pub fn starts_declaration(&self, index: usize) -> bool {
+    pub(super) fn starts_declaration(&self, index: usize) -> bool {
         let [word, next] = [index, index + 1].map(|index| self.word(index));
         let on_this_line =
             self.tokens.get(index + 1).filter(|next| self.tokens[index].starts_line && !next.starts_line);
@@ -82,13 +78,13 @@ impl<'t> Scanned<'t> {
             ("assert", Some(Kind::Text)) => true,
             ("require" | "patch", Some(Kind::Keyword)) => matches!(next, "not" | "item"),
             (_, Some(Kind::Word)) if is_count || matches!(next, "weight" | "has" | "from") => false,
-            (_, Some(Kind::Word)) => word == "private" || DECLARATION_WORDS.contains(&word),
+            (_, Some(Kind::Word)) => word == "private" || starts_declaration(word),
             _ => false,
         }
     }
 
     /// Whether this comma has a digit on each side.
-    pub fn is_between_digits(&self, comma: usize) -> bool {
+    pub(super) fn is_between_digits(&self, comma: usize) -> bool {
         let (at, bytes) = (self.tokens[comma].start as usize, self.text.as_bytes());
         [at.wrapping_sub(1), at + 1].iter().all(|&side| bytes.get(side).is_some_and(u8::is_ascii_digit))
     }

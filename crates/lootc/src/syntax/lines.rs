@@ -12,11 +12,11 @@ fn invalid_line(action: Action, span: Span) -> Line {
 
 impl Reader<'_> {
     /// The lines in the braces of `owner`.
-    pub fn body(&mut self, owner: &Node) -> Block {
+    pub(super) fn body(&mut self, owner: &Node) -> Block {
         self.block(owner.need(Rule::braces).brace())
     }
 
-    pub fn block(&mut self, brace: usize) -> Block {
+    pub(super) fn block(&mut self, brace: usize) -> Block {
         let mut lines = Vec::new();
         self.each_inside(brace, Level::Block, |reader, entry| {
             let rule = if entry.has_colon { Rule::odds_line_entry } else { Rule::line_entry };
@@ -31,7 +31,7 @@ impl Reader<'_> {
     }
 
     /// The blocks of a refused line are still read, for the mistakes in them.
-    pub fn refused_line(&mut self, entry: &Entry) -> Line {
+    pub(super) fn refused_line(&mut self, entry: &Entry) -> Line {
         let find = |word| self.scanned.own_tokens(entry).find(|&index| self.scanned.word(index) == word);
         let binds = find("let").filter(|index| index + 1 < entry.tokens.end).and_then(|at| self.seeming_name(at + 1));
         let holds_lines = find("match").is_none() && !self.scanned.starts_declaration(entry.tokens.start);
@@ -129,7 +129,7 @@ impl Reader<'_> {
     }
 
     /// The `ITEMS` of `owner`.
-    pub fn items(&mut self, owner: &Node) -> Items {
+    pub(super) fn items(&mut self, owner: &Node) -> Items {
         let node = owner.need(Rule::items);
         let mut parts = node.parts();
         let scope = match parts.take_one() {

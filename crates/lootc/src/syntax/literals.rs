@@ -4,17 +4,18 @@ use dashu_int::UBig;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ast::{ExprKind, Name, Text};
+use super::limits;
 use super::node::{Node, Rule};
 use super::quote::is_name;
 use super::reader::Reader;
 use super::scan::{Kind, is_refused};
-use super::{codes, limits};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::number::Number;
 use crate::source::Span;
 
 impl Reader<'_> {
-    pub fn name(&mut self, node: &Node) -> Name {
+    pub(super) fn name(&mut self, node: &Node) -> Name {
         let name = self.name_at(node.span());
         if !is_name(&name.text) {
             let mistake = self.control_character(name.span, "name").unwrap_or_else(|| {
@@ -29,12 +30,12 @@ impl Reader<'_> {
     }
 
     /// Every part of `node` that is a `rule`, as a name.
-    pub fn names(&mut self, node: &Node, rule: Rule) -> Vec<Name> {
+    pub(super) fn names(&mut self, node: &Node, rule: Rule) -> Vec<Name> {
         node.parts().only(rule).map(|name| self.name(&name)).collect()
     }
 
     /// What a token of a refused entry would be as a name.
-    pub fn seeming_name(&self, index: usize) -> Option<Name> {
+    pub(super) fn seeming_name(&self, index: usize) -> Option<Name> {
         let could_be = matches!(self.scanned.kind(index)?, Kind::Word | Kind::Keyword | Kind::Tag | Kind::Bad);
         could_be.then(|| self.name_at(self.token_span(index)))
     }
@@ -45,7 +46,7 @@ impl Reader<'_> {
         Name { text: if bare.is_ascii() { bare.into() } else { bare.nfc().collect::<String>().into() }, span }
     }
 
-    pub fn label(&mut self, owner: &Node) -> Option<Text> {
+    pub(super) fn label(&mut self, owner: &Node) -> Option<Text> {
         let span = owner.part(Rule::text)?.span();
         let mut inside = self.source(span).chars();
         inside.next();
@@ -70,7 +71,7 @@ impl Reader<'_> {
         Some(self.report.error(codes::BAD_CHARACTER, at..at + found.len_utf8(), title).help("delete it"))
     }
 
-    pub fn number(&mut self, node: &Node) -> ExprKind {
+    pub(super) fn number(&mut self, node: &Node) -> ExprKind {
         let written = node.text();
         let figures = written.trim_end_matches(['%', ' ']);
         let percent = figures.len() < written.len();

@@ -3,11 +3,11 @@
 //! `scan` finds the tokens, `brackets` pairs them up and `layout` cuts them into entries. Each entry is
 //! parsed by `grammar.pest` and built into the tree; one that fails is explained by `mistakes`.
 
-pub mod ast;
-pub mod codes;
-pub mod limits;
-pub mod outline;
-pub mod walk;
+pub(crate) mod ast;
+pub(crate) mod keywords;
+pub(crate) mod limits;
+pub(crate) mod outline;
+pub(crate) mod walk;
 
 mod assertions;
 mod bands;
@@ -29,10 +29,9 @@ mod scan;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{Encoding, decode, refuse_total};
-pub use layout::DECLARATION_WORDS;
-pub use quote::{KEYWORDS, is_name, quote_label, quote_name, quote_table_name, quote_tag};
-pub use scan::{continues_word, is_line_end, is_lone_comma};
+pub(crate) use decode::{Encoding, decode, refuse_total};
+pub(crate) use quote::{is_name, quote_label, quote_name, quote_table_name, quote_tag};
+pub(crate) use scan::{continues_word, is_line_end, is_lone_comma};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::FileId;
@@ -50,7 +49,7 @@ pub fn parse(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> ast::
 }
 
 /// One expression, as typed on a command line.
-pub fn parse_expression(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<ast::Expr> {
+pub(crate) fn parse_expression(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<ast::Expr> {
     let mut report = Report::new(id);
     let scanned = scan::scan(text, &mut report);
     let expression = Reader::new(&scanned, &mut report).lone_expression();

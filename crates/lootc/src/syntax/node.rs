@@ -15,7 +15,7 @@ use crate::source::{FileId, Span};
 struct Grammar;
 
 /// An entry's masked text, with `{}` for each pair of braces.
-pub struct Skeleton<'s> {
+pub(super) struct Skeleton<'s> {
     text: Cow<'s, str>,
     /// The entry's place in the file.
     pub span: Span,
@@ -30,13 +30,13 @@ struct Cut {
 }
 
 /// The furthest place in the file that the grammar reached, and what it wanted there.
-pub struct Failure {
+pub(super) struct Failure {
     pub at: usize,
     pub expected: Vec<Rule>,
 }
 
 impl<'s> Skeleton<'s> {
-    pub fn new(scanned: &'s Scanned, entry: &Entry, file: FileId) -> Self {
+    pub(super) fn new(scanned: &'s Scanned, entry: &Entry, file: FileId) -> Self {
         let tokens = &scanned.tokens;
         let span = Span { file, start: tokens[entry.tokens.start].start, end: tokens[entry.tokens.end - 1].end };
         let (mut text, mut cuts, mut from) = (String::new(), Vec::new(), span.start as usize);
@@ -50,7 +50,7 @@ impl<'s> Skeleton<'s> {
         Self { text: if cuts.is_empty() { tail.into() } else { (text + tail).into() }, span, cuts }
     }
 
-    pub fn parse(&self, rule: Rule) -> Result<Nodes<'_>, Failure> {
+    pub(super) fn parse(&self, rule: Rule) -> Result<Nodes<'_>, Failure> {
         Grammar::parse(rule, &self.text).map(|pairs| Nodes { pairs, skeleton: self }).map_err(|error| {
             let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
             let expected = match error.variant {
@@ -71,84 +71,84 @@ impl<'s> Skeleton<'s> {
 }
 
 #[derive(Clone)]
-pub struct Node<'n> {
+pub(super) struct Node<'n> {
     pair: Pair<'n, Rule>,
     skeleton: &'n Skeleton<'n>,
 }
 
 impl<'n> Node<'n> {
-    pub fn rule(&self) -> Rule {
+    pub(super) fn rule(&self) -> Rule {
         self.pair.as_rule()
     }
 
     /// As masked: a name in backticks and a label are filler here.
-    pub fn text(&self) -> &'n str {
+    pub(super) fn text(&self) -> &'n str {
         self.pair.as_str().trim_ascii_end()
     }
 
-    pub fn span(&self) -> Span {
+    pub(super) fn span(&self) -> Span {
         let start = self.pair.as_span().start();
         let [start, end] = [start, start + self.text().len()].map(|at| self.skeleton.in_file(at));
         Span::new(self.skeleton.span.file, start..end)
     }
 
-    pub fn parts(&self) -> Nodes<'n> {
+    pub(super) fn parts(&self) -> Nodes<'n> {
         Nodes { pairs: self.pair.clone().into_inner(), skeleton: self.skeleton }
     }
 
-    pub fn part(&self, rule: Rule) -> Option<Node<'n>> {
+    pub(super) fn part(&self, rule: Rule) -> Option<Node<'n>> {
         self.parts().part(rule)
     }
 
-    pub fn need(&self, rule: Rule) -> Node<'n> {
+    pub(super) fn need(&self, rule: Rule) -> Node<'n> {
         self.parts().need(rule)
     }
 
     /// The index of the `{` of a `braces` node.
-    pub fn brace(&self) -> usize {
+    pub(super) fn brace(&self) -> usize {
         self.skeleton.last_cut(self.pair.as_span().end()).expect("braces come from a cut").brace
     }
 }
 
 /// The parts of a node, or of an entry.
 #[derive(Clone)]
-pub struct Nodes<'n> {
+pub(super) struct Nodes<'n> {
     pairs: Pairs<'n, Rule>,
     skeleton: &'n Skeleton<'n>,
 }
 
 impl<'n> Nodes<'n> {
-    pub fn part(&self, rule: Rule) -> Option<Node<'n>> {
+    pub(super) fn part(&self, rule: Rule) -> Option<Node<'n>> {
         self.clone().only(rule).next()
     }
 
     /// A part that the grammar does not let be left out.
-    pub fn need(&self, rule: Rule) -> Node<'n> {
+    pub(super) fn need(&self, rule: Rule) -> Node<'n> {
         self.part(rule).expect("the grammar demands this part")
     }
 
     /// The next part, where the grammar promises one.
-    pub fn take_one(&mut self) -> Node<'n> {
+    pub(super) fn take_one(&mut self) -> Node<'n> {
         self.next().expect("the grammar demands another part")
     }
 
-    pub fn only(self, rule: Rule) -> impl Iterator<Item = Node<'n>> {
+    pub(super) fn only(self, rule: Rule) -> impl Iterator<Item = Node<'n>> {
         self.filter(move |node| node.rule() == rule)
     }
 
-    pub fn peek(&self) -> Option<Rule> {
+    pub(super) fn peek(&self) -> Option<Rule> {
         self.pairs.peek().map(|pair| pair.as_rule())
     }
 
-    pub fn next_if(&mut self, rule: Rule) -> Option<Node<'n>> {
+    pub(super) fn next_if(&mut self, rule: Rule) -> Option<Node<'n>> {
         if self.peek() == Some(rule) { self.next() } else { None }
     }
 
-    pub fn left(&self) -> usize {
+    pub(super) fn left(&self) -> usize {
         self.pairs.len()
     }
 
-    pub fn entry_span(&self) -> Span {
+    pub(super) fn entry_span(&self) -> Span {
         self.skeleton.span
     }
 }

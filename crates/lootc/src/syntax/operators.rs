@@ -1,11 +1,11 @@
 //! Precedence, and the ranges that could be read two ways.
 
 use super::ast::{Comparison, Expr, ExprKind, Operator};
-use super::codes;
 use super::expressions::{expr, invalid};
 use super::node::{Node, Nodes, Rule};
 use super::reader::Reader;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::source::Span;
 
 /// Loosest first.
@@ -29,7 +29,7 @@ enum Infix {
     Dots,
 }
 
-pub fn comparison(sign: &str) -> Comparison {
+pub(super) fn comparison(sign: &str) -> Comparison {
     match sign {
         "==" => Comparison::Equal,
         "!=" => Comparison::NotEqual,
@@ -58,7 +58,7 @@ fn infix(sign: &str) -> (Infix, Binding, Binding) {
 
 impl Reader<'_> {
     /// A flat chain of operands and operators.
-    pub fn operators(&mut self, mut parts: Nodes, span: Span) -> Expr {
+    pub(super) fn operators(&mut self, mut parts: Nodes, span: Span) -> Expr {
         let is_link = |node: &Node| matches!(node.rule(), Rule::operator | Rule::arithmetic | Rule::prefix | Rule::dot);
         let links = parts.clone().filter(is_link).count();
         self.chained(links, span, |reader| reader.climb(&mut parts, Binding::Or)).unwrap_or_else(|| invalid(span))
@@ -185,7 +185,7 @@ impl Reader<'_> {
     }
 
     /// Refuses `4-14` where a designer may well mean `4..14`: with spaces too, if `even_spaced`.
-    pub fn not_a_dashed_range(&mut self, value: Expr, even_spaced: bool) -> Expr {
+    pub(super) fn not_a_dashed_range(&mut self, value: Expr, even_spaced: bool) -> Expr {
         let ExprKind::Binary { operator: Operator::Subtract, left, right } = &*value.kind else { return value };
         let (ExprKind::Number { value: least, .. }, ExprKind::Number { value: most, .. }) = (&*left.kind, &*right.kind)
         else {
@@ -198,7 +198,7 @@ impl Reader<'_> {
         let range = format!("{}..{}", self.source(left.span), self.source(right.span));
         let mistake =
             Diagnostic::new(codes::AMBIGUOUS_RANGE, value.span, format!("`{written}` is a subtraction, not a range"))
-                .label(format!("this comes to {}", crate::number::show(&(least - most))));
+                .label(format!("this comes to {}", crate::text::number::show(&(least - most))));
         self.refuse(mistake.fix("write a range with two dots", value.span, range))
     }
 }

@@ -79,7 +79,7 @@ pub fn outline(id: FileId, text: &str) -> Outline {
 }
 
 impl Reader<'_> {
-    pub fn record(&mut self, rule: Rule, parts: &Nodes) {
+    pub(super) fn record(&mut self, rule: Rule, parts: &Nodes) {
         let Some(mut phrases) = self.phrases.take() else { return };
         let form = match rule {
             Rule::declaration_entry => Form::Declaration,
@@ -93,7 +93,7 @@ impl Reader<'_> {
         self.phrases = Some(phrases);
     }
 
-    pub fn record_markdown_rule(&mut self, entry: &Entry) {
+    pub(super) fn record_markdown_rule(&mut self, entry: &Entry) {
         let span = self.entry_span(entry);
         if let Some(phrases) = &mut self.phrases {
             phrases.push(Phrase { form: Form::MarkdownRule, span, words: Vec::new() });

@@ -6,7 +6,7 @@ use super::node::{Node, Rule};
 use super::reader::Reader;
 
 impl Reader<'_> {
-    pub fn patch(&mut self, node: &Node) -> Patch {
+    pub(super) fn patch(&mut self, node: &Node) -> Patch {
         let mut parts = node.parts();
         parts.next_if(Rule::kw_patch);
         parts.next_if(Rule::kw_item);
@@ -23,7 +23,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn edits(&mut self, brace: usize) -> Vec<Edit> {
+    pub(super) fn edits(&mut self, brace: usize) -> Vec<Edit> {
         let mut edits = Vec::new();
         self.each_inside(brace, Level::Edits, |reader, entry| {
             let kind = reader.read(entry, Rule::edit_entry, |reader, mut parts| reader.edit(&parts.take_one()));

@@ -5,13 +5,14 @@ use super::node::{Nodes, Rule, Skeleton};
 use super::outline::Phrase;
 use super::report::Report;
 use super::scan::{Kind, Scanned};
-use super::{codes, limits, mistakes};
+use super::{limits, mistakes};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::limits::NESTING;
 use crate::source::Span;
 
 /// Builds one file's tree. Each kind of node has its methods in a file of its own.
-pub struct Reader<'a> {
+pub(super) struct Reader<'a> {
     pub scanned: &'a Scanned<'a>,
     pub report: &'a mut Report,
     /// Operators and `else if`s around the value that is being built.
@@ -25,24 +26,24 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(scanned: &'a Scanned<'a>, report: &'a mut Report) -> Self {
+    pub(super) fn new(scanned: &'a Scanned<'a>, report: &'a mut Report) -> Self {
         Self { scanned, report, chain: 0, in_parentheses: false, refusals: 0, phrases: None }
     }
 
-    pub fn source(&self, span: Span) -> &'a str {
+    pub(super) fn source(&self, span: Span) -> &'a str {
         &self.scanned.text[span.range()]
     }
 
-    pub fn token_span(&self, index: usize) -> Span {
+    pub(super) fn token_span(&self, index: usize) -> Span {
         self.report.span(self.scanned.tokens[index].range())
     }
 
-    pub fn entry_span(&self, entry: &Entry) -> Span {
+    pub(super) fn entry_span(&self, entry: &Entry) -> Span {
         self.token_span(entry.tokens.start).to(self.token_span(entry.tokens.end - 1))
     }
 
     /// Calls `visit` with each entry between a `{` and its `}`.
-    pub fn each_inside(&mut self, brace: usize, level: Level, mut visit: impl FnMut(&mut Self, &Entry)) {
+    pub(super) fn each_inside(&mut self, brace: usize, level: Level, mut visit: impl FnMut(&mut Self, &Entry)) {
         let outer = std::mem::take(&mut self.in_parentheses);
         let mut refused: Option<Entry> = None;
         for entry in self.scanned.entries(self.scanned.inside(brace), level) {
@@ -67,23 +68,28 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the grammar would take this as a line of a table.
-    pub fn fits_as_line(&self, entry: &Entry) -> bool {
+    pub(super) fn fits_as_line(&self, entry: &Entry) -> bool {
         let skeleton = Skeleton::new(self.scanned, entry, self.entry_span(entry).file);
         [Rule::odds_line_entry, Rule::line_entry].into_iter().any(|rule| skeleton.parse(rule).is_ok())
     }
 
     /// Whether the end of these braces is only a guess.
-    pub fn is_unclosed(&self, brace: usize) -> bool {
+    pub(super) fn is_unclosed(&self, brace: usize) -> bool {
         self.scanned.word(self.scanned.inside(brace).end).is_empty()
     }
 
     /// The `{` of each pair of braces in an entry.
-    pub fn braces_of(&self, entry: &Entry) -> Vec<usize> {
+    pub(super) fn braces_of(&self, entry: &Entry) -> Vec<usize> {
         self.scanned.own_tokens(entry).filter(|&index| self.scanned.kind(index) == Some(Kind::OpenBrace)).collect()
     }
 
     /// What `build` makes of the entry, or nothing if it does not fit `rule`, which is then reported.
-    pub fn read<T>(&mut self, entry: &Entry, rule: Rule, build: impl FnOnce(&mut Self, Nodes) -> T) -> Option<T> {
+    pub(super) fn read<T>(
+        &mut self,
+        entry: &Entry,
+        rule: Rule,
+        build: impl FnOnce(&mut Self, Nodes) -> T,
+    ) -> Option<T> {
         let mistake = match self.vet(entry) {
             Err(mistake) => mistake.map(|mistake| *mistake),
             Ok(()) => match Skeleton::new(self.scanned, entry, self.entry_span(entry).file).parse(rule) {
@@ -143,7 +149,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Runs `build` under `links` more operators, unless the tree would grow too deep.
-    pub fn chained<T>(&mut self, links: usize, span: Span, build: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(super) fn chained<T>(&mut self, links: usize, span: Span, build: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.chain + links > limits::CHAIN {
             let title = format!("more than {} operators or `else if`s are chained here", limits::CHAIN);
             let start = Span { end: span.start, ..span };

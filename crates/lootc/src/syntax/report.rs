@@ -2,29 +2,30 @@
 
 use std::ops::Range;
 
-use super::{codes, limits};
+use super::limits;
+use crate::diagnostic::codes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};
 
-pub struct Report {
+pub(super) struct Report {
     file: FileId,
     found: Vec<Diagnostic>,
 }
 
 impl Report {
-    pub fn new(file: FileId) -> Self {
+    pub(super) fn new(file: FileId) -> Self {
         Self { file, found: Vec::new() }
     }
 
-    pub fn span(&self, range: Range<usize>) -> Span {
+    pub(super) fn span(&self, range: Range<usize>) -> Span {
         Span::new(self.file, range)
     }
 
-    pub fn error(&self, code: Code, range: Range<usize>, title: impl Into<String>) -> Diagnostic {
+    pub(super) fn error(&self, code: Code, range: Range<usize>, title: impl Into<String>) -> Diagnostic {
         Diagnostic::new(code, self.span(range), title)
     }
 
-    pub fn add(&mut self, mistake: Diagnostic) {
+    pub(super) fn add(&mut self, mistake: Diagnostic) {
         if self.found.len() < limits::MISTAKES {
             self.found.push(mistake);
         } else if !self.is_full() {
@@ -34,15 +35,15 @@ impl Report {
         }
     }
 
-    pub fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.found.len()
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.found.len() > limits::MISTAKES
     }
 
-    pub fn finish(mut self, diagnostics: &mut Vec<Diagnostic>) {
+    pub(super) fn finish(mut self, diagnostics: &mut Vec<Diagnostic>) {
         self.found.sort_by_key(|mistake| mistake.primary.span);
         diagnostics.append(&mut self.found);
     }

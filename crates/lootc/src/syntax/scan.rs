@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use super::quote::is_keyword;
+use super::brackets;
+use super::keywords::is_reserved;
 use super::report::Report;
-use super::{brackets, codes};
+use crate::diagnostic::codes;
 use crate::source::Span;
 
 const OPENING_QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const CLOSING_QUOTES: [char; 3] = ['"', '”', '“'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(super) enum Kind {
     /// A name, with or without backticks, or a word such as `table` that is only special in its place.
     Word,
     Keyword,
@@ -38,7 +39,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token {
+pub(super) struct Token {
     pub kind: Kind,
     pub starts_line: bool,
     pub start: u32,
@@ -48,12 +49,12 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn range(self) -> Range<usize> {
+    pub(super) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
 
-pub struct Scanned<'t> {
+pub(super) struct Scanned<'t> {
     pub text: &'t str,
     /// As long as `text`, with spaces between tokens and filler between quotes.
     pub masked: String,
@@ -63,53 +64,53 @@ pub struct Scanned<'t> {
 
 impl<'t> Scanned<'t> {
     /// The text of a token, or nothing past the last.
-    pub fn word(&self, index: usize) -> &'t str {
+    pub(super) fn word(&self, index: usize) -> &'t str {
         self.tokens.get(index).map_or("", |token| &self.text[token.range()])
     }
 
-    pub fn kind(&self, index: usize) -> Option<Kind> {
+    pub(super) fn kind(&self, index: usize) -> Option<Kind> {
         self.tokens.get(index).map(|token| token.kind)
     }
 
     /// The width of the space before a token that starts its line.
-    pub fn indent(&self, index: usize) -> usize {
+    pub(super) fn indent(&self, index: usize) -> usize {
         let before = self.text[..self.tokens[index].start as usize].chars().rev();
         before.take_while(|&found| is_space(found)).map(|found| if found == '\t' { 4 } else { 1 }).sum()
     }
 }
 
-pub fn starts_word(character: char) -> bool {
+pub(super) fn starts_word(character: char) -> bool {
     character.is_ascii_alphabetic() || character == '_' || !character.is_ascii() && pest::unicode::XID_START(character)
 }
 
-pub fn continues_word(character: char) -> bool {
+pub(crate) fn continues_word(character: char) -> bool {
     character.is_ascii_alphanumeric()
         || character == '_'
         || !character.is_ascii() && pest::unicode::XID_CONTINUE(character)
 }
 
-pub fn is_line_end(character: char) -> bool {
+pub(crate) fn is_line_end(character: char) -> bool {
     matches!(character, '\n' | '\r' | '\u{B}' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 /// With the invisible characters that pasting leaves behind.
-pub fn is_space(character: char) -> bool {
+pub(super) fn is_space(character: char) -> bool {
     !is_line_end(character)
         && (character.is_whitespace()
             || matches!(character, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}'))
 }
 
 /// Whether a comma, on one line, is all that stands between two entries.
-pub fn is_lone_comma(gap: &str) -> bool {
+pub(crate) fn is_lone_comma(gap: &str) -> bool {
     gap.trim_matches(is_space) == ","
 }
 
 /// What neither a name nor a label may hold.
-pub fn is_refused(character: char) -> bool {
+pub(super) fn is_refused(character: char) -> bool {
     character.is_control() || is_line_end(character)
 }
 
-pub fn scan<'t>(text: &'t str, report: &mut Report) -> Scanned<'t> {
+pub(super) fn scan<'t>(text: &'t str, report: &mut Report) -> Scanned<'t> {
     let out = Scanned { text, masked: String::with_capacity(text.len()), tokens: Vec::new(), comments: Vec::new() };
     let mut scanner = Scanner { out, report, starts_line: true };
     while let Some(next) = scanner.rest().chars().next().filter(|_| !scanner.report.is_full()) {
@@ -190,7 +191,7 @@ impl<'t> Scanner<'t, '_> {
                 length += 1 + run(&rest[length + 1..], continues_word);
             }
         }
-        let reserved = previous != "." && is_keyword(&rest[..length]);
+        let reserved = previous != "." && is_reserved(&rest[..length]);
         self.token(if reserved { Kind::Keyword } else { Kind::Word }, length);
     }
 

@@ -123,12 +123,10 @@ fn every_word_but_a_keyword_is_a_name_anywhere() {
         pick @ { @ }; pick @ from @ where @ weight @ x @; pick from @; pick from @ x @; match @ { @: @ } }
         assert mean of @ where @ weight @ from @ == @ when @; assert obtainable @; assert that @
         patch table @ { scale @ by @; remove @; add beside @ { @ }; replace roll @ {} }";
-    let grammar = include_str!("grammar.pest").lines();
-    let words = grammar.filter_map(|line| line.strip_prefix("kw_")?.split(' ').next());
-    for word in words.chain(["x", "x3", "chance", "min", "bool", "iffy"]).filter(|word| !KEYWORDS.contains(word)) {
+    for word in keywords::all().chain(["x3", "bool", "iffy"]).filter(|word| !keywords::is_reserved(word)) {
         assert_eq!(tree(&uses.replace('@', word)), tree(&uses.replace('@', &format!("`{word}`"))), "{word}");
     }
-    for keyword in KEYWORDS {
+    for keyword in keywords::all().filter(|word| keywords::is_reserved(word)) {
         assert_eq!(codes_of(&format!("input {keyword}: bool")).len(), 1, "{keyword}");
     }
 }

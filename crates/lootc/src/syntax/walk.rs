@@ -3,7 +3,7 @@
 use super::ast::{Action, Block, Choice, Expr, ExprKind, Line, Pattern};
 
 /// Visits an expression and all that is inside it.
-pub fn each_expr<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
+pub(crate) fn each_expr<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
     visit(expr);
     let inner = |expr| each_expr(expr, visit);
     match &*expr.kind {
@@ -30,7 +30,7 @@ pub fn each_expr<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
 }
 
 /// The values and the ends of the ranges in a pattern.
-pub fn pattern_ends(pattern: &Pattern) -> impl Iterator<Item = &Expr> {
+pub(crate) fn pattern_ends(pattern: &Pattern) -> impl Iterator<Item = &Expr> {
     pattern.choices.iter().flat_map(|choice| match choice {
         Choice::Value(value) => std::iter::once(value).chain(None),
         Choice::Range { least, most } => std::iter::once(least).chain(most.as_ref()),
@@ -38,7 +38,7 @@ pub fn pattern_ends(pattern: &Pattern) -> impl Iterator<Item = &Expr> {
 }
 
 /// Visits lines at every depth, saying for each whether it is inside a `with`.
-pub fn each_line<'a>(lines: &'a [Line], visit: &mut impl FnMut(&'a Line, bool)) {
+pub(crate) fn each_line<'a>(lines: &'a [Line], visit: &mut impl FnMut(&'a Line, bool)) {
     lines.iter().for_each(|line| descend(line, false, visit));
 }
 

@@ -66,6 +66,7 @@ macro_rules! records {
     ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[allow(unreachable_pub, reason = "only some of what it declares is exported")]
         pub struct $name {
             $($(#[$field_doc])* pub $field: $ty,)*
         }

@@ -3,29 +3,29 @@
 use crate::format::data::Linear;
 
 #[inline(always)]
-pub fn scale(value: i64, scale: i32, offset: i32) -> Option<i64> {
+pub(crate) fn scale(value: i64, scale: i32, offset: i32) -> Option<i64> {
     value.checked_mul(scale.into())?.checked_add(offset.into())
 }
 
 /// The wins of `DropByInputs`, for inputs `a` and `b`.
 #[inline(always)]
-pub fn product(first: Linear, a: i64, second: Linear, b: i64) -> Option<u64> {
+pub(crate) fn product(first: Linear, a: i64, second: Linear, b: i64) -> Option<u64> {
     Some(scale(a, first.scale, first.offset)?.checked_mul(scale(b, second.scale, second.offset)?)?.max(0) as u64)
 }
 
 #[inline]
-pub fn divide(a: i64, b: i64) -> Option<i64> {
+pub(crate) fn divide(a: i64, b: i64) -> Option<i64> {
     let (quotient, remainder) = (a.checked_div(b)?, a.checked_rem(b)?);
     Some(quotient - i64::from(remainder != 0 && (remainder < 0) != (b < 0)))
 }
 
 #[inline]
-pub fn modulo(a: i64, b: i64) -> Option<i64> {
+pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
     let remainder = a.checked_rem(b)?;
     Some(if remainder != 0 && (remainder < 0) != (b < 0) { remainder + b } else { remainder })
 }
 
-pub fn multiply_divide(a: i64, b: i64, c: i64) -> Option<i64> {
+pub(crate) fn multiply_divide(a: i64, b: i64, c: i64) -> Option<i64> {
     let (product, c) = (i128::from(a) * i128::from(b), i128::from(c));
     let quotient = product.checked_div(c)?;
     let rounded_up = quotient * c != product && (product < 0) != (c < 0);
@@ -33,7 +33,7 @@ pub fn multiply_divide(a: i64, b: i64, c: i64) -> Option<i64> {
 }
 
 #[inline]
-pub fn compare_products(a: i64, b: i64, c: i64, d: i64) -> i64 {
+pub(crate) fn compare_products(a: i64, b: i64, c: i64, d: i64) -> i64 {
     (i128::from(a) * i128::from(b)).cmp(&(i128::from(c) * i128::from(d))) as i64
 }
 

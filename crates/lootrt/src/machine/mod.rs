@@ -34,7 +34,7 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    pub fn new(
+    pub(crate) fn new(
         bytes: &[u8],
         Facts { entry, steps_log2, many_registers, drops_inactive, uses_state, .. }: Facts,
     ) -> Self {
@@ -48,22 +48,22 @@ impl Start {
 pub(crate) struct Needs(u64);
 
 impl Needs {
-    pub fn new(facts: Facts) -> Self {
+    pub(crate) fn new(facts: Facts) -> Self {
         Self(u64::from(facts.most_drops) | u64::from(facts.most_properties) << 32 | u64::from(facts.uses_state) << 63)
     }
 
     #[inline(always)]
-    pub fn drops(self) -> usize {
+    pub(crate) fn drops(self) -> usize {
         self.0 as u32 as usize
     }
 
     #[inline(always)]
-    pub fn properties(self) -> usize {
+    pub(crate) fn properties(self) -> usize {
         (self.0 << 1 >> 33) as usize
     }
 
     #[inline(always)]
-    pub fn state(self) -> bool {
+    pub(crate) fn state(self) -> bool {
         self.0 >> 63 == 1
     }
 }
@@ -81,7 +81,7 @@ pub(crate) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     #[inline(always)]
-    pub fn new(
+    pub(crate) fn new(
         view: View<'a>,
         inputs: &'a [i64],
         state: &'a mut [i64],
@@ -93,13 +93,13 @@ impl<'a> Machine<'a> {
 
     /// Not generic, so that every caller shares one interpreter.
     #[inline(never)]
-    pub fn run_fairly(&mut self, start: Start, rng: &mut Rng) -> bool {
+    pub(crate) fn run_fairly(&mut self, start: Start, rng: &mut Rng) -> bool {
         self.run(start, &mut Fair::new(rng))
     }
 
     /// Whether the roll finished.
     #[inline(always)]
-    pub fn run(&mut self, start: Start, dice: &mut impl Dice) -> bool {
+    pub(crate) fn run(&mut self, start: Start, dice: &mut impl Dice) -> bool {
         let (mut few, mut many);
         let registers: &mut [i64] = if start.many_registers {
             many = [0; REGISTERS];
@@ -123,7 +123,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub fn result(&self, finished: bool) -> Result<Filled, Error> {
+    pub(crate) fn result(&self, finished: bool) -> Result<Filled, Error> {
         if finished { Ok(self.out.filled()) } else { refuse(self.refusal) }
     }
 }

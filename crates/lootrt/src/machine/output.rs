@@ -5,7 +5,7 @@ use crate::{RolledProperty, Stack};
 
 /// Under a `limit` the lengths may run past the buffer for a while. What lies there is about to
 /// be discarded, so it is not stored.
-pub struct Output<'a> {
+pub(crate) struct Output<'a> {
     stacks: &'a mut [Stack],
     properties: &'a mut [RolledProperty],
     /// What was there before this roll.
@@ -15,18 +15,18 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     #[inline(always)]
-    pub fn new(stacks: &'a mut [Stack], properties: &'a mut [RolledProperty], kept: Filled) -> Self {
+    pub(crate) fn new(stacks: &'a mut [Stack], properties: &'a mut [RolledProperty], kept: Filled) -> Self {
         Self { stacks, properties, kept, filled: kept }
     }
 
     #[inline(always)]
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.filled.stacks
     }
 
     /// Always writes, and only then counts the drop if there is one: no branch depends on luck.
     #[inline(always)]
-    pub fn push(&mut self, item: u32, count: u32) {
+    pub(crate) fn push(&mut self, item: u32, count: u32) {
         if let Some(stack) = self.stacks.get_mut(self.filled.stacks) {
             *stack = Stack { item, count };
         }
@@ -35,13 +35,13 @@ impl<'a> Output<'a> {
 
     /// Hands the room that is left to `write`, which tells how many drops it made.
     #[inline(always)]
-    pub fn fill(&mut self, write: impl FnOnce(&mut [Stack]) -> Option<usize>) -> Option<()> {
+    pub(crate) fn fill(&mut self, write: impl FnOnce(&mut [Stack]) -> Option<usize>) -> Option<()> {
         self.filled.stacks += write(self.stacks.get_mut(self.filled.stacks..).unwrap_or_default())?;
         Some(())
     }
 
     #[inline]
-    pub fn attach(&mut self, id: u32, value: i64) -> Option<()> {
+    pub(crate) fn attach(&mut self, id: u32, value: i64) -> Option<()> {
         let drop = self.filled.stacks.checked_sub(1).filter(|&drop| drop >= self.kept.stacks)?;
         if let Some(property) = self.properties.get_mut(self.filled.properties) {
             *property = RolledProperty { drop: drop as u32, id, value };
@@ -51,7 +51,7 @@ impl<'a> Output<'a> {
     }
 
     #[inline]
-    pub fn keep(&mut self, most: usize) {
+    pub(crate) fn keep(&mut self, most: usize) {
         let stacks = self.filled.stacks.min(most).max(self.kept.stacks);
         if stacks < self.filled.stacks {
             let stored = self.properties.get(..self.filled.properties).unwrap_or(self.properties);
@@ -61,18 +61,18 @@ impl<'a> Output<'a> {
     }
 
     #[inline(always)]
-    pub fn fits(&self) -> bool {
+    pub(crate) fn fits(&self) -> bool {
         self.filled.stacks <= self.stacks.len() && self.filled.properties <= self.properties.len()
     }
 
     #[inline(always)]
-    pub fn filled(&self) -> Filled {
+    pub(crate) fn filled(&self) -> Filled {
         self.filled
     }
 
     /// Removes this roll's drops of the items that are not wanted, with their properties.
     #[inline]
-    pub fn retain(&mut self, wanted: impl Fn(u32) -> bool) {
+    pub(crate) fn retain(&mut self, wanted: impl Fn(u32) -> bool) {
         let (mut to, mut next_property) = (self.kept, self.kept.properties);
         for position in self.kept.stacks..self.filled.stacks.min(self.stacks.len()) {
             let stack = self.stacks[position];

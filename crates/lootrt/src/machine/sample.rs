@@ -10,20 +10,20 @@ use crate::format::instruction::each::DropByInputs;
 use crate::format::wire::Field;
 
 #[inline(always)]
-pub fn draw(dice: &mut impl Batch, sides: u64) -> u64 {
+pub(crate) fn draw(dice: &mut impl Batch, sides: u64) -> u64 {
     dice.batch(sides);
     dice.die(sides)
 }
 
 #[inline(always)]
-pub fn chance(dice: &mut impl Batch, wins: u64, sides: u64) -> bool {
+pub(crate) fn chance(dice: &mut impl Batch, wins: u64, sides: u64) -> bool {
     dice.batch(sides);
     dice.under(wins, sides)
 }
 
 /// `least + die(span)`, `wins` times in `sides`, and otherwise 0.
 #[inline(always)]
-pub fn count_by_chance(dice: &mut impl Batch, least: u16, span: u16, wins: u64, sides: u32) -> u32 {
+pub(crate) fn count_by_chance(dice: &mut impl Batch, least: u16, span: u16, wins: u64, sides: u32) -> u32 {
     dice.batch(u64::from(sides) * u64::from(span));
     let passed = dice.under(wins, sides.into());
     select_unpredictable(passed, u32::from(least) + dice.die(span.into()) as u32, 0)
@@ -31,7 +31,7 @@ pub fn count_by_chance(dice: &mut impl Batch, least: u16, span: u16, wins: u64, 
 
 /// For inputs that fit in 32 bits, which spares most checks for overflow. One that is not set does not.
 #[inline(always)]
-pub fn by_inputs(drop: DropByInputs, inputs: &[i64], dice: &mut impl Batch) -> Option<Stack> {
+pub(crate) fn by_inputs(drop: DropByInputs, inputs: &[i64], dice: &mut impl Batch) -> Option<Stack> {
     let DropByInputs { slot: Slot { item, least, span }, first, second, sides } = drop;
     let (a, b) = both(inputs, first.input, second.input)?;
     let (narrow_a, narrow_b) = (i64::from(a as i32), i64::from(b as i32));
@@ -44,14 +44,14 @@ pub fn by_inputs(drop: DropByInputs, inputs: &[i64], dice: &mut impl Batch) -> O
 }
 
 #[inline(always)]
-pub fn face(Faces { item, sides, counts }: Faces, dice: &mut impl Batch) -> Stack {
+pub(crate) fn face(Faces { item, sides, counts }: Faces, dice: &mut impl Batch) -> Stack {
     Stack { item, count: counts[draw(dice, sides.into()) as usize % MOST_FACES].into() }
 }
 
 /// Adds to the `count` drops in `room`, and gives the new count. The stack is written and only
 /// then counted, if it holds anything: no branch depends on luck.
 #[inline(always)]
-pub fn put(stack: Stack, room: &mut [Stack], count: usize) -> usize {
+pub(crate) fn put(stack: Stack, room: &mut [Stack], count: usize) -> usize {
     if let Some(place) = room.get_mut(count) {
         *place = stack;
     }
@@ -59,7 +59,7 @@ pub fn put(stack: Stack, room: &mut [Stack], count: usize) -> usize {
 }
 
 /// A bundle, and what its die showed.
-pub struct Picked<'a> {
+pub(crate) struct Picked<'a> {
     column: &'a [u8; BUNDLES],
     extra: u32,
 }
@@ -67,7 +67,7 @@ pub struct Picked<'a> {
 impl Picked<'_> {
     /// Copies all of the bundle, however short it is, and tells its length.
     #[inline(always)]
-    pub fn write(self, places: &mut [Stack; WIDE]) -> Option<usize> {
+    pub(crate) fn write(self, places: &mut [Stack; WIDE]) -> Option<usize> {
         let Bundle { drops, varied, length, .. } = outcome(self.column)?;
         *places = drops;
         let varied = &mut places[usize::from(varied) % WIDE];
@@ -123,7 +123,7 @@ impl<'a> Alias<'a, BUNDLES> {
 }
 
 /// An alias table of drops. Each method adds to the `count` drops in `room`, and gives the new count.
-pub trait Sample: Copy {
+pub(crate) trait Sample: Copy {
     /// A multiple of the product of the dice that one pick rolls.
     fn product(self) -> u64;
 

@@ -19,7 +19,7 @@ const PICK: u8 = 8;
 /// A table's first instruction, decoded ahead. An enum would be slower: all that its variants
 /// share would be loaded and spilled, ahead of a jump through a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Shortcut {
+pub(crate) struct Shortcut {
     /// One of the bits above, or none.
     kind: u8,
     /// The file offset of the alias table, the faces or the instruction.
@@ -33,7 +33,7 @@ pub struct Shortcut {
 }
 
 impl Shortcut {
-    pub fn at(bytes: &[u8], entry: u32) -> Option<Self> {
+    pub(crate) fn at(bytes: &[u8], entry: u32) -> Option<Self> {
         let mut next = entry as usize;
         let first = Instruction::take(bytes, &mut next)?;
         let is_last = matches!(Instruction::take(bytes, &mut next), Some(Instruction::End {}));
@@ -54,7 +54,7 @@ impl Shortcut {
     /// Makes the roll, and tells how many drops it put in `room`. For anything unusual it changes
     /// nothing and gives `None`, which keeps calls and loops out of the caller's code.
     #[inline(always)]
-    pub fn roll(self, bytes: &[u8], inputs: &[i64], rng: &mut Rng, room: &mut [Stack]) -> Option<usize> {
+    pub(crate) fn roll(self, bytes: &[u8], inputs: &[i64], rng: &mut Rng, room: &mut [Stack]) -> Option<usize> {
         let Self { kind, at, header, first, second, stride } = self;
         if kind & FACES != 0 {
             let faces = Faces::read(bytes, at, Pair { first, second, stride }.case(inputs)?)?;

@@ -10,7 +10,7 @@ use crate::format::instruction::{Instruction, MOST_STRAIGHT, dispatch, take_list
 use crate::{Rng, Stack};
 
 /// Whether the code at `entry` is straight, or begins by choosing some that should be.
-pub fn is_at(bytes: &[u8], entry: u32) -> bool {
+pub(crate) fn is_at(bytes: &[u8], entry: u32) -> bool {
     let mut next = entry as usize;
     let mut code = core::iter::from_fn(|| Instruction::take(bytes, &mut next)).take(MOST_STRAIGHT);
     let last = code.find(|instruction| !instruction.is_straight());
@@ -20,7 +20,7 @@ pub fn is_at(bytes: &[u8], entry: u32) -> bool {
 /// Tells how many drops it put in `room`, or leaves `rng` as it was for the interpreter, which
 /// knows what to refuse. The compiler puts whatever may be refused before the first drop.
 #[inline(never)]
-pub fn roll(bytes: &[u8], entry: u32, inputs: &[i64], rng: &mut Rng, room: &mut [Stack]) -> Option<usize> {
+pub(crate) fn roll(bytes: &[u8], entry: u32, inputs: &[i64], rng: &mut Rng, room: &mut [Stack]) -> Option<usize> {
     let mut words = rng.clone();
     let count =
         run(bytes, entry as usize, inputs, &mut Fair::new(&mut words), room).filter(|&count| count <= room.len())?;

@@ -5,23 +5,23 @@ mod depfile;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use lootc::bindings::{self, Language, Prefix};
-use lootc::diagnostic::tidy;
-use lootc::disk::{self, RuleSet, Written};
-use lootc::pipeline::{Analysis, Goal};
-use lootc::{Config, Optimise};
+use crate::bindings::{self, Language, Prefix};
+use crate::diagnostic::tidy;
+use crate::disk::{self, RuleSet, Written};
+use crate::pipeline::{Analysis, Goal};
+use crate::{Config, Optimise};
 
-use crate::compiled;
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::rules::{self, RulesArgs};
-use crate::watch::WatchArgs;
-use crate::words::count;
+use crate::cli::compiled;
+use crate::cli::console::Console;
+use crate::cli::rules::{self, RulesArgs};
+use crate::cli::watch::WatchArgs;
+use crate::failure::{Failure, Fallible};
+use crate::text::words::count;
 
 /// Check the rules, and compile them to the table that the game loads
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     /// Where to write the table, or `-` for stdout [default: `output` in loot.toml]
@@ -79,12 +79,12 @@ fn emit(text: &str) -> Result<(Language, PathBuf), &'static str> {
     }
 }
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     args.watch.run(&args.rules, console, |console| args.build(console))
 }
 
 impl Args {
-    fn build(&self, console: &mut Console) -> Outcome {
+    fn build(&self, console: &mut Console) -> Fallible {
         let mut set = self.rules.find(console)?;
         self.adjust(&mut set.config);
         let table_path = self.output.as_ref().or(set.output.as_ref());
@@ -116,7 +116,7 @@ impl Args {
         config.strip_labels |= self.strip.contains(&Strip::Labels);
     }
 
-    fn bindings(&self, analysis: &Analysis, table: &[u8], console: &mut Console) -> Outcome<Vec<Vec<u8>>> {
+    fn bindings(&self, analysis: &Analysis, table: &[u8], console: &mut Console) -> Fallible<Vec<Vec<u8>>> {
         let prefix = self.prefix.clone().unwrap_or_default();
         let needs = compiled::open(table, &self.rules.path)?.capacities();
         let (mut sources, mut clashes) = (Vec::new(), Vec::new());
@@ -135,7 +135,7 @@ impl Args {
 }
 
 /// Refuses an output that would replace the rules, be read as rules, or replace another output.
-fn check_destinations(paths: &[&PathBuf], set: &RuleSet) -> Outcome {
+fn check_destinations(paths: &[&PathBuf], set: &RuleSet) -> Fallible {
     let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let sources: Vec<_> = set.files().map(real).collect();
     for (position, path) in paths.iter().enumerate() {
@@ -150,7 +150,7 @@ fn check_destinations(paths: &[&PathBuf], set: &RuleSet) -> Outcome {
     Ok(())
 }
 
-fn write(outputs: Vec<(&PathBuf, Vec<u8>)>, console: &mut Console) -> Outcome {
+fn write(outputs: Vec<(&PathBuf, Vec<u8>)>, console: &mut Console) -> Fallible {
     let (piped, files): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|(path, _)| path.as_os_str() == STDOUT);
     for ((path, bytes), written) in files.iter().zip(disk::write_all(&files)?) {
         let (path, size) = (disk::shown(path), count(bytes.len(), "byte"));

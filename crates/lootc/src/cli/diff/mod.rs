@@ -5,14 +5,14 @@ pub mod prose;
 use std::io::Write;
 use std::path::PathBuf;
 
-use lootc::odds::diff::{Change, Detail, Diff, Fate, Subject, diff};
-use lootc::pipeline::Goal;
+use crate::odds::diff::{Change, Detail, Diff, Fate, Subject, diff};
+use crate::pipeline::Goal;
 use serde_json::{Value, json};
 
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::figures::{Object, json_summary, put};
-use crate::rules;
+use crate::cli::console::Console;
+use crate::cli::figures::{Object, json_summary, put};
+use crate::cli::rules;
+use crate::failure::{Failure, Fallible};
 
 /// Show what changed in the odds between two versions of the rules
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ Examples:
   lootc diff main/loot loot --format markdown    the same, as a pull-request comment
   lootc diff loot --patch halloween.loot         what a patch does to the base";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub fn run(args: &Args, console: &mut Console) -> Fallible {
     let new = rules::find(args.new.as_ref().unwrap_or(&args.old), &args.patches, console)?;
     let mut old = rules::find(&args.old, &[], console)?;
     if args.new.is_none() {

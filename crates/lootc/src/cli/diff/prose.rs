@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use lootc::number::Number;
-use lootc::odds::diff::{Change, Detail, Diff, Fate, Subject, TableDiff};
-use lootc::odds::{Figure, Summary, show};
+use crate::number::Number;
+use crate::odds::diff::{Change, Detail, Diff, Fate, Subject, TableDiff};
+use crate::odds::{Figure, Summary, show};
 
-use crate::grid::Align;
-use crate::sheet::{self, Sheet};
-use crate::words::{count, printable};
+use crate::text::grid::Align;
+use crate::text::sheet::{self, Sheet};
+use crate::text::words::{count, printable};
 
 /// The most cases of one item that are shown without `--all`.
 const CASES: usize = 10;

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use lootc::{config, disk};
+use crate::{config, disk};
 
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
+use crate::cli::console::Console;
+use crate::failure::{Failure, Fallible};
 
 /// Start a rule set: a small commented example that builds
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     /// Where to put it; the folder is made if it is missing
     #[arg(default_value = ".")]
     folder: PathBuf,
@@ -24,7 +24,7 @@ Examples:
 const STARTER: [(&str, &str); 2] =
     [("drops.loot", include_str!("drops.loot")), (config::FILE_NAME, include_str!("settings.toml"))];
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let files = STARTER.map(|(name, text)| (args.folder.join(name), text));
     let taken = files.iter().map(|(path, _)| path.clone()).find(|path| path.symlink_metadata().is_ok());
     let rules = args.folder.is_dir().then(|| disk::loot_files(&args.folder).ok()).flatten();

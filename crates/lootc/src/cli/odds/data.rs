@@ -1,23 +1,23 @@
 //! Odds for programs and spreadsheets: as JSON, and as CSV.
 
-use lootc::model::Model;
-use lootc::number::ratio;
-use lootc::odds::{Case, Figure, Wait, show};
-use lootc::pipeline::Analysis;
-use lootc::source::Span;
+use crate::model::Model;
+use crate::number::ratio;
+use crate::odds::{Case, Figure, Wait, show};
+use crate::pipeline::Analysis;
+use crate::source::Span;
 use serde_json::{Value, json};
 
 use super::details::quote;
 use super::page::{Figures, Page, Question, Row, Subject};
 use super::prose::TARGETS;
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::figures::{Object, json_case, json_summary, json_value, put};
+use crate::cli::console::Console;
+use crate::cli::figures::{Object, json_case, json_summary, json_value, put};
+use crate::failure::{Failure, Fallible};
 
 /// Up to this many combinations of a table each get an entry of their own, unless they are swept.
 const SINGLE_CASES: usize = 1_000;
 
-pub fn json(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Outcome {
+pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Fallible {
     let mut tables = Vec::new();
     for page in pages {
         let every = page.space.every(SINGLE_CASES).filter(|_| question.setting.swept.is_empty() && page.cover.complete);
@@ -107,7 +107,7 @@ fn json_wait(wait: &Wait) -> Object {
     entry
 }
 
-pub fn csv(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Outcome {
+pub(super) fn csv(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Fallible {
     let model = &analysis.model;
     let mut headings = vec![
         "table",

@@ -1,23 +1,30 @@
 //! What follows a table's overview: paths, distributions and tries.
 
-use lootc::odds::{Counts, Figure, Wait, show};
-use lootc::pipeline::Analysis;
-use lootc::source::{Files, Span};
+use crate::odds::{Counts, Figure, Wait, show};
+use crate::pipeline::Analysis;
+use crate::source::{Files, Span};
 
 use super::page::{Question, Row, Subject};
 use super::prose::Writer;
-use crate::failure::Outcome;
-use crate::figures::histogram;
-use crate::grid::Align;
-use crate::sheet::Sheet;
-use crate::words::{count, grouped};
+use crate::cli::figures::histogram;
+use crate::failure::Fallible;
+use crate::text::grid::Align;
+use crate::text::number::grouped;
+use crate::text::sheet::Sheet;
+use crate::text::words::count;
 
 /// The most bars in a drawing. More counts than this share them.
 const BARS: i128 = 40;
 /// The most characters of a line that are quoted.
 const QUOTED: usize = 60;
 
-pub fn write(analysis: &Analysis, question: &Question, rows: &[Row], suffix: &str, out: &mut Writer) -> Outcome {
+pub(super) fn write(
+    analysis: &Analysis,
+    question: &Question,
+    rows: &[Row],
+    suffix: &str,
+    out: &mut Writer,
+) -> Fallible {
     let (paths, others): (Vec<_>, Vec<_>) = rows.iter().partition(|row| matches!(row.subject, Subject::Path(..)));
     for paths in paths.chunk_by(|left, right| left.subject.item() == right.subject.item()) {
         out.note(&format!("{} to {}{suffix}:", count(paths.len(), "way"), paths[0].subject.name(&analysis.model)))?;
@@ -58,7 +65,7 @@ fn ways(files: &Files, paths: &[&Row]) -> Sheet {
 }
 
 /// The start of a line of source.
-pub fn quote(files: &Files, span: Span) -> String {
+pub(super) fn quote(files: &Files, span: Span) -> String {
     let whole = files.text(span);
     let start: String = whole.lines().next().unwrap_or_default().chars().take(QUOTED).collect();
     let words = start.split_whitespace().collect::<Vec<_>>().join(" ");

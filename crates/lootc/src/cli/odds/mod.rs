@@ -5,18 +5,18 @@ mod details;
 mod page;
 mod prose;
 
-use lootc::pipeline::Goal;
+use crate::pipeline::Goal;
 
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::rules::{self, RulesArgs};
-use crate::watch::WatchArgs;
+use crate::cli::console::Console;
+use crate::cli::rules::{self, RulesArgs};
+use crate::cli::watch::WatchArgs;
+use crate::failure::Fallible;
 use page::Question;
 
 /// Show what a table drops and how often, exactly
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     /// The table (every one if none is named), then inputs and state as name=value. One that is not
@@ -80,14 +80,14 @@ Examples:
   lootc odds loot wish --long-run                the true rate under pity, and the waits
   lootc odds loot --format markdown              drop rates to publish";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     args.watch.run(&args.rules, console, |console| odds(args, console))
 }
 
-fn odds(args: &Args, console: &mut Console) -> Outcome {
+fn odds(args: &Args, console: &mut Console) -> Fallible {
     let mut analysis = args.rules.analyse(Goal::Proofs, console)?;
     let is_table =
-        |word: &&String| !word.contains('=') || analysis.model.table_named(&crate::values::name(word)).is_some();
+        |word: &&String| !word.contains('=') || analysis.model.table_named(&crate::cli::values::name(word)).is_some();
     let named = args.words.first().filter(is_table);
     let tables = match named {
         Some(name) => vec![rules::table(&analysis.model, name)?],

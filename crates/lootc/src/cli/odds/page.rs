@@ -3,22 +3,22 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use lootc::model::{ItemId, Model, PropertyId, TableId, TagId, Variable};
-use lootc::odds::{
+use crate::model::{ItemId, Model, PropertyId, TableId, TagId, Variable};
+use crate::odds::{
     Case, Counts, Cover, Kind, LongRun, NoLongRun, Roll, Routes, Selection, Space, Split, Summary, Wait,
 };
-use lootc::pipeline::Analysis;
-use lootc::resolve::Purpose;
-use lootc::source::Span;
-use lootc::syntax::quote_name;
+use crate::pipeline::Analysis;
+use crate::resolve::Purpose;
+use crate::source::Span;
+use crate::syntax::quote_name;
 
 use super::Args;
-use crate::console::Console;
-use crate::failure::{Failure, Outcome};
-use crate::figures::{self, Setting};
-use crate::words::grouped;
+use crate::cli::console::Console;
+use crate::cli::figures::{self, Setting};
+use crate::failure::{Failure, Fallible};
+use crate::text::number::grouped;
 
-pub struct Question {
+pub(super) struct Question {
     pub setting: Setting,
     selection: Selection,
     by: Option<PropertyId>,
@@ -30,21 +30,21 @@ pub struct Question {
     pub long_run: bool,
 }
 
-pub struct Page<'m> {
+pub(super) struct Page<'m> {
     pub table: TableId,
     pub space: Space<'m>,
     pub cover: Cover<Figures>,
 }
 
 #[derive(PartialEq)]
-pub struct Figures {
+pub(super) struct Figures {
     pub rows: Vec<Row>,
     /// How many states the long run reaches.
     pub states: Option<usize>,
 }
 
 #[derive(PartialEq)]
-pub struct Row {
+pub(super) struct Row {
     pub subject: Subject,
     pub odds: Summary,
     /// None if it was not asked for, or is too long.
@@ -53,7 +53,7 @@ pub struct Row {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Subject {
+pub(super) enum Subject {
     Item(ItemId),
     Value(ItemId, PropertyId, Option<i64>),
     /// The `roll`s that lead to the item, then its own line.
@@ -68,14 +68,14 @@ pub enum Subject {
 type Rows = (Vec<(Kind, Row)>, Option<usize>);
 
 impl Subject {
-    pub fn item(&self) -> Option<ItemId> {
+    pub(super) fn item(&self) -> Option<ItemId> {
         match self {
             Self::Item(item) | Self::Value(item, ..) | Self::Path(item, _) => Some(*item),
             _ => None,
         }
     }
 
-    pub fn name(&self, model: &Model) -> String {
+    pub(super) fn name(&self, model: &Model) -> String {
         match self {
             Self::Item(item) | Self::Path(item, _) => model[*item].about.name.to_string(),
             Self::Value(item, property, value) => {
@@ -91,7 +91,12 @@ impl Subject {
 }
 
 impl Question {
-    pub fn new(args: &Args, values: &[String], analysis: &mut Analysis, console: &mut Console) -> Outcome<Self> {
+    pub(super) fn new(
+        args: &Args,
+        values: &[String],
+        analysis: &mut Analysis,
+        console: &mut Console,
+    ) -> Fallible<Self> {
         let setting = Setting::new(&analysis.model, values, &args.sweep)?;
         let items = args.explain.as_deref().or(args.item.as_deref());
         let selection = figures::selection(analysis, items, args.filter.as_deref(), console)?;
@@ -121,7 +126,7 @@ impl Question {
     }
 
     /// Whether it is about only some drops.
-    pub fn is_narrowed(&self) -> bool {
+    pub(super) fn is_narrowed(&self) -> bool {
         self.selection.items.is_some() || self.selection.filter.is_some()
     }
 
@@ -129,7 +134,7 @@ impl Question {
         std::iter::once(&self.selection).chain(self.totals.iter().map(|(_, selection)| selection))
     }
 
-    pub fn page<'m>(&self, analysis: &'m Analysis, table: TableId) -> Outcome<Page<'m>> {
+    pub(super) fn page<'m>(&self, analysis: &'m Analysis, table: TableId) -> Fallible<Page<'m>> {
         let model = &analysis.model;
         let read = self.selections().flat_map(|selection| selection.reads().variables);
         let space = self.setting.narrow(Space::of_table_and(model, table, read))?;
@@ -146,7 +151,7 @@ impl Question {
         Ok(Page { table, space, cover })
     }
 
-    fn figures(&self, analysis: &Analysis, roll: Roll) -> Outcome<Figures> {
+    fn figures(&self, analysis: &Analysis, roll: Roll) -> Fallible<Figures> {
         let model = roll.model;
         let mut figures = Figures { rows: Vec::new(), states: None };
         let mut add = |selection: &Selection, split, subject: &dyn Fn(Kind) -> Option<Subject>| {
@@ -156,7 +161,7 @@ impl Question {
             figures
                 .rows
                 .extend(rows.into_iter().filter_map(|(kind, row)| Some(Row { subject: subject(kind)?, ..row })));
-            Outcome::Ok(found)
+            Fallible::Ok(found)
         };
         let items = add(&self.selection, Split::ITEMS, &|kind| kind.item.map(Subject::Item))?;
         if let Some(property) = self.by {
@@ -184,7 +189,7 @@ impl Question {
         Ok(figures)
     }
 
-    fn rows(&self, analysis: &Analysis, roll: Roll, selection: &Selection, split: Split) -> Outcome<Rows> {
+    fn rows(&self, analysis: &Analysis, roll: Roll, selection: &Selection, split: Split) -> Fallible<Rows> {
         let row = |kind, odds, counts, wait| (kind, Row { subject: Subject::Any, odds, counts, wait });
         if self.long_run {
             let run =

@@ -2,25 +2,25 @@
 
 use std::io::Write;
 
-use lootc::model::{Model, Variable};
-use lootc::number::ratio;
-use lootc::odds::{Figure, show};
-use lootc::pipeline::Analysis;
+use crate::model::{Model, Variable};
+use crate::number::ratio;
+use crate::odds::{Figure, show};
+use crate::pipeline::Analysis;
 
 use super::details;
 use super::page::{Page, Question, Row, Subject};
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::figures::{BOUNDS_NOTE, SUMMARY_COLUMNS, case_cell, summary_cells, varying};
-use crate::grid::Align;
-use crate::sheet::{Sheet, markdown};
-use crate::words::{count, printable};
+use crate::cli::console::Console;
+use crate::cli::figures::{BOUNDS_NOTE, SUMMARY_COLUMNS, case_cell, summary_cells, varying};
+use crate::failure::Fallible;
+use crate::text::grid::Align;
+use crate::text::sheet::{Sheet, markdown};
+use crate::text::words::{count, printable};
 
 /// The chances, in percent, for which the rolls needed are shown.
-pub const TARGETS: [i64; 3] = [50, 90, 99];
+pub(super) const TARGETS: [i64; 3] = [50, 90, 99];
 
 /// Writes the same headings, notes and tables in either form.
-pub struct Writer<'a> {
+pub(super) struct Writer<'a> {
     console: &'a mut Console,
     markdown: bool,
     started: bool,
@@ -28,39 +28,39 @@ pub struct Writer<'a> {
 
 impl Writer<'_> {
     /// Sets each part off from the last.
-    fn part(&mut self, text: &str) -> Outcome {
+    fn part(&mut self, text: &str) -> Fallible {
         let gap = if std::mem::replace(&mut self.started, true) { "\n" } else { "" };
         Ok(write!(self.console, "{gap}{text}")?)
     }
 
-    fn heading(&mut self, text: &str) -> Outcome {
+    fn heading(&mut self, text: &str) -> Fallible {
         let text = if self.markdown { format!("## {}\n", markdown(text)) } else { printable(text) + "\n" };
         self.part(&text)
     }
 
-    pub fn note(&mut self, text: &str) -> Outcome {
+    pub(super) fn note(&mut self, text: &str) -> Fallible {
         let text = if self.markdown { markdown(&text.replace('`', "")) } else { format!("  {}", printable(text)) };
         self.part(&(text + "\n"))
     }
 
     /// Directly under a heading or a note.
-    pub fn sheet(&mut self, sheet: &Sheet) -> Outcome {
+    pub(super) fn sheet(&mut self, sheet: &Sheet) -> Fallible {
         if self.markdown { self.part(&sheet.markdown()) } else { Ok(write!(self.console, "{}", sheet.text())?) }
     }
 
-    pub fn drawing(&mut self, text: &str) -> Outcome {
+    pub(super) fn drawing(&mut self, text: &str) -> Fallible {
         // Indented, it is a block of code that nothing inside can end.
         if self.markdown { self.part(text) } else { Ok(write!(self.console, "{text}")?) }
     }
 }
 
-pub fn write(
+pub(super) fn write(
     analysis: &Analysis,
     question: &Question,
     pages: &[Page],
     markdown: bool,
     console: &mut Console,
-) -> Outcome {
+) -> Fallible {
     let mut out = Writer { console, markdown, started: false };
     if pages.is_empty() {
         return out.part("No table drops that.\n");
@@ -72,7 +72,7 @@ pub fn write(
     if rows.any(|row| !row.odds.is_exact()) { out.note(BOUNDS_NOTE) } else { Ok(()) }
 }
 
-fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut Writer) -> Outcome {
+fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut Writer) -> Fallible {
     let model = &analysis.model;
     let table = &model[page.table];
     let variables = varying(&page.space, page.cover.cases.iter().map(|(case, _)| case));
@@ -138,5 +138,5 @@ fn wait_cells(row: &Row) -> Vec<String> {
         return rolls.map(|rolls| rolls.map(|rolls| show::amount(&Figure::Exact(rolls))).unwrap_or_default()).into();
     };
     let mean = wait.mean.as_ref().map_or("runs out".to_owned(), |mean| show::digits(mean, 6));
-    vec![mean, wait.worst.map_or("no limit".to_owned(), crate::words::grouped)]
+    vec![mean, wait.worst.map_or("no limit".to_owned(), crate::text::number::grouped)]
 }

@@ -6,21 +6,21 @@ mod story;
 
 use std::io::Write;
 
-use lootc::Config;
+use crate::Config;
 use lootrt::{Rng, RollOptions};
 
 use self::printer::Printer;
 use self::setup::Setup;
 use self::story::Stories;
-use crate::compiled;
-use crate::console::Console;
-use crate::failure::Outcome;
-use crate::rules::RulesArgs;
+use crate::cli::compiled;
+use crate::cli::console::Console;
+use crate::cli::rules::RulesArgs;
+use crate::failure::Fallible;
 
 /// Roll a table, exactly as the game would
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_args(compiled::accept_tables))]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     /// The table to roll
@@ -56,7 +56,7 @@ Examples:
   lootc roll loot wolf --off potion -n 1000 --json
   lootc roll loot.lootb wolf --seed 42 --keys 1803,7";
 
-pub fn run(args: &Args, console: &mut Console) -> Outcome {
+pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let mut used = Config::default();
     let keep_names = |config: &mut Config| {
         (config.strip_names, config.strip_labels) = (false, false);

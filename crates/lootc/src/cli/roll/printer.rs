@@ -6,10 +6,10 @@ use lootrt::{Dropped, Variable};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
-use crate::compiled::{Drops, Rules, State, item_name, json_value, name_or_id, text_value};
-use crate::words::printable;
+use crate::cli::compiled::{Drops, Rules, State, item_name, json_value, name_or_id, text_value};
+use crate::text::words::printable;
 
-pub struct Printer<'a> {
+pub(super) struct Printer<'a> {
     rules: &'a Rules,
     properties: FxHashMap<u32, Variable<'a>>,
 }
@@ -18,12 +18,12 @@ pub struct Printer<'a> {
 type Valued<'a> = (Cow<'a, str>, Variable<'a>, i64);
 
 impl<'a> Printer<'a> {
-    pub fn new(rules: &'a Rules) -> Self {
+    pub(super) fn new(rules: &'a Rules) -> Self {
         Self { rules, properties: rules.properties().map(|property| (property.id(), property)).collect() }
     }
 
     /// One line, in the words of the rules: `copper x 21, sword with { quality = 3 }`.
-    pub fn text(&self, drops: &Drops) -> String {
+    pub(super) fn text(&self, drops: &Drops) -> String {
         if drops.is_empty() {
             return "nothing".to_owned();
         }
@@ -44,13 +44,13 @@ impl<'a> Printer<'a> {
     }
 
     /// What to type to go on from here.
-    pub fn state_text(&self, state: &State) -> String {
+    pub(super) fn state_text(&self, state: &State) -> String {
         let moved = self.state(state).filter(|(_, variable, value)| variable.default() != Some(*value));
         let moved: Vec<_> = moved.map(|(name, it, value)| format!("{name}={}", text_value(it, value))).collect();
         if moved.is_empty() { "all at its initial values".to_owned() } else { printable(&moved.join(" ")) }
     }
 
-    pub fn json(&self, drops: &Drops, state: Option<&State>) -> Value {
+    pub(super) fn json(&self, drops: &Drops, state: Option<&State>) -> Value {
         let drops = drops.iter().map(|drop| {
             let item = item_name(self.rules, drop.item());
             json!({ "item": item, "count": drop.count(), "properties": object(self.properties(drop)) })

@@ -3,12 +3,12 @@
 use lootrt::{Error, Kind, Rng, RollOptions, SwitchesIn, Table, Variable};
 
 use super::Args;
-use crate::compiled::{self, Inputs, Loaded, Rules, State};
-use crate::failure::{Failure, Outcome};
-use crate::rules;
-use crate::values::{self, Declared, name};
+use crate::cli::compiled::{self, Inputs, Loaded, Rules, State};
+use crate::cli::rules;
+use crate::cli::values::{self, Declared, name};
+use crate::failure::{Failure, Fallible};
 
-pub struct Setup {
+pub(super) struct Setup {
     pub table: Table,
     pub inputs: Inputs,
     pub state: State,
@@ -23,7 +23,7 @@ enum Slot {
 }
 
 impl Setup {
-    pub fn new(loaded: &Loaded, args: &Args) -> Outcome<Self> {
+    pub(super) fn new(loaded: &Loaded, args: &Args) -> Fallible<Self> {
         // The source knows more than its table: which tables are private, and every `require`.
         if let Some(model) = loaded.source.as_ref().map(|source| &source.model) {
             let table = &model[rules::table(model, &args.table)?];
@@ -54,7 +54,7 @@ impl Setup {
     }
 
     /// Only a roll finds out which inputs a compiled table needs, and it names one at a time.
-    fn check_inputs(&self, rules: &Rules, table_name: &str, declared: &[Declared<Slot>]) -> Outcome {
+    fn check_inputs(&self, rules: &Rules, table_name: &str, declared: &[Declared<Slot>]) -> Fallible {
         let (mut inputs, mut state, mut drops) =
             (self.inputs.clone(), self.state.clone(), compiled::buffer(self.table));
         let mut missing = Vec::new();
@@ -89,7 +89,7 @@ fn first_value(variable: Variable) -> i64 {
 }
 
 /// An item goes by its name or, since a stripped table has none, by its id.
-fn switches(rules: &Rules, off: &[String]) -> Outcome<SwitchesIn<Vec<u32>>> {
+fn switches(rules: &Rules, off: &[String]) -> Fallible<SwitchesIn<Vec<u32>>> {
     let mut switches = SwitchesIn::with_storage(vec![0; off.len()]);
     for typed in off.iter().map(|typed| name(typed)) {
         let by_id = || rules.items().find(|id| typed.parse() == Ok(*id) || *id == lootrt::name_id(&typed));

@@ -1,19 +1,19 @@
 //! `--explain`: each roll as a story.
 
-use lootc::Config;
-use lootc::explain::{Story, Teller};
-use lootc::pipeline::Analysis;
+use crate::Config;
+use crate::explain::{Story, Teller};
+use crate::pipeline::Analysis;
 use lootrt::Rng;
 use serde_json::{Value, json};
 
 use super::Args;
-use crate::compiled::Loaded;
-use crate::failure::{Failure, Outcome};
-use crate::grid::{Align, Grid};
-use crate::words::printable;
-use crate::{rules, values};
+use crate::cli::compiled::Loaded;
+use crate::cli::{rules, values};
+use crate::failure::{Failure, Fallible};
+use crate::text::grid::{Align, Grid};
+use crate::text::words::printable;
 
-pub struct Stories<'a> {
+pub(super) struct Stories<'a> {
     analysis: &'a Analysis,
     teller: Teller<'a>,
     /// The table and what it was given.
@@ -25,7 +25,7 @@ fn untellable() -> Failure {
 }
 
 impl<'a> Stories<'a> {
-    pub fn new(loaded: &'a Loaded, config: &Config, args: &Args) -> Outcome<Self> {
+    pub(super) fn new(loaded: &'a Loaded, config: &Config, args: &Args) -> Fallible<Self> {
         let Some(analysis) = &loaded.source else {
             return Err(Failure::usage("a compiled table does not keep its lines, so `--explain` has none to tell")
                 .help("give the rules that it was built from: the same seed rolls the same drops"));
@@ -37,7 +37,7 @@ impl<'a> Stories<'a> {
         let mut heading =
             about.label.as_ref().map_or_else(|| about.name.to_string(), |label| format!("{label} ({})", about.name));
         for (input, value) in
-            env.values.iter().filter(|(variable, _)| matches!(variable, lootc::model::Variable::Input(_)))
+            env.values.iter().filter(|(variable, _)| matches!(variable, crate::model::Variable::Input(_)))
         {
             heading += &format!(" {}={}", model.variable_name(*input), model.show(value, model.variable_type(*input)));
         }
@@ -45,11 +45,11 @@ impl<'a> Stories<'a> {
     }
 
     /// The story of the roll that `rng` is about to make.
-    pub fn next(&mut self, rng: &Rng) -> Outcome<Story> {
+    pub(super) fn next(&mut self, rng: &Rng) -> Fallible<Story> {
         self.teller.roll(&mut rng.clone()).ok_or_else(untellable)
     }
 
-    pub fn text(&self, number: u64, story: &Story, result: &str) -> String {
+    pub(super) fn text(&self, number: u64, story: &Story, result: &str) -> String {
         let mut grid = Grid::new([("", Align::Left), ("", Align::Left)]).indented(2);
         for event in &story.events {
             let path = &self.analysis.files.get(event.span.file).path;
@@ -64,7 +64,7 @@ impl<'a> Stories<'a> {
         format!("{gap}roll {number}: {}\n{grid}  result: {result}", printable(&self.heading))
     }
 
-    pub fn json(&self, story: &Story) -> Value {
+    pub(super) fn json(&self, story: &Story) -> Value {
         let files = &self.analysis.files;
         let events = story.events.iter().map(|event| {
             let (file, line) = (&files.get(event.span.file).path, files.position(event.span).0);

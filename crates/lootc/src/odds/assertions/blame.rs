@@ -38,7 +38,7 @@ fn lines_where(model: &Model, table: TableId, test: impl Fn(&Action) -> bool) ->
 }
 
 /// The lines that name one of the selected items, whether or not they can be reached.
-pub fn dropping_lines(model: &Model, table: TableId, selection: &Selection) -> Vec<Span> {
+pub(super) fn dropping_lines(model: &Model, table: TableId, selection: &Selection) -> Vec<Span> {
     let selected = |item: ItemId| selection.items.as_ref().is_none_or(|items| items.binary_search(&item).is_ok());
     let can_be = |expr: &Expr| {
         let mut found = matches!(expr.kind(), ExprKind::Variable(_));
@@ -52,7 +52,7 @@ pub fn dropping_lines(model: &Model, table: TableId, selection: &Selection) -> V
 }
 
 /// The items that some line of the tables names outright.
-pub fn named_items(model: &Model, tables: &[TableId]) -> BTreeSet<ItemId> {
+pub(super) fn named_items(model: &Model, tables: &[TableId]) -> BTreeSet<ItemId> {
     let mut items = BTreeSet::new();
     for table in tables {
         each_action(model, *table, &mut |action| {
@@ -65,7 +65,7 @@ pub fn named_items(model: &Model, tables: &[TableId]) -> BTreeSet<ItemId> {
 }
 
 /// The lines that roll one of some properties.
-pub fn setting_lines(model: &Model, table: TableId, properties: &BTreeSet<PropertyId>) -> Vec<Span> {
+pub(super) fn setting_lines(model: &Model, table: TableId, properties: &BTreeSet<PropertyId>) -> Vec<Span> {
     lines_where(
         model,
         table,
@@ -74,7 +74,7 @@ pub fn setting_lines(model: &Model, table: TableId, properties: &BTreeSet<Proper
 }
 
 /// The band rows that the table reads in a case, with the names of their bands.
-pub fn band_rows(model: &Model, table: TableId, case: &Case) -> Vec<(Span, String)> {
+pub(super) fn band_rows(model: &Model, table: TableId, case: &Case) -> Vec<(Span, String)> {
     let (env, mut rows) = (case.env(), BTreeSet::new());
     each_expr(model, table, &mut |expr| {
         if let ExprKind::Match(choice) = expr.kind()

@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use super::blame::{band_rows, dropping_lines, named_items, setting_lines};
 use super::measured::{Measured, Trouble};
 use super::obtainable::{Culprit, Hunt, Missing};
-use super::search::Outcome;
+use super::search::SearchResult;
 use super::wording::{Wording, names};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::model::{
     Binary, Claim, Comparison, Env, Expr, ExprKind, ItemId, MatchOrigin, Measure, Model, TableId, TableSet,
 };
 use crate::odds::evaluate::Failure;
-use crate::odds::{Case, Figure, Kind, Roll, Routes, Selection, Split, Summary, codes, show, show_values};
+use crate::odds::{Case, Figure, Kind, Roll, Routes, Selection, Split, Summary, show, show_values};
 use crate::source::Span;
 
 /// The most places of one sort that a message points at.
@@ -27,8 +28,10 @@ impl Wording<'_> {
         self.at(codes::FAILED, span, title)
     }
 
-    pub fn outcome(&self, claim: &Measured, table: TableId, outcome: &Outcome) -> Diagnostic {
-        let (Outcome::Fails(case) | Outcome::TooRough(case)) = outcome else { return self.too_wide(Some(table)) };
+    pub(super) fn outcome(&self, claim: &Measured, table: TableId, outcome: &SearchResult) -> Diagnostic {
+        let (SearchResult::Fails(case) | SearchResult::TooRough(case)) = outcome else {
+            return self.too_wide(Some(table));
+        };
         let expected =
             claim.expected.iter().map(|(comparison, expr)| Ok((*comparison, claim.expectation(expr, case)?.0)));
         let expected = match expected.collect::<Result<Vec<_>, Failure>>() {
@@ -38,7 +41,9 @@ impl Wording<'_> {
         let diagnostic = match claim.sight(table, case).figure {
             Err(Trouble::Mistake(mistake)) => return self.faulty(mistake, case),
             Err(Trouble::TooManyStates) => self.too_many_states(table),
-            Ok(figure) if matches!(outcome, Outcome::Fails(_)) => self.broken(claim, table, case, &figure, &expected),
+            Ok(figure) if matches!(outcome, SearchResult::Fails(_)) => {
+                self.broken(claim, table, case, &figure, &expected)
+            }
             figure => {
                 let known = figure.map_or("cannot be worked out within the budget".to_owned(), |figure| {
                     format!("is known only by bounds, which do not settle it: {}", measured(claim.measure, &figure))
@@ -137,7 +142,7 @@ impl Wording<'_> {
         }
     }
 
-    pub fn untrue(&self, condition: &Expr, example: &Env) -> Diagnostic {
+    pub(super) fn untrue(&self, condition: &Expr, example: &Env) -> Diagnostic {
         let mut part = condition;
         while let ExprKind::Binary(Binary::And, left, right) = part.kind() {
             part = if self.model.eval(left, example).is_ok_and(|holds| holds.is_zero()) { left } else { right };
@@ -152,7 +157,7 @@ impl Wording<'_> {
         self.with_case(diagnostic, &Case::from(example))
     }
 
-    pub fn unobtainable(&self, hunt: &Hunt, missing: Missing, tables: &TableSet) -> Vec<Diagnostic> {
+    pub(super) fn unobtainable(&self, hunt: &Hunt, missing: Missing, tables: &TableSet) -> Vec<Diagnostic> {
         if let Some((mistake, case)) = missing.mistake {
             return vec![self.faulty(mistake, &case.unwrap_or_default())];
         }

@@ -18,7 +18,7 @@ const NUMBER: Type = Type::Number(NumberKind::Fraction);
 /// The most lines that go into one formula, which is as deep as it is long.
 const LINES: usize = 1_000;
 
-pub fn of_table(model: &Model, table: TableId, selection: &Selection, measure: Measure) -> Option<Expr> {
+pub(super) fn of_table(model: &Model, table: TableId, selection: &Selection, measure: Measure) -> Option<Expr> {
     let (reads, own) = (selection.reads(), &model[table].reads);
     let independent = own.sets_state.is_empty() && reads.properties.is_disjoint(&own.sets_properties);
     if !independent || !matches!(measure, Measure::Chance | Measure::Mean) {

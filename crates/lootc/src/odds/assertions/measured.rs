@@ -3,23 +3,23 @@
 use std::collections::BTreeSet;
 
 use super::formula;
-use super::search::{ALL_STEPS, Judgement, Outcome, search};
+use super::search::{ALL_STEPS, Judgement, SearchResult, search};
 use crate::model::{Binary, Comparison, Expr, ExprKind, Measure, Model, Reads, TableId, Type, Variable};
 use crate::number::Number;
 use crate::odds::budget::{Budget, OverBudget, STEPS};
+use crate::odds::distribution::Extent;
 use crate::odds::evaluate::{Evaluator, Failure};
 use crate::odds::fold::{Chance, Mean};
 use crate::odds::inquiry::{Inquiry, Reading};
-use crate::odds::law::Extent;
 use crate::odds::memory::Memory;
-use crate::odds::unroll::Care;
+use crate::odds::unroll::Precision;
 use crate::odds::{Case, Figure, Kind, LongRun, Mistake, NoLongRun, Selection, Space, Split};
 use crate::prove::search::{self as prover, Verdict};
 
 /// Ranges settle most claims at once. Past these steps, a formula for the figure is tried.
 const QUICK_STEPS: u64 = 10_000;
 
-pub struct Measured<'m> {
+pub(super) struct Measured<'m> {
     pub model: &'m Model,
     pub selection: Selection,
     pub measure: Measure,
@@ -29,7 +29,7 @@ pub struct Measured<'m> {
 }
 
 /// A claim's figure for one case.
-pub struct Sighting {
+pub(super) struct Sighting {
     pub figure: Result<Figure, Trouble>,
     /// Whether it is known to be above zero, and below one, even if its bounds touch them.
     inside: [bool; 2],
@@ -38,7 +38,7 @@ pub struct Sighting {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Trouble {
+pub(super) enum Trouble {
     Mistake(Mistake),
     TooManyStates,
     /// It may be a mistake, for some combination in the case.
@@ -46,7 +46,7 @@ pub enum Trouble {
 }
 
 impl<'m> Measured<'m> {
-    pub fn space(&self, table: TableId) -> Space<'m> {
+    pub(super) fn space(&self, table: TableId) -> Space<'m> {
         let mut reads = self.selection.reads();
         self.expected.iter().map(|(_, expr)| expr).chain(self.when).for_each(|expr| reads.add_expr(expr));
         let space = Space::of_table_and(self.model, table, reads.variables).when(self.when);
@@ -56,7 +56,7 @@ impl<'m> Measured<'m> {
         space.given(&start)
     }
 
-    pub fn decide(&self, table: TableId) -> Outcome {
+    pub(super) fn decide(&self, table: TableId) -> SearchResult {
         let space = self.space(table);
         let inquiry = Inquiry::new(self.model, table, &self.selection, Split::default());
         let judge = |case: &Case, steps| {
@@ -67,25 +67,25 @@ impl<'m> Measured<'m> {
         let formula = || formula::of_table(self.model, table, &self.selection, self.measure);
         if !self.long_run && space.size(&space.given) > 256 {
             match search(&space, QUICK_STEPS, judge) {
-                Outcome::TooWide
+                SearchResult::TooWide
                     if let Some(outcome) = formula().and_then(|figure| self.by_formula(&space, &figure)) =>
                 {
                     return outcome;
                 }
-                Outcome::TooWide | Outcome::TooRough(_) => {}
+                SearchResult::TooWide | SearchResult::TooRough(_) => {}
                 outcome => return outcome,
             }
         }
         match search(&space, ALL_STEPS, judge) {
-            Outcome::TooWide => {
+            SearchResult::TooWide => {
                 let broken = space.samples(32).into_iter().find(|case| judge(case, STEPS / 10).0 == Judgement::Fails);
-                broken.map_or(Outcome::TooWide, Outcome::Fails)
+                broken.map_or(SearchResult::TooWide, SearchResult::Fails)
             }
             outcome => outcome,
         }
     }
 
-    fn by_formula(&self, space: &Space, figure: &Expr) -> Option<Outcome> {
+    fn by_formula(&self, space: &Space, figure: &Expr) -> Option<SearchResult> {
         let test =
             |operator, left, right| Expr::new(ExprKind::Binary(operator, left, right), Type::Bool, figure.span());
         let tests = self
@@ -94,13 +94,13 @@ impl<'m> Measured<'m> {
             .map(|(comparison, expected)| test(Binary::Compare(*comparison), figure.clone(), expected.clone()));
         let claim = tests.reduce(|left, right| test(Binary::And, left, right))?;
         match prover::decide(self.model, space.conditions(), &claim, prover::STEPS) {
-            Verdict::Proved => Some(Outcome::Holds),
-            Verdict::Refuted(env) => space.example(&Case::from(&env)).map(Outcome::Fails),
+            Verdict::Proved => Some(SearchResult::Holds),
+            Verdict::Refuted(env) => space.example(&Case::from(&env)).map(SearchResult::Fails),
             Verdict::Faulty { .. } | Verdict::Undecided => None,
         }
     }
 
-    pub fn sight(&self, table: TableId, case: &Case) -> Sighting {
+    pub(super) fn sight(&self, table: TableId, case: &Case) -> Sighting {
         if self.long_run {
             return self.in_the_long_run(table, case);
         }
@@ -112,7 +112,7 @@ impl<'m> Measured<'m> {
         let (figure, inside) = answer.value;
         let figure = match &answer.failure {
             None => Ok(figure),
-            Some(failure) if answer.open.is_empty() && answer.care == Care::Exact => {
+            Some(failure) if answer.open.is_empty() && answer.precision == Precision::Exact => {
                 Err(Trouble::Mistake(failure.into()))
             }
             Some(_) => Err(Trouble::Unclear),
@@ -155,12 +155,12 @@ impl<'m> Measured<'m> {
     }
 
     /// The value of one of its comparisons' right sides.
-    pub fn expectation(&self, expr: &Expr, case: &Case) -> Result<(Figure, Vec<Variable>), Failure> {
+    pub(super) fn expectation(&self, expr: &Expr, case: &Case) -> Result<(Figure, Vec<Variable>), Failure> {
         let budget = Budget::new(STEPS);
         let mut values = Evaluator::new(self.model, case, &budget);
         values.unproved = true;
         let known = values.eval(expr, &Memory::default())?;
-        Ok((known.law.hull(), known.causes.iter().map(|cause| cause.variable).collect()))
+        Ok((known.distribution.hull(), known.causes.iter().map(|cause| cause.variable).collect()))
     }
 
     fn judge(&self, sighting: &Sighting, case: &Case) -> Judgement {

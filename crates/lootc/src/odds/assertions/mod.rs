@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use measured::Measured;
 use obtainable::Hunt;
-use search::Outcome;
+use search::SearchResult;
 pub(super) use search::widest;
 use wording::Wording;
 pub use wording::explain_fault;
@@ -106,7 +106,7 @@ impl<'m> Checker<'m> {
         let sound = tables.tables.iter().filter(|table| self.proofs.tables[table.index()].sound);
         let broken: Vec<_> = sound
             .map(|table| (*table, claim.decide(*table)))
-            .filter(|(_, outcome)| !matches!(outcome, Outcome::Holds))
+            .filter(|(_, outcome)| !matches!(outcome, SearchResult::Holds))
             .collect();
         let mut found: Vec<_> =
             broken.iter().take(SHOWN).map(|(table, outcome)| wording.outcome(&claim, *table, outcome)).collect();
@@ -185,7 +185,7 @@ impl<'m> Checker<'m> {
             .iter()
             .for_each(|property| drop.set(Cell::Property(*property), anything_in(self.model[*property].domain).into()));
         match Evaluator::new(self.model, &Case::default(), &Budget::new(STEPS)).eval(filter, &drop) {
-            Ok(known) => Ok(!known.law.hull().is_zero()),
+            Ok(known) => Ok(!known.distribution.hull().is_zero()),
             Err(failure) if failure.causes.is_empty() && rolled.is_empty() => Err((&failure).into()),
             Err(_) => Ok(true),
         }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::blame::dropping_lines;
-use super::search::{ALL_STEPS, Judgement, Outcome, search};
+use super::search::{ALL_STEPS, Judgement, SearchResult, search};
 use crate::model::{Action, Arm, Expr, ExprKind, ItemId, MatchOrigin, Model, Reads, TableId};
 use crate::odds::budget::STEPS;
+use crate::odds::distribution::Extent;
 use crate::odds::inquiry::Inquiry;
-use crate::odds::law::Extent;
 use crate::odds::walk::{each_action, each_expr};
 use crate::odds::{Case, Mistake, Selection, Space, Split};
 use crate::source::Span;
@@ -15,14 +15,14 @@ use crate::source::Span;
 /// The most arms and tables that are tried in looking for what keeps an item from dropping.
 const SUSPECTS: usize = 100;
 
-pub struct Hunt<'m> {
+pub(super) struct Hunt<'m> {
     pub model: &'m Model,
     pub selection: &'m Selection,
     pub when: Option<&'m Expr>,
 }
 
 #[derive(Default)]
-pub struct Missing {
+pub(super) struct Missing {
     pub items: BTreeSet<ItemId>,
     /// Those of them that a table may yet give, for all that the budget could tell.
     pub unsure: BTreeSet<ItemId>,
@@ -30,7 +30,7 @@ pub struct Missing {
 }
 
 /// An arm or a band row that would give an item if it were ever taken.
-pub struct Culprit {
+pub(super) struct Culprit {
     pub pattern: Span,
     pub value: Expr,
     pub origin: MatchOrigin,
@@ -38,7 +38,7 @@ pub struct Culprit {
 }
 
 impl<'m> Hunt<'m> {
-    pub fn missing(&self, items: BTreeSet<ItemId>, tables: &[TableId]) -> Missing {
+    pub(super) fn missing(&self, items: BTreeSet<ItemId>, tables: &[TableId]) -> Missing {
         let mut missing = Missing { items, ..Missing::default() };
         for table in tables {
             if missing.items.is_empty() || missing.mistake.is_some() {
@@ -82,14 +82,14 @@ impl<'m> Hunt<'m> {
             (if unsure.is_empty() { Judgement::Holds } else { Judgement::Unsure(answer.open) }, answer.steps)
         });
         match outcome {
-            Outcome::Holds => {}
-            Outcome::Fails(case) => missing.mistake = mistake.map(|mistake| (mistake, Some(case))),
-            Outcome::TooRough(_) | Outcome::TooWide => missing.unsure.extend(hoped),
+            SearchResult::Holds => {}
+            SearchResult::Fails(case) => missing.mistake = mistake.map(|mistake| (mistake, Some(case))),
+            SearchResult::TooRough(_) | SearchResult::TooWide => missing.unsure.extend(hoped),
         }
     }
 
     /// Takes each arm in turn whatever its value, to see which would bring the items.
-    pub fn culprits(&self, items: &BTreeSet<ItemId>, tables: &[TableId]) -> Vec<Culprit> {
+    pub(super) fn culprits(&self, items: &BTreeSet<ItemId>, tables: &[TableId]) -> Vec<Culprit> {
         let selection = Selection { items: Some(items.iter().copied().collect()), ..self.selection.clone() };
         let hopeful = tables.iter().filter(|table| !dropping_lines(self.model, **table, &selection).is_empty());
         let suspects = hopeful.flat_map(|table| self.arms(*table).into_iter().map(move |arm| (*table, arm)));

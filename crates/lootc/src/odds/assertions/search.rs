@@ -9,20 +9,20 @@ use crate::odds::cases::size;
 use crate::odds::{Case, Space};
 
 /// For one assertion on one table.
-pub const ALL_STEPS: u64 = 4 * STEPS;
+pub(super) const ALL_STEPS: u64 = 4 * STEPS;
 /// What any look at a case costs.
 const OVERHEAD: u64 = 40;
 
 /// What is true of every combination in a case.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Judgement {
+pub(super) enum Judgement {
     Holds,
     Fails,
     /// The bounds do not settle it. Narrowing these variables may.
     Unsure(BTreeSet<Variable>),
 }
 
-pub enum Outcome {
+pub(super) enum SearchResult {
     Holds,
     Fails(Case),
     /// For this one combination, the figure is known only by bounds that do not settle it.
@@ -32,7 +32,11 @@ pub enum Outcome {
 }
 
 /// `judge` is given the steps that it may take, and tells how many it took.
-pub fn search(space: &Space, mut left: u64, mut judge: impl FnMut(&Case, u64) -> (Judgement, u64)) -> Outcome {
+pub(super) fn search(
+    space: &Space,
+    mut left: u64,
+    mut judge: impl FnMut(&Case, u64) -> (Judgement, u64),
+) -> SearchResult {
     let mut waiting = vec![space.given.clone()];
     let (mut rough, mut decisive, mut cuts) = (None, None, 0u64);
     while let Some(case) = waiting.pop() {
@@ -40,7 +44,7 @@ pub fn search(space: &Space, mut left: u64, mut judge: impl FnMut(&Case, u64) ->
             continue;
         }
         if left == 0 {
-            return rough.map_or(Outcome::TooWide, Outcome::TooRough);
+            return rough.map_or(SearchResult::TooWide, SearchResult::TooRough);
         }
         // While the case can be narrowed, that is a better use of steps than pressing on with it.
         let (mut judgement, mut steps) = judge(&case, STEPS / 10);
@@ -73,17 +77,17 @@ pub fn search(space: &Space, mut left: u64, mut judge: impl FnMut(&Case, u64) ->
             waiting.extend(case.halves(space.model, variable).into_iter().rev());
         } else if judgement != Judgement::Holds {
             match space.look_for_example(&case) {
-                Ok(Some(example)) if judgement == Judgement::Fails => return Outcome::Fails(example),
+                Ok(Some(example)) if judgement == Judgement::Fails => return SearchResult::Fails(example),
                 Ok(example) => rough = rough.or(example),
-                Err(_) => return Outcome::TooWide,
+                Err(_) => return SearchResult::TooWide,
             }
         }
     }
-    rough.map_or(Outcome::Holds, Outcome::TooRough)
+    rough.map_or(SearchResult::Holds, SearchResult::TooRough)
 }
 
 /// The variable that has been narrowed least, and of those the one with the fewest values.
-pub fn widest(space: &Space, case: &Case, open: &BTreeSet<Variable>) -> Option<Variable> {
+pub(crate) fn widest(space: &Space, case: &Case, open: &BTreeSet<Variable>) -> Option<Variable> {
     let sizes = open.iter().map(|variable| [case, &Case::default()].map(|case| size(space.model, case, &[*variable])));
     let candidates = open.iter().zip(sizes).filter(|(_, [now, _])| *now > 1);
     candidates

@@ -7,10 +7,10 @@ use super::{Detail, Subject};
 use crate::model::{Comparison, Variable};
 use crate::odds::{Case, Counts, Figure, Kind, LongRun, Roll, Selection, Split, Summaries, Summary};
 
-pub type Finding = (Subject, Detail);
+pub(super) type Finding = (Subject, Detail);
 
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
+pub(super) struct Side<'a> {
     pub roll: Roll<'a>,
     pub selection: &'a Selection,
 }
@@ -79,7 +79,7 @@ fn paired<K: Ord + Clone, V>([mut old, mut new]: [BTreeMap<K, V>; 2]) -> Vec<(K,
     keys.into_iter().map(|key| (key.clone(), [old.remove(&key), new.remove(&key)])).collect()
 }
 
-pub fn in_one_roll(sides: [Side; 2]) -> Vec<Finding> {
+pub(super) fn in_one_roll(sides: [Side; 2]) -> Vec<Finding> {
     let items =
         paired(sides.map(|side| side.by_name(side.roll.split(side.selection, Split::ITEMS).unwrap_or_default())));
     let (mut findings, mut alike, mut means) = (Vec::new(), Vec::new(), BTreeMap::new());
@@ -132,14 +132,14 @@ fn of_properties(sides: [Side; 2], means: &BTreeMap<Arc<str>, [Figure; 2]>) -> V
 }
 
 /// All drops as one, which shows when items that came apart now come together.
-pub fn together(sides: [Side; 2]) -> Vec<Finding> {
+pub(super) fn together(sides: [Side; 2]) -> Vec<Finding> {
     let [old, new] = sides.map(|side| side.roll.total(side.selection).unwrap_or(Summary::NOTHING));
     let counts = || if tells_all(&old) { None } else { of_counts(sides.map(|side| side.roll.counts(side.selection))) };
     of_summaries(&old, &new).or_else(counts).map(|detail| (Subject::Everything, detail)).into_iter().collect()
 }
 
 /// The first change of state whose chance differs.
-pub fn next_states(sides: [Side; 2]) -> Vec<Finding> {
+pub(super) fn next_states(sides: [Side; 2]) -> Vec<Finding> {
     let moves = sides.map(|Side { roll, .. }| {
         let mut moves = BTreeMap::<String, Figure>::new();
         for (after, chance) in roll.next_states()? {
@@ -163,7 +163,7 @@ pub fn next_states(sides: [Side; 2]) -> Vec<Finding> {
 }
 
 /// Each side starts from its own first values.
-pub fn in_the_long_run(sides: [Side; 2]) -> Vec<Finding> {
+pub(super) fn in_the_long_run(sides: [Side; 2]) -> Vec<Finding> {
     let runs = sides.map(|side| {
         let Roll { model, table, case } = side.roll;
         let inputs: Vec<_> = case

@@ -6,7 +6,7 @@ use super::Setting;
 use crate::model::{EnumId, InputId, Model, Slot, StateId, Type, Variable};
 use crate::odds::{Case, show_values};
 
-pub struct Joint<'a> {
+pub(super) struct Joint<'a> {
     pub old: &'a Model,
     /// The new rules, with the variables that only the old ones have added at the end.
     pub model: Model,
@@ -25,7 +25,7 @@ fn variants(model: &Model, variable: Variable) -> Vec<&str> {
 }
 
 impl<'a> Joint<'a> {
-    pub fn new(old: &'a Model, new: &Model) -> Self {
+    pub(super) fn new(old: &'a Model, new: &Model) -> Self {
         let (mut model, mut twins) = (new.clone(), BTreeMap::new());
         for (variable, slot) in variables(old) {
             let alike = |twin: &Variable| {
@@ -50,13 +50,13 @@ impl<'a> Joint<'a> {
         Self { old, model, twins }
     }
 
-    pub fn twin(&self, old: Variable) -> Variable {
+    pub(super) fn twin(&self, old: Variable) -> Variable {
         self.twins[&old]
     }
 
     /// A case as the old rules see some of their variables. None if they have no such values. An
     /// error names the variables that have to be narrowed to tell.
-    pub fn in_old(&self, case: &Case, variables: &[Variable]) -> Result<Option<Case>, BTreeSet<Variable>> {
+    pub(super) fn in_old(&self, case: &Case, variables: &[Variable]) -> Result<Option<Case>, BTreeSet<Variable>> {
         let mut old_case = Case::default();
         for variable in variables {
             let twin = self.twin(*variable);
@@ -84,7 +84,7 @@ impl<'a> Joint<'a> {
     }
 
     /// The ranges, defaults and `require`s that differ.
-    pub fn settings(&self, new: &Model) -> Vec<Setting> {
+    pub(super) fn settings(&self, new: &Model) -> Vec<Setting> {
         let mut settings = Vec::new();
         for (variable, old) in variables(self.old) {
             let Some(twin) = new.variable_named(&old.about.name).and_then(|twin| Some((twin, new.slot(twin)?))) else {

@@ -11,11 +11,11 @@ use crate::model::{
 use crate::odds::unroll::{Focus, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Shape(u32);
+pub(super) struct Shape(u32);
 
 /// The numbering that both rule sets share.
 #[derive(Default)]
-pub struct Shapes(RefCell<FxHashMap<(String, Vec<Shape>), Shape>>);
+pub(super) struct Shapes(RefCell<FxHashMap<(String, Vec<Shape>), Shape>>);
 
 impl Shapes {
     fn of(&self, word: impl Into<String>, parts: impl Into<Vec<Shape>>) -> Shape {
@@ -34,7 +34,7 @@ struct Setting {
     whole: bool,
 }
 
-pub struct Shaper<'a> {
+pub(super) struct Shaper<'a> {
     model: &'a Model,
     shapes: &'a Shapes,
     /// None shapes every line.
@@ -46,7 +46,7 @@ pub struct Shaper<'a> {
 }
 
 impl<'a> Shaper<'a> {
-    pub fn new(model: &'a Model, shapes: &'a Shapes) -> Self {
+    pub(super) fn new(model: &'a Model, shapes: &'a Shapes) -> Self {
         Self {
             model,
             shapes,
@@ -58,13 +58,13 @@ impl<'a> Shaper<'a> {
     }
 
     /// Passes over the lines that have nothing to do with some items.
-    pub fn only(self, table: TableId, items: &'a [ItemId]) -> Self {
+    pub(super) fn only(self, table: TableId, items: &'a [ItemId]) -> Self {
         let focus =
             Focus { items: Some(items), states: self.model[table].reads.sets_state.clone(), ..Focus::default() };
         Self { survey: Some(Survey::new(self.model, table, focus)), ..self }
     }
 
-    pub fn table(&mut self, table: TableId) -> Shape {
+    pub(super) fn table(&mut self, table: TableId) -> Shape {
         let ordered = !self.model[table].reads.sets_state.is_empty();
         self.rolled(table, Setting { ordered, whole: false })
     }

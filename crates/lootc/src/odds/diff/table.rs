@@ -25,7 +25,7 @@ struct Pair<'a> {
     spaces: [Space<'a>; 2],
 }
 
-pub fn compare(joint: &Joint, shapes: &Shapes, tables: [TableId; 2]) -> (Fate, Vec<Change>, bool) {
+pub(super) fn compare(joint: &Joint, shapes: &Shapes, tables: [TableId; 2]) -> (Fate, Vec<Change>, bool) {
     let old = Space::of_table(joint.old, tables[0]);
     let both = Space::of_table_and(&joint.model, tables[1], old.variables.iter().map(|variable| joint.twin(*variable)));
     let pair = Pair { joint, tables, spaces: [old, both] };
@@ -181,7 +181,7 @@ impl<'a> Pair<'a> {
 }
 
 /// Puts findings in order, and joins the cases of equal ones.
-pub fn gather(space: &Space, found: Found, join: bool) -> Vec<Change> {
+pub(super) fn gather(space: &Space, found: Found, join: bool) -> Vec<Change> {
     let mut by_subject = BTreeMap::<_, Vec<_>>::new();
     found.into_iter().for_each(|(subject, case, detail)| by_subject.entry(subject).or_default().push((case, detail)));
     let model = space.model;

@@ -7,19 +7,19 @@ use super::{Rest, Statistic};
 use crate::model::Binary;
 use crate::number::Number;
 use crate::odds::budget::Budget;
-use crate::odds::law::{Extent, Law};
+use crate::odds::distribution::{Distribution, Extent};
 use crate::odds::{Counts, Figure};
 
 /// That the total is not zero, where no weight is negative.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Chance(pub Figure);
+pub(crate) struct Chance(pub Figure);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Mean(pub Figure);
+pub(crate) struct Mean(pub Figure);
 
 /// The distribution, unless it is inexact or too long.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Spread(pub Option<Rc<Counts>>);
+pub(crate) struct Spread(pub Option<Rc<Counts>>);
 
 fn average<'a>(parts: impl Iterator<Item = (&'a Figure, &'a Figure)> + Clone, rest: Rest, budget: &Budget) -> Figure {
     let sum = parts.clone().fold(Figure::ZERO, |sum, (chance, value)| budget.keep(&sum + &(chance * value)));
@@ -36,7 +36,7 @@ impl Statistic for Chance {
         Self(Figure::ZERO)
     }
 
-    fn of_drop(count: &Law, weight: &Law, budget: &Budget) -> Self {
+    fn of_drop(count: &Distribution, weight: &Distribution, budget: &Budget) -> Self {
         Self(&count.chance_of_some(budget) * &weight.chance_of_some(budget))
     }
 
@@ -48,7 +48,7 @@ impl Statistic for Chance {
         Self(average(parts.iter().map(|(chance, part)| (*chance, &part.0)), rest, budget))
     }
 
-    fn repeated(&self, times: &Law, budget: &Budget) -> Self {
+    fn repeated(&self, times: &Distribution, budget: &Budget) -> Self {
         Self(times.all_miss(&budget.keep(self.0.complement()), budget).complement())
     }
 
@@ -72,7 +72,7 @@ impl Statistic for Mean {
         Self(Figure::ZERO)
     }
 
-    fn of_drop(count: &Law, weight: &Law, _: &Budget) -> Self {
+    fn of_drop(count: &Distribution, weight: &Distribution, _: &Budget) -> Self {
         Self(&count.mean() * &weight.mean())
     }
 
@@ -84,7 +84,7 @@ impl Statistic for Mean {
         Self(average(parts.iter().map(|(chance, part)| (*chance, &part.0)), rest, budget))
     }
 
-    fn repeated(&self, times: &Law, _: &Budget) -> Self {
+    fn repeated(&self, times: &Distribution, _: &Budget) -> Self {
         Self(&times.mean() * &self.0)
     }
 
@@ -99,7 +99,7 @@ impl Statistic for Extent {
         Self::ZERO
     }
 
-    fn of_drop(count: &Law, weight: &Law, _: &Budget) -> Self {
+    fn of_drop(count: &Distribution, weight: &Distribution, _: &Budget) -> Self {
         count.extent().times(&weight.extent())
     }
 
@@ -113,7 +113,7 @@ impl Statistic for Extent {
         Self::either(parts.iter().map(|(chance, part)| (chance.is_positive(), *part)).chain(rest))
     }
 
-    fn repeated(&self, times: &Law, _: &Budget) -> Self {
+    fn repeated(&self, times: &Distribution, _: &Budget) -> Self {
         self.times(&times.extent())
     }
 
@@ -144,7 +144,7 @@ impl Statistic for Spread {
         Self::new(|| Some(Counts::only(0)))
     }
 
-    fn of_drop(count: &Law, weight: &Law, budget: &Budget) -> Self {
+    fn of_drop(count: &Distribution, weight: &Distribution, budget: &Budget) -> Self {
         Self::new(|| count.binary(Binary::Multiply, weight, budget).ok()?.counts(budget))
     }
 
@@ -162,7 +162,7 @@ impl Statistic for Spread {
         })
     }
 
-    fn repeated(&self, times: &Law, budget: &Budget) -> Self {
+    fn repeated(&self, times: &Distribution, budget: &Budget) -> Self {
         Self::new(|| {
             let body = self.0.as_ref()?;
             let (mut sums, mut taken) = (Vec::<(Number, Counts)>::new(), 0);

@@ -7,31 +7,31 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub use measures::{Chance, Mean, Spread};
+pub(super) use measures::{Chance, Mean, Spread};
 use urn::Urn;
 
 use super::Figure;
 use super::budget::{Budget, OverBudget};
+use super::distribution::Distribution;
 use super::graph::{Graph, Leaf, Node, NodeId};
-use super::law::Law;
 
 /// Something that can be worked out about a total from its independent parts.
-pub trait Statistic: Clone + Eq + Hash {
+pub(super) trait Statistic: Clone + Eq + Hash {
     /// Of a total that is always zero.
     fn zero() -> Self;
     /// Of one drop, each unit of which counts as `weight`.
-    fn of_drop(count: &Law, weight: &Law, budget: &Budget) -> Self;
+    fn of_drop(count: &Distribution, weight: &Distribution, budget: &Budget) -> Self;
     fn plus(&self, other: &Self, budget: &Budget) -> Self;
     /// Of one of `parts`. What their chances leave over is a total of zero.
     fn mix(parts: &[(&Figure, &Self)], rest: Rest, budget: &Budget) -> Self;
-    fn repeated(&self, times: &Law, budget: &Budget) -> Self;
+    fn repeated(&self, times: &Distribution, budget: &Budget) -> Self;
     /// Of a pick without repeats, given the rows that count, by their positions in the urn.
     fn drawn_from(urn: &Urn, rows: &[(usize, &Self)], budget: &Budget) -> Self;
 }
 
 /// Whether the parts of a mix leave anything over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rest {
+pub(super) enum Rest {
     None,
     Possible,
     Certain,
@@ -48,20 +48,20 @@ impl Rest {
 }
 
 /// How a drop counts: under which key, with what chance, and as how much a unit.
-pub struct Counted<K> {
+pub(super) struct Counted<K> {
     pub key: K,
     pub matches: Figure,
-    pub weight: Law,
+    pub weight: Distribution,
 }
 
 /// A key that is left out has a total of zero.
-pub type Tally<K, S> = FxHashMap<K, S>;
+pub(super) type Tally<K, S> = FxHashMap<K, S>;
 
-pub trait Key: Clone + Eq + Hash {}
+pub(super) trait Key: Clone + Eq + Hash {}
 impl<K: Clone + Eq + Hash> Key for K {}
 
 /// `room` is how many entries the tallies may take on the way.
-pub fn fold<K: Key, S: Statistic>(
+pub(super) fn fold<K: Key, S: Statistic>(
     graph: &Graph,
     root: NodeId,
     mut room: usize,

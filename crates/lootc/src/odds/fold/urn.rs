@@ -17,7 +17,7 @@ use crate::odds::group::group_by_key;
 /// For each size below the number of picks: how many sets of rows have each total weight.
 type Sets = Vec<BTreeMap<UBig, IBig>>;
 
-pub struct Urn {
+pub(crate) struct Urn {
     picks: usize,
     /// Scaled to be whole.
     weights: Vec<UBig>,
@@ -29,7 +29,7 @@ pub struct Urn {
 }
 
 impl Urn {
-    pub fn new<'a>(picks: usize, weights: impl Iterator<Item = &'a Number> + Clone) -> Self {
+    pub(crate) fn new<'a>(picks: usize, weights: impl Iterator<Item = &'a Number> + Clone) -> Self {
         let scale = weights.clone().fold(UBig::ONE, |scale, weight| lcm(&scale, weight.denominator()));
         let weights: Vec<_> =
             weights.map(|weight| weight.numerator().unsigned_abs() * (&scale / weight.denominator())).collect();
@@ -38,16 +38,16 @@ impl Urn {
         Self { picks, total: weights.iter().sum(), weights, groups, sets: OnceCell::new(), known: RefCell::default() }
     }
 
-    pub fn picks(&self) -> usize {
+    pub(crate) fn picks(&self) -> usize {
         self.picks
     }
 
-    pub fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         self.weights.len()
     }
 
     /// The chance that at least one of some rows is picked.
-    pub fn chance_of_any(&self, rows: impl IntoIterator<Item = usize>, budget: &Budget) -> Figure {
+    pub(crate) fn chance_of_any(&self, rows: impl IntoIterator<Item = usize>, budget: &Budget) -> Figure {
         let mut weights: Vec<_> = rows.into_iter().map(|row| self.weights[row].clone()).collect();
         weights.sort_unstable();
         let others = self.rows() - weights.len();
@@ -130,7 +130,7 @@ impl Urn {
     }
 
     /// Any statistic, pick by pick, with rows that weigh and count alike taken together.
-    pub fn follow<S: Statistic>(&self, rows: &[(usize, &S)], budget: &Budget) -> Option<S> {
+    pub(crate) fn follow<S: Statistic>(&self, rows: &[(usize, &S)], budget: &Budget) -> Option<S> {
         budget.afford(self.groups.len() as u128)?;
         let zero = S::zero();
         let mut idle = self.groups.clone();

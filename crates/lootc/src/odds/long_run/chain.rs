@@ -12,25 +12,25 @@ use crate::odds::fold::{Chance, Tally};
 use crate::odds::inquiry::{Inquiry, Reading};
 use crate::odds::memory::Memory;
 use crate::odds::roll::{state_of, summarise};
-use crate::odds::unroll::Care;
+use crate::odds::unroll::Precision;
 use crate::odds::{Case, Figure, Kind, Selection, Split, Summaries};
 
 /// For all the states together.
 const ALL_STEPS: u64 = 4 * STEPS;
 
-pub struct Chain {
+pub(super) struct Chain {
     /// The first is where it starts.
     pub states: Vec<State>,
     pub open: BTreeSet<Variable>,
     pub steps: u64,
 }
 
-pub struct State {
+pub(super) struct State {
     pub odds: Summaries,
     pub moves: Vec<Move>,
 }
 
-pub struct Move {
+pub(super) struct Move {
     pub to: usize,
     pub chance: Figure,
     /// The chance of each kind of drop, given this move.
@@ -44,7 +44,7 @@ enum Stop {
 }
 
 impl Chain {
-    pub fn explore(
+    pub(super) fn explore(
         model: &Model,
         table: TableId,
         case: &Case,
@@ -73,7 +73,7 @@ impl Chain {
         let mut numbers = FxHashMap::from_iter([(start.clone(), 0)]);
         let mut cases = vec![start];
         while let Some(case) = cases.get(chain.states.len()).cloned() {
-            let answer = match inquiry.attempt(&case, STEPS, Care::Exact, read) {
+            let answer = match inquiry.attempt(&case, STEPS, Precision::Exact, read) {
                 Ok(answer) => answer,
                 Err(OverBudget) if !ignored.is_empty() => return Err(Stop::Follow(ignored.clone())),
                 Err(OverBudget) if stateless => inquiry.ask(&case, 0, read),
@@ -116,7 +116,7 @@ impl Chain {
         Ok(chain)
     }
 
-    pub fn matrix(&self) -> Matrix {
+    pub(super) fn matrix(&self) -> Matrix {
         self.states
             .iter()
             .map(|state| state.moves.iter().map(|step| (step.to, step.chance.clone())).collect())

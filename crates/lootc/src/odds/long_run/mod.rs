@@ -10,7 +10,7 @@ use chain::Chain;
 pub use wait::Wait;
 
 use super::budget::{Budget, STEPS};
-use super::law::Extent;
+use super::distribution::Extent;
 use super::{Case, Figure, Kind, Mistake, Selection, Split, Summaries, Summary};
 use crate::model::{Model, TableId, Variable};
 

@@ -8,11 +8,11 @@ use crate::odds::Figure;
 use crate::odds::budget::Budget;
 
 /// For each state, where it moves and with what chance.
-pub type Matrix = Vec<Vec<(usize, Figure)>>;
+pub(super) type Matrix = Vec<Vec<(usize, Figure)>>;
 
 /// The share of endless time that a walk from state 0 spends in each state. It needs no settling,
 /// so it holds for cycles and for chains with several ends too.
-pub fn shares(matrix: &Matrix, budget: &Budget) -> Option<Vec<Figure>> {
+pub(super) fn shares(matrix: &Matrix, budget: &Budget) -> Option<Vec<Figure>> {
     let classes = closed_classes(matrix);
     let mut reached = vec![Figure::ONE; classes.len()];
     if classes.len() > 1 {
@@ -39,7 +39,7 @@ pub fn shares(matrix: &Matrix, budget: &Budget) -> Option<Vec<Figure>> {
 }
 
 /// The moves among some states, which are sorted, renumbered from 0.
-pub fn within(matrix: &Matrix, states: &[usize], keep: impl Fn(usize) -> bool) -> Matrix {
+pub(super) fn within(matrix: &Matrix, states: &[usize], keep: impl Fn(usize) -> bool) -> Matrix {
     let moves = |state: &usize| {
         let kept = matrix[*state].iter().filter(|(to, _)| keep(*to));
         kept.filter_map(|(to, chance)| Some((states.binary_search(to).ok()?, chance.clone()))).collect()
@@ -48,7 +48,7 @@ pub fn within(matrix: &Matrix, states: &[usize], keep: impl Fn(usize) -> bool) -
 }
 
 /// The mean number of visits to each state, for a walk from state 0 that is sure to leave them all.
-pub fn visits(matrix: Matrix, budget: &Budget) -> Option<Vec<Figure>> {
+pub(super) fn visits(matrix: Matrix, budget: &Budget) -> Option<Vec<Figure>> {
     let mut rows: Vec<BTreeMap<_, _>> = matrix.into_iter().map(BTreeMap::from_iter).collect();
     let mut sources = vec![BTreeSet::new(); rows.len()];
     for (from, row) in rows.iter().enumerate() {
@@ -98,7 +98,7 @@ pub fn visits(matrix: Matrix, budget: &Budget) -> Option<Vec<Figure>> {
 
 /// Bounds on the long-run average of a value for each state. Looking a step ahead keeps the
 /// average, and draws the values together.
-pub fn average_bounds(matrix: &Matrix, mut values: Vec<Figure>, budget: &Budget) -> Figure {
+pub(super) fn average_bounds(matrix: &Matrix, mut values: Vec<Figure>, budget: &Budget) -> Figure {
     let hull = |values: &[Figure]| values.iter().fold(values[0].clone(), |hull, value| hull.hull(value));
     let moves: usize = matrix.iter().map(Vec::len).sum();
     let half = Figure::from(ratio(1, 2));
@@ -118,7 +118,11 @@ pub fn average_bounds(matrix: &Matrix, mut values: Vec<Figure>, budget: &Budget)
 
 /// The states that `starts` lead to, themselves included, each after all that it leads to unless
 /// they lead back to it.
-pub fn finishing_order(edges: &[Vec<usize>], starts: impl IntoIterator<Item = usize>, seen: &mut [bool]) -> Vec<usize> {
+pub(super) fn finishing_order(
+    edges: &[Vec<usize>],
+    starts: impl IntoIterator<Item = usize>,
+    seen: &mut [bool],
+) -> Vec<usize> {
     let mut order = Vec::new();
     for start in starts {
         let mut path = Vec::from_iter((!std::mem::replace(&mut seen[start], true)).then_some((start, 0)));
@@ -135,7 +139,7 @@ pub fn finishing_order(edges: &[Vec<usize>], starts: impl IntoIterator<Item = us
 }
 
 /// Where each state leads, and what leads to each.
-pub fn edges(matrix: &Matrix) -> [Vec<Vec<usize>>; 2] {
+pub(super) fn edges(matrix: &Matrix) -> [Vec<Vec<usize>>; 2] {
     let forward: Vec<Vec<_>> = matrix.iter().map(|row| row.iter().map(|(to, _)| *to).collect()).collect();
     let mut backward = vec![Vec::new(); matrix.len()];
     for (from, row) in forward.iter().enumerate() {

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Care, Unroller, stay};
+use super::{Precision, Unroller, stay};
 use crate::model::{Action, Expr, Line, LocalId, Type, Variable};
 use crate::number::ratio;
 use crate::odds::Figure;
 use crate::odds::budget::OverBudget;
+use crate::odds::distribution::{Distribution, Run, any_value};
 use crate::odds::evaluate::SHORT_RUN;
 use crate::odds::flow::{Flow, Flowing};
-use crate::odds::law::{Law, Run, any_value};
 use crate::odds::memory::{Known, Memory};
 
 /// `let`s followed down their branches inside one another.
@@ -137,20 +137,22 @@ impl<'a> Unroller<'a> {
 
     /// What a `let` can be bound to at once; or else its draw, which several lines must agree on.
     fn binding(&mut self, lines: &[Line], local: LocalId, value: &Expr, memory: &Memory) -> Result<Known, Known> {
-        let known = self.known(value, memory, || Law::Value(any_value()));
-        if matches!(known.law, Law::Value(_)) || !self.survey.uses(lines).get(&local).is_some_and(|uses| uses.many) {
+        let known = self.known(value, memory, || Distribution::Value(any_value()));
+        if matches!(known.distribution, Distribution::Value(_))
+            || !self.survey.uses(lines).get(&local).is_some_and(|uses| uses.many)
+        {
             return Ok(known);
         }
-        if self.care == Care::Exact {
+        if self.precision == Precision::Exact {
             return Err(known);
         }
-        let law = match value.ty() {
-            Type::Item => {
-                Law::mix(known.law.parts().into_iter().map(|(_, item)| (Figure::any_chance(), item)).collect())
-            }
-            _ => Law::Value(known.law.hull()),
+        let distribution = match value.ty() {
+            Type::Item => Distribution::mix(
+                known.distribution.parts().into_iter().map(|(_, item)| (Figure::any_chance(), item)).collect(),
+            ),
+            _ => Distribution::Value(known.distribution.hull()),
         };
-        Ok(Known { law, ..known.bent() })
+        Ok(Known { distribution, ..known.non_linear() })
     }
 
     fn with_local(&mut self, local: LocalId, known: Known, scope: Scope<'_, 'a>) -> Flowing<Memory> {
@@ -167,28 +169,30 @@ impl<'a> Unroller<'a> {
 
     fn each_value(&mut self, local: LocalId, drawn: Known, scope: Scope<'_, 'a>) -> Flowing<Memory> {
         let budget = &self.graph.budget;
-        let Known { law, causes } = drawn.bent();
+        let Known { distribution, causes } = drawn.non_linear();
         self.causes.extend(&causes);
-        let mut waiting = match law.runs(budget) {
-            Some(runs) if runs.len() > 1 && law.size() <= LISTED => {
-                law.points_or_hull(budget).into_iter().map(|(chance, value)| (chance, Law::Value(value))).collect()
-            }
+        let mut waiting = match distribution.runs(budget) {
+            Some(runs) if runs.len() > 1 && distribution.size() <= LISTED => distribution
+                .points_or_hull(budget)
+                .into_iter()
+                .map(|(chance, value)| (chance, Distribution::Value(value)))
+                .collect(),
             Some(runs) => runs,
-            None if law.is_sharp() => return Err(OverBudget),
-            None => Law::Value(law.hull()).parts(),
+            None if distribution.is_sharp() => return Err(OverBudget),
+            None => Distribution::Value(distribution.hull()).parts(),
         };
         let mut flows = Vec::new();
-        while let Some((chance, law)) = waiting.pop() {
+        while let Some((chance, distribution)) = waiting.pop() {
             self.spend(1)?;
-            match &law {
-                Law::Run(run)
+            match &distribution {
+                Distribution::Run(run)
                     if run.len > SHORT_RUN
                         && let Some(flow) = self.whole_run(local, run, scope)? =>
                 {
                     flows.push((chance, flow));
                 }
-                Law::Run(run) => waiting.extend(run.halves().map(|(share, half)| (&chance * &share, half))),
-                _ => flows.push((chance, self.with_local(local, Known::new(law, &causes), scope)?)),
+                Distribution::Run(run) => waiting.extend(run.halves().map(|(share, half)| (&chance * &share, half))),
+                _ => flows.push((chance, self.with_local(local, Known::new(distribution, &causes), scope)?)),
             }
         }
         self.graph.choose(flows)
@@ -204,7 +208,7 @@ impl<'a> Unroller<'a> {
         scope: Scope<'_, 'a>,
     ) -> Result<Option<Flow<Memory>>, OverBudget> {
         let variable = Variable::Local(local);
-        let open = Known::open(Law::between(run.first.clone(), run.last()), variable);
+        let open = Known::open(Distribution::between(run.first.clone(), run.last()), variable);
         let (flow, causes) = self.watching(|this| this.with_local(local, open, scope));
         let flow = flow?;
         if causes.iter().all(|cause| cause.variable != variable) {
@@ -215,7 +219,8 @@ impl<'a> Unroller<'a> {
             return Ok(None);
         }
         let ends = [run.first.clone(), run.last()].into_iter();
-        let ends = ends.map(|end| Ok((ratio(1, 2).into(), self.with_local(local, Law::exactly(end).into(), scope)?)));
+        let ends =
+            ends.map(|end| Ok((ratio(1, 2).into(), self.with_local(local, Distribution::exactly(end).into(), scope)?)));
         let ends = ends.collect::<Result<_, _>>()?;
         self.graph.choose(ends).map(Some)
     }

@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Care, Routes, Unroller, not_negative, stay};
+use super::{Precision, Routes, Unroller, not_negative, stay};
 use crate::limits::COUNT;
 use crate::model::{Expr, Line, Reads, Variable};
 use crate::number::Number;
 use crate::odds::Figure;
 use crate::odds::budget::OverBudget;
+use crate::odds::distribution::{Distribution, any_value};
 use crate::odds::evaluate::anything_in;
 use crate::odds::flow::{Flowing, certainly};
 use crate::odds::graph::{Leaf, NOTHING, NodeId};
-use crate::odds::law::{Law, any_value};
 use crate::odds::memory::{Cell, Known, Memory};
 use crate::source::Span;
 
@@ -25,7 +25,7 @@ impl Unroller<'_> {
         memory: &Memory,
     ) -> Flowing<Memory> {
         let (graph, focus) = (self.graph, &self.survey.focus);
-        let item = self.law(item, memory, || Law::Value(any_value()));
+        let item = self.distribution(item, memory, || Distribution::Value(any_value()));
         let count = self.count(count, memory);
         let route = match focus.routes {
             Routes::None => Vec::new(),
@@ -39,7 +39,7 @@ impl Unroller<'_> {
                 let leaf = Leaf { drop: Memory::of_item(stand_in), count: count.clone(), route: route.clone() };
                 self.decorate(&leaf, with.unwrap_or_default(), memory, &mut FxHashMap::default())?
             } else if self.counting {
-                let filler = graph.leaf(Leaf { drop: Memory::default(), count: Law::ONE, route: Vec::new() });
+                let filler = graph.leaf(Leaf { drop: Memory::default(), count: Distribution::ONE, route: Vec::new() });
                 graph.maybe(count.chance_of_some(&graph.budget), filler)
             } else {
                 NOTHING
@@ -49,14 +49,14 @@ impl Unroller<'_> {
         Ok(certainly(memory.clone(), graph.one_of(parts)))
     }
 
-    fn count(&mut self, expr: &Expr, memory: &Memory) -> Law {
-        let count = self.known(expr, memory, || Law::between(0, COUNT));
+    fn count(&mut self, expr: &Expr, memory: &Memory) -> Distribution {
+        let count = self.known(expr, memory, || Distribution::between(0, COUNT));
         // Two ends tell all about a count only if it is no likelier to be zero at one of them.
         let straight = !self.survey.focus.every_count
-            && (count.causes.is_empty() || count.law.chance_of_some(&self.graph.budget).is_exact());
-        let count = if straight { count } else { count.bent() };
+            && (count.causes.is_empty() || count.distribution.chance_of_some(&self.graph.budget).is_exact());
+        let count = if straight { count } else { count.non_linear() };
         self.causes.extend(count.causes);
-        not_negative(count.law)
+        not_negative(count.distribution)
     }
 
     /// Runs a table's lines, then `with` on each of their drops.
@@ -90,7 +90,7 @@ impl Unroller<'_> {
         known: &mut FxHashMap<Memory, Vec<(Figure, Memory)>>,
     ) -> Result<NodeId, OverBudget> {
         let graph = self.graph;
-        if leaf.drop.item.is_none() || leaf.count == Law::ZERO || !self.survey.any_matters(with) {
+        if leaf.drop.item.is_none() || leaf.count == Distribution::ZERO || !self.survey.any_matters(with) {
             return Ok(graph.leaf(leaf.clone()));
         }
         if !known.contains_key(&leaf.drop) {
@@ -112,7 +112,7 @@ impl Unroller<'_> {
     ) -> Result<Vec<(Figure, Memory)>, OverBudget> {
         let model = self.survey.model;
         let mut start = drop.clone();
-        if self.care == Care::Rough {
+        if self.precision == Precision::Rough {
             for property in Reads::of_lines(model, with).sets_properties {
                 start.set(Cell::Property(property), anything_in(model[property].domain).into());
             }
@@ -133,31 +133,32 @@ impl Unroller<'_> {
     pub(super) fn set(&mut self, cell: Cell, value: &Expr, memory: &Memory) -> Flowing<Memory> {
         let model = self.survey.model;
         let domain = match cell {
-            Cell::State(state) if self.care == Care::Exact && self.survey.focus.states.contains(&state) => {
+            Cell::State(state) if self.precision == Precision::Exact && self.survey.focus.states.contains(&state) => {
                 model[state].domain
             }
             Cell::State(_) => return Ok(stay(memory)),
             Cell::Property(property) => model[property].domain,
         };
-        let Known { law, causes } = self.known(value, memory, || anything_in(domain)).bent();
-        if matches!(cell, Cell::Property(property) if self.survey.focus.read_once.contains(&property)) && law.is_sharp()
+        let Known { distribution, causes } = self.known(value, memory, || anything_in(domain)).non_linear();
+        if matches!(cell, Cell::Property(property) if self.survey.focus.read_once.contains(&property))
+            && distribution.is_sharp()
         {
             let mut after = memory.clone();
-            after.set(cell, law.into());
+            after.set(cell, distribution.into());
             return Ok(certainly(after, NOTHING));
         }
         // An open input matters only if the cell is read later, but a local will be gone by then.
-        let drawn = !matches!(law, Law::Value(_));
+        let drawn = !matches!(distribution, Distribution::Value(_));
         self.causes.extend(causes.iter().filter(|cause| drawn || matches!(cause.variable, Variable::Local(_))));
-        let points = match law.points(&self.graph.budget) {
-            None if law.is_sharp() => return Err(OverBudget),
-            points => points.unwrap_or_else(|| vec![(Figure::ONE, law.hull())]),
+        let points = match distribution.points(&self.graph.budget) {
+            None if distribution.is_sharp() => return Err(OverBudget),
+            points => points.unwrap_or_else(|| vec![(Figure::ONE, distribution.hull())]),
         };
         self.spend(points.len())?;
         let flows = points.into_iter().map(|(chance, value)| {
             let mut after = memory.clone();
             let value = value.within(&Number::from(domain.least), &Number::from(domain.most));
-            after.set(cell, Known::new(Law::Value(value), &causes));
+            after.set(cell, Known::new(Distribution::Value(value), &causes));
             (chance, certainly(after, NOTHING))
         });
         self.graph.choose(flows.collect())

@@ -13,7 +13,7 @@ use crate::odds::walk::each_action;
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
-pub struct Focus<'m> {
+pub(crate) struct Focus<'m> {
     /// Sorted. None is every item.
     pub items: Option<&'m [ItemId]>,
     /// The items need not be told apart.
@@ -42,7 +42,7 @@ pub enum Routes {
 
 /// How a block's `let` is used.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Uses {
+pub(crate) struct Uses {
     /// It may be read more than once in one run of the block.
     pub many: bool,
     /// The position of the last line that reads it. Zero if none does.
@@ -50,7 +50,7 @@ pub struct Uses {
 }
 
 /// A focus on one table, with what has been worked out about its lines.
-pub struct Survey<'m> {
+pub(crate) struct Survey<'m> {
     pub model: &'m Model,
     pub focus: Focus<'m>,
     /// The properties that are looked at, and those that they are rolled from.
@@ -61,7 +61,7 @@ pub struct Survey<'m> {
 }
 
 impl<'m> Survey<'m> {
-    pub fn new(model: &'m Model, table: TableId, focus: Focus<'m>) -> Self {
+    pub(crate) fn new(model: &'m Model, table: TableId, focus: Focus<'m>) -> Self {
         let properties = needed_properties(model, table, &focus.properties);
         Self {
             model,
@@ -73,12 +73,12 @@ impl<'m> Survey<'m> {
         }
     }
 
-    pub fn watches(&self, item: ItemId) -> bool {
+    pub(crate) fn watches(&self, item: ItemId) -> bool {
         self.model[item].active && self.focus.items.is_none_or(|items| items.binary_search(&item).is_ok())
     }
 
     /// Whether it can drop an item, or set a state or a property, that the question is about.
-    pub fn matters(&self, action: &Action) -> bool {
+    pub(crate) fn matters(&self, action: &Action) -> bool {
         match action {
             Action::Drop { item, .. } => item.as_constant().is_none_or(|item| self.watches(ItemId::from_value(item))),
             Action::Set { state, .. } => self.focus.states.contains(state),
@@ -97,11 +97,11 @@ impl<'m> Survey<'m> {
         }
     }
 
-    pub fn any_matters(&self, lines: &[Line]) -> bool {
+    pub(crate) fn any_matters(&self, lines: &[Line]) -> bool {
         lines.iter().any(|line| self.matters(&line.action))
     }
 
-    pub fn uses(&self, block: &[Line]) -> Rc<FxHashMap<LocalId, Uses>> {
+    pub(crate) fn uses(&self, block: &[Line]) -> Rc<FxHashMap<LocalId, Uses>> {
         remembered(&self.uses, block.as_ptr(), || {
             let mut uses = FxHashMap::default();
             for (position, line) in block.iter().enumerate() {

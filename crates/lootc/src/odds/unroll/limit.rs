@@ -5,18 +5,20 @@ use rustc_hash::FxHashMap;
 use crate::number::Number;
 use crate::odds::Figure;
 use crate::odds::budget::OverBudget;
+use crate::odds::distribution::{Distribution, tries};
 use crate::odds::flow::{Flow, Flowing, certainly};
 use crate::odds::graph::{Graph, Leaf, NOTHING, Node, NodeId};
 use crate::odds::group::group_by_key;
-use crate::odds::law::{Law, tries};
 
 /// The first drops of `body`, as many as `most` draws.
-pub fn keep_first(graph: &Graph, most: &Law, body: NodeId) -> Result<NodeId, OverBudget> {
+pub(super) fn keep_first(graph: &Graph, most: &Distribution, body: NodeId) -> Result<NodeId, OverBudget> {
     let enough = graph.most_drops(body);
     if tries(most.hull().low()) >= enough {
         return Ok(body);
     }
-    let most = most.binary(crate::model::Binary::Min, &Law::exactly(enough), &graph.budget).map_err(|_| OverBudget)?;
+    let most = most
+        .binary(crate::model::Binary::Min, &Distribution::exactly(enough), &graph.budget)
+        .map_err(|_| OverBudget)?;
     let mut cutter = Cutter { graph, known: FxHashMap::default() };
     let mut parts = Vec::new();
     for (chance, room) in most.whole_points(&graph.budget).ok_or(OverBudget)? {
@@ -27,7 +29,7 @@ pub fn keep_first(graph: &Graph, most: &Law, body: NodeId) -> Result<NodeId, Ove
 }
 
 /// Bounds on the same: any drop may be lost.
-pub fn keep_any(graph: &Graph, most: &Law, body: NodeId) -> Result<NodeId, OverBudget> {
+pub(super) fn keep_any(graph: &Graph, most: &Distribution, body: NodeId) -> Result<NodeId, OverBudget> {
     if tries(most.hull().low()) >= graph.most_drops(body) {
         return Ok(body);
     }
@@ -78,7 +80,7 @@ impl Cutter<'_> {
     fn distinct(&mut self, times: usize, rows: &[(Number, NodeId)], room: u128) -> Flowing<u128> {
         let groups = group_by_key(rows.iter().map(|row| (row, ())));
         let sizes = groups.iter().map(|(_, rows)| rows.len() as u32).collect();
-        self.graph.without_repeats(&Law::exactly(times), &room, sizes, |room, left| {
+        self.graph.without_repeats(&Distribution::exactly(times), &room, sizes, |room, left| {
             if *room == 0 {
                 return Ok(vec![(Figure::ONE, None, certainly(0, NOTHING))]);
             }

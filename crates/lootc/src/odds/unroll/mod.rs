@@ -14,14 +14,15 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-pub use focus::{Focus, Routes, Survey};
+pub use focus::Routes;
+pub(super) use focus::{Focus, Survey};
 pub use shares::row_shares;
 
 use super::budget::OverBudget;
+use super::distribution::{Distribution, any_value};
 use super::evaluate::Evaluator;
 use super::flow::{Flow, Flowing, certainly};
 use super::graph::{Graph, NOTHING};
-use super::law::{Law, any_value};
 use super::memory::{Cause, Cell, Known, Memory};
 use super::{Case, Figure};
 use crate::limits::COUNT;
@@ -30,22 +31,28 @@ use crate::source::Span;
 
 /// How closely a table is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Care {
+pub(super) enum Precision {
     /// Down every branch, while the budget lasts.
     Exact,
     /// Each line once, with bounds for what ties lines together. It needs no budget.
     Rough,
 }
 
-pub struct Unrolled {
+pub(super) struct Unrolled {
     pub flow: Flow<Memory>,
     /// The inputs and state that the case leaves open and that the drops may depend on.
     pub open: BTreeSet<Variable>,
 }
 
-pub fn unroll(survey: &Survey, table: TableId, case: &Case, graph: &Graph, care: Care) -> Result<Unrolled, OverBudget> {
+pub(super) fn unroll(
+    survey: &Survey,
+    table: TableId,
+    case: &Case,
+    graph: &Graph,
+    precision: Precision,
+) -> Result<Unrolled, OverBudget> {
     let mut case = case.clone();
-    if care == Care::Rough {
+    if precision == Precision::Rough {
         survey.model[table].reads.sets_state.iter().for_each(|state| case.remove(Variable::State(*state)));
     }
     let mut values = Evaluator::new(survey.model, &case, &graph.budget);
@@ -58,7 +65,7 @@ pub fn unroll(survey: &Survey, table: TableId, case: &Case, graph: &Graph, care:
         survey,
         graph,
         values,
-        care,
+        precision,
         counting: false,
         route: Vec::new(),
         causes: BTreeSet::new(),
@@ -76,7 +83,7 @@ struct Unroller<'a> {
     survey: &'a Survey<'a>,
     graph: &'a Graph,
     values: Evaluator<'a>,
-    care: Care,
+    precision: Precision,
     /// Under `limit`, where every drop matters because it takes up room.
     counting: bool,
     route: Vec<Span>,
@@ -97,30 +104,34 @@ impl Unroller<'_> {
     }
 
     fn spend(&self, steps: usize) -> Result<(), OverBudget> {
-        if self.care == Care::Exact { self.graph.budget.spend(steps) } else { Ok(()) }
+        if self.precision == Precision::Exact { self.graph.budget.spend(steps) } else { Ok(()) }
     }
 
     /// The proofs rule out faults, so one here comes from bounds that are too loose.
-    fn known(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Law) -> Known {
+    fn known(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Distribution) -> Known {
         let _ = self.spend(expr.size() as usize / 4);
-        self.values.eval(expr, memory).unwrap_or_else(|failed| Known { law: fallback(), causes: failed.causes }.bent())
+        self.values
+            .eval(expr, memory)
+            .unwrap_or_else(|failed| Known { distribution: fallback(), causes: failed.causes }.non_linear())
     }
 
-    /// The law of an expression that shapes the graph.
-    fn law(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Law) -> Law {
-        let known = self.known(expr, memory, fallback).bent();
+    /// The distribution of an expression that shapes the graph.
+    fn distribution(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Distribution) -> Distribution {
+        let known = self.known(expr, memory, fallback).non_linear();
         self.causes.extend(known.causes);
-        known.law
+        known.distribution
     }
 
     /// A count, or a number of times.
-    fn amount(&mut self, expr: &Expr, memory: &Memory) -> Law {
-        not_negative(self.law(expr, memory, || Law::between(0, COUNT)))
+    fn amount(&mut self, expr: &Expr, memory: &Memory) -> Distribution {
+        not_negative(self.distribution(expr, memory, || Distribution::between(0, COUNT)))
     }
 
     /// The chance that a condition holds, or that a chance comes up.
     fn chance(&mut self, expr: Option<&Expr>, memory: &Memory) -> Figure {
-        expr.map_or(Figure::ONE, |expr| self.law(expr, memory, || Law::between(0, 1)).mean().as_chance())
+        expr.map_or(Figure::ONE, |expr| {
+            self.distribution(expr, memory, || Distribution::between(0, 1)).mean().as_chance()
+        })
     }
 
     fn passes(&mut self, line: &Line, memory: &Memory) -> Figure {
@@ -185,7 +196,7 @@ impl Unroller<'_> {
                 self.either(chance, memory, |this| this.block(then, memory), |this| this.block(otherwise, memory))
             }
             Action::Match(choice) => {
-                let value = self.law(&choice.value, memory, || Law::Value(any_value()));
+                let value = self.distribution(&choice.value, memory, || Distribution::Value(any_value()));
                 let Ok(arms) = self.values.arms(choice, &value) else { return Ok(stay(memory)) };
                 let arms = arms.into_iter().map(|(chance, arm)| Ok((chance, self.line(&arm.body, memory)?)));
                 let arms = arms.collect::<Result<_, _>>()?;
@@ -214,7 +225,7 @@ impl Unroller<'_> {
         let outer = std::mem::replace(&mut self.counting, true);
         let flow = self.block(body, memory);
         self.counting = outer;
-        let keep = if self.care == Care::Exact { limit::keep_first } else { limit::keep_any };
+        let keep = if self.precision == Precision::Exact { limit::keep_first } else { limit::keep_any };
         let mut flow = flow?;
         for branch in &mut flow {
             branch.node = keep(self.graph, &most, branch.node)?;
@@ -224,9 +235,9 @@ impl Unroller<'_> {
 }
 
 /// Bounds may reach below zero where the values cannot.
-fn not_negative(law: Law) -> Law {
-    match law.hull() {
-        hull if *hull.low() < crate::number::Number::ZERO => Law::Value(hull.max(&Figure::ZERO)),
-        _ => law,
+fn not_negative(distribution: Distribution) -> Distribution {
+    match distribution.hull() {
+        hull if *hull.low() < crate::number::Number::ZERO => Distribution::Value(hull.max(&Figure::ZERO)),
+        _ => distribution,
     }
 }

@@ -1,15 +1,15 @@
 //! `pick`, with and without repeats.
 
 use super::shares::{Offer, divide};
-use super::{Care, Unroller, stay};
+use super::{Precision, Unroller, stay};
 use crate::model::{Binary, Expr, Pick, Row};
 use crate::number::Number;
 use crate::odds::Figure;
 use crate::odds::budget::OverBudget;
+use crate::odds::distribution::{Distribution, any_value};
 use crate::odds::flow::{Flow, Flowing, certainly, unchanged};
 use crate::odds::graph::{NOTHING, NodeId};
 use crate::odds::group::group_by_key;
-use crate::odds::law::{Law, any_value};
 use crate::odds::memory::Memory;
 
 /// The ways that one pick can go: the chance, the position of the row if there is one, and its flow.
@@ -33,7 +33,8 @@ impl Unroller<'_> {
         if holds.is_zero() {
             return Offer::NONE;
         }
-        let odds = row.odds.as_ref().map(|odds| self.law(odds, memory, || Law::Value(any_value())).hull());
+        let odds =
+            row.odds.as_ref().map(|odds| self.distribution(odds, memory, || Distribution::Value(any_value())).hull());
         Offer { holds, odds: odds.map(|odds| &odds.max(&Figure::ZERO) * &i64::from(copies).into()) }
     }
 
@@ -54,10 +55,10 @@ impl Unroller<'_> {
         Ok(ways)
     }
 
-    fn distinct(&mut self, pick: &Pick, times: &Law, memory: &Memory) -> Flowing<Memory> {
+    fn distinct(&mut self, pick: &Pick, times: &Distribution, memory: &Memory) -> Flowing<Memory> {
         let graph = self.graph;
         if let Some(rows) = self.settled_rows(pick, memory)? {
-            let times = times.binary(Binary::Min, &Law::exactly(rows.len()), &graph.budget).ok();
+            let times = times.binary(Binary::Min, &Distribution::exactly(rows.len()), &graph.budget).ok();
             if let Some(times) = times.and_then(|times| times.whole_points(&graph.budget)) {
                 self.spend(times.len() * rows.len())?;
                 let parts =
@@ -65,7 +66,7 @@ impl Unroller<'_> {
                 return Ok(certainly(memory.clone(), graph.one_of(parts.collect())));
             }
         }
-        if self.care == Care::Rough {
+        if self.precision == Precision::Rough {
             return Ok(certainly(memory.clone(), self.distinct_roughly(pick, times, memory)?));
         }
         // Rows that always take part, weigh the same and do nothing of interest can stand for one another.
@@ -97,7 +98,7 @@ impl Unroller<'_> {
     }
 
     /// The first pick as it is; after that, any row may come or not.
-    fn distinct_roughly(&mut self, pick: &Pick, times: &Law, memory: &Memory) -> Result<NodeId, OverBudget> {
+    fn distinct_roughly(&mut self, pick: &Pick, times: &Distribution, memory: &Memory) -> Result<NodeId, OverBudget> {
         let graph = self.graph;
         let rows: Vec<_> = pick.rows.iter().map(|row| (row, 1)).collect();
         let ways = self.once(pick, &rows, memory)?.into_iter();
@@ -105,7 +106,7 @@ impl Unroller<'_> {
             ways.map(|(chance, _, flow)| (chance, flow.first().map_or(NOTHING, |only| only.node))).collect();
         let any = first.iter().map(|(_, node)| *node).chain([NOTHING]).map(|node| (Figure::any_chance(), node));
         let later = times.hull().high().clone().min(rows.len().into()) - Number::ONE;
-        let later = graph.repeat(Law::exactly(later), graph.one_of(any.collect()));
+        let later = graph.repeat(Distribution::exactly(later), graph.one_of(any.collect()));
         Ok(graph.maybe(times.chance_of_some(&graph.budget), graph.both(graph.one_of(first), later)))
     }
 }

@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use crate::model::{Model, Pick, PickKind};
 use crate::number::Number;
 use crate::odds::budget::{Budget, STEPS};
+use crate::odds::distribution::any_value;
 use crate::odds::evaluate::Evaluator;
-use crate::odds::law::any_value;
 use crate::odds::memory::Memory;
 use crate::odds::{Case, Figure};
 
 /// A row, or several equal ones, as one pick sees them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Offer {
+pub(super) struct Offer {
     /// The chance that its condition holds.
     pub holds: Figure,
     /// None is `rest:`.
@@ -22,7 +22,7 @@ pub struct Offer {
 }
 
 impl Offer {
-    pub const NONE: Self = Self { holds: Figure::ZERO, odds: Some(Figure::ZERO) };
+    pub(super) const NONE: Self = Self { holds: Figure::ZERO, odds: Some(Figure::ZERO) };
 }
 
 /// The chance that the first pick takes each row. What depends on a `let`, on the drop, or on a
@@ -30,7 +30,8 @@ impl Offer {
 pub fn row_shares(model: &Model, pick: &Pick, case: &Case) -> Vec<Figure> {
     let budget = Budget::new(STEPS / 10);
     let mut values = Evaluator::new(model, case, &budget);
-    let mut mean = |expr| values.eval(expr, &Memory::default()).map_or_else(|_| any_value(), |known| known.law.mean());
+    let mut mean =
+        |expr| values.eval(expr, &Memory::default()).map_or_else(|_| any_value(), |known| known.distribution.mean());
     let offers = pick.rows.iter().map(|row| Offer {
         holds: row.condition.as_ref().map_or(Figure::ONE, &mut mean).as_chance(),
         odds: row.odds.as_ref().map(|odds| mean(odds).max(&Figure::ZERO)),
@@ -39,7 +40,7 @@ pub fn row_shares(model: &Model, pick: &Pick, case: &Case) -> Vec<Figure> {
 }
 
 /// The chance of each row, and that of none.
-pub fn divide(kind: PickKind, offers: &[Offer], budget: &Budget) -> (Vec<Figure>, Figure) {
+pub(super) fn divide(kind: PickKind, offers: &[Offer], budget: &Budget) -> (Vec<Figure>, Figure) {
     if kind != PickKind::Shares {
         let weights: Vec<_> =
             offers.iter().map(|offer| (offer.holds.clone(), offer.odds.clone().unwrap_or(Figure::ZERO))).collect();

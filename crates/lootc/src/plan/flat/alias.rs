@@ -14,14 +14,14 @@ use crate::plan::notes::Answers;
 const MOST_PRODUCT: u64 = 1 << 58;
 
 /// Columns of one height, each shared between its own outcome and one other.
-pub struct Columns {
+pub(crate) struct Columns {
     height: u64,
     columns: Vec<Packed>,
 }
 
 impl Columns {
     /// Vose's method, on weights that are above 0.
-    pub fn new(weights: &[u64]) -> Option<Self> {
+    pub(crate) fn new(weights: &[u64]) -> Option<Self> {
         let count = weights.len() as u64;
         let total = weights.iter().try_fold(0u64, |total, &weight| total.checked_add(weight))?;
         let factor = total.gcd(count);
@@ -49,7 +49,7 @@ impl Columns {
     }
 
     /// The table with no slots, for an instruction that gives the outcome's position.
-    pub fn bytes(&self) -> Option<Vec<u8>> {
+    pub(crate) fn bytes(&self) -> Option<Vec<u8>> {
         let mut bytes = Vec::new();
         self.header(1)?.write(&mut bytes);
         self.columns.iter().for_each(|column| column.write(&mut bytes));
@@ -58,7 +58,7 @@ impl Columns {
 }
 
 /// Outcomes, ready for the runtime to sample.
-pub struct AliasTable {
+pub(crate) struct AliasTable {
     pub bytes: Vec<u8>,
     pub wide: bool,
     /// Of the dice that one pick may roll.
@@ -69,7 +69,7 @@ pub struct AliasTable {
 }
 
 impl AliasTable {
-    pub fn new(outcomes: &Outcomes, wide: bool, with_notes: bool) -> Option<Self> {
+    pub(crate) fn new(outcomes: &Outcomes, wide: bool, with_notes: bool) -> Option<Self> {
         let outcomes = if wide { &outcomes.with_one_die()? } else { outcomes };
         let weights: Vec<u64> = outcomes.list.iter().map(|outcome| outcome.weight).collect();
         let columns = Columns::new(&weights)?;
@@ -92,7 +92,7 @@ impl AliasTable {
     }
 
     /// `least + die(span)` picks, with as many to a word as fit. `None` if not even one does.
-    pub fn times(&self, least: u8, span: u8) -> Option<Times> {
+    pub(crate) fn times(&self, least: u8, span: u8) -> Option<Times> {
         let with_one_more = |times: &Times| {
             let product = times.product.checked_mul(self.product).filter(|&product| product <= MOST_PRODUCT)?;
             Some(Times { batched: times.batched.checked_add(1)?, product, ..*times })
@@ -103,7 +103,7 @@ impl AliasTable {
 }
 
 /// Outcomes from [`Outcomes::faces`] as a die, if they are small counts of one item.
-pub fn face_block(faces: &Outcomes) -> Option<[u8; FACES_BYTES]> {
+pub(crate) fn face_block(faces: &Outcomes) -> Option<[u8; FACES_BYTES]> {
     let slots = || faces.list.iter().map(|face| face.slots().first());
     let item = slots().flatten().next().map_or(0, |slot| slot.item);
     let mut bytes = Vec::new();

@@ -13,11 +13,11 @@ use crate::number::{Number, truth, whole};
 use crate::plan::notes::{Answer, Question};
 
 /// The outcomes of tables that read nothing.
-pub type Flattened = FxHashMap<TableId, Option<Rc<Outcomes>>>;
+pub(crate) type Flattened = FxHashMap<TableId, Option<Rc<Outcomes>>>;
 
 /// How much room some lines deserve.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Heat {
+pub(crate) enum Heat {
     /// Only what is no larger flat: picks of plain rows.
     Cold,
     Once,
@@ -26,7 +26,7 @@ pub enum Heat {
 
 const STEPS: usize = 4_000;
 
-pub struct Flattener<'a> {
+pub(crate) struct Flattener<'a> {
     model: &'a Model,
     flattened: &'a mut Flattened,
     heat: Heat,
@@ -37,7 +37,7 @@ pub struct Flattener<'a> {
 type Found = Option<Outcomes>;
 
 impl<'a> Flattener<'a> {
-    pub fn new(model: &'a Model, flattened: &'a mut Flattened, heat: Heat, with_notes: bool) -> Self {
+    pub(crate) fn new(model: &'a Model, flattened: &'a mut Flattened, heat: Heat, with_notes: bool) -> Self {
         Self { model, flattened, heat, with_notes, steps_left: STEPS }
     }
 
@@ -50,7 +50,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    pub fn steps_taken(&self) -> usize {
+    pub(crate) fn steps_taken(&self) -> usize {
         STEPS - self.steps_left
     }
 
@@ -100,7 +100,7 @@ impl<'a> Flattener<'a> {
     }
 
     /// `first` and then `next`, if that is still short.
-    pub fn sequence(&self, first: &Outcomes, next: &Outcomes) -> Found {
+    pub(crate) fn sequence(&self, first: &Outcomes, next: &Outcomes) -> Found {
         let count = first.list.len() * next.list.len();
         let is_blank = |outcomes: &Outcomes| outcomes.list.len() == 1 && outcomes.width() == 0;
         if is_blank(first) || is_blank(next) || (self.heat != Heat::Cold && count <= MOST_BUNDLES) {
@@ -110,7 +110,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    pub fn block(&mut self, lines: &[Line], scope: &dyn Scope) -> Found {
+    pub(crate) fn block(&mut self, lines: &[Line], scope: &dyn Scope) -> Found {
         let mut so_far: Found = None;
         for (position, line) in lines.iter().enumerate() {
             let next = match &line.action {
@@ -131,7 +131,7 @@ impl<'a> Flattener<'a> {
         so_far.or_else(|| Some(Outcomes::nothing()))
     }
 
-    pub fn line(&mut self, line: &Line, scope: &dyn Scope) -> Found {
+    pub(crate) fn line(&mut self, line: &Line, scope: &dyn Scope) -> Found {
         self.line_or(line, scope, &mut |_| Some(Outcomes::nothing()))
     }
 
@@ -164,7 +164,7 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    pub fn action(&mut self, action: &Action, scope: &dyn Scope) -> Found {
+    pub(crate) fn action(&mut self, action: &Action, scope: &dyn Scope) -> Found {
         match action {
             Action::Nothing => Some(Outcomes::nothing()),
             Action::Drop { item, count, with: None } => {
@@ -243,7 +243,7 @@ impl<'a> Flattener<'a> {
     }
 
     /// `times` picks, of which none may be a row in `taken`.
-    pub fn picks(&mut self, pick: &Pick, times: i64, taken: &[usize], scope: &dyn Scope) -> Found {
+    pub(crate) fn picks(&mut self, pick: &Pick, times: i64, taken: &[usize], scope: &dyn Scope) -> Found {
         if times == 0 {
             return Some(Outcomes::nothing());
         }

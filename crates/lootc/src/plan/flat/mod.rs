@@ -5,6 +5,6 @@ mod lines;
 mod outcomes;
 mod values;
 
-pub use alias::{AliasTable, Columns, face_block};
-pub use lines::{Flattened, Flattener, Heat};
-pub use outcomes::{Outcomes, whole_weights};
+pub(super) use alias::{AliasTable, Columns, face_block};
+pub(super) use lines::{Flattened, Flattener, Heat};
+pub(super) use outcomes::{Outcomes, whole_weights};

@@ -7,12 +7,12 @@ use crate::number::Number;
 use crate::plan::notes::{Answer, Answers, Question};
 
 /// A bundle takes 44 bytes.
-pub const MOST_BUNDLES: usize = 24;
+pub(super) const MOST_BUNDLES: usize = 24;
 
 /// One way through the lines. Two ways with the same drops stay apart, so that the dice of a roll
 /// say which was taken.
 #[derive(Clone, Debug, Default)]
-pub struct Outcome {
+pub(crate) struct Outcome {
     pub weight: u64,
     slots: [Slot; WIDE],
     width: usize,
@@ -20,12 +20,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn slots(&self) -> &[Slot] {
+    pub(crate) fn slots(&self) -> &[Slot] {
         &self.slots[..self.width]
     }
 
     /// The position and span of the slot with the largest die.
-    pub fn widest(&self) -> (usize, u16) {
+    pub(crate) fn widest(&self) -> (usize, u16) {
         self.slots().iter().map(|slot| slot.span).enumerate().max_by_key(|(_, span)| *span).unwrap_or((0, 1))
     }
 
@@ -82,17 +82,17 @@ impl Outcome {
 
 /// The weights are above 0, have no common factor, and add up to `total`.
 #[derive(Clone, Debug)]
-pub struct Outcomes {
+pub(crate) struct Outcomes {
     pub list: Vec<Outcome>,
     pub total: u64,
 }
 
-pub fn lcm(a: u64, b: u64) -> Option<u64> {
+pub(super) fn lcm(a: u64, b: u64) -> Option<u64> {
     if a.is_multiple_of(b) { Some(a) } else { (a / a.gcd(b)).checked_mul(b) }
 }
 
 /// Whole numbers in the proportions of `weights`, which are above 0.
-pub fn whole_weights<'a>(weights: impl Iterator<Item = &'a Number>) -> Option<Vec<u64>> {
+pub(crate) fn whole_weights<'a>(weights: impl Iterator<Item = &'a Number>) -> Option<Vec<u64>> {
     let pairs = weights
         .map(|weight| Some((u64::try_from(weight.numerator()).ok()?, u64::try_from(weight.denominator()).ok()?)));
     let pairs: Vec<(u64, u64)> = pairs.collect::<Option<_>>()?;
@@ -111,11 +111,11 @@ fn common_factor(weights: impl Iterator<Item = u64>) -> u64 {
 }
 
 impl Outcomes {
-    pub fn nothing() -> Self {
+    pub(crate) fn nothing() -> Self {
         Self { list: vec![Outcome { weight: 1, ..Outcome::default() }], total: 1 }
     }
 
-    pub fn drop(slot: Slot) -> Self {
+    pub(crate) fn drop(slot: Slot) -> Self {
         let mut outcomes = Self::nothing();
         outcomes.list[0].slots[0] = slot;
         outcomes.list[0].width = 1;
@@ -123,19 +123,19 @@ impl Outcomes {
     }
 
     /// The most drops in one outcome.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.list.iter().map(|outcome| outcome.width).max().unwrap_or(0)
     }
 
     /// Whether it gives one drop at most, or takes few bundles.
-    pub fn is_short(&self) -> bool {
+    pub(crate) fn is_short(&self) -> bool {
         let spans = |outcome: &Outcome| outcome.slots().iter().map(|slot| u64::from(slot.span)).product::<u64>();
         let bundles = self.list.iter().map(|outcome| spans(outcome) / u64::from(outcome.widest().1));
         self.width() <= 1 || bundles.fold(0, u64::saturating_add) <= MOST_BUNDLES as u64
     }
 
     /// The same distribution, with every die but each outcome's largest listed face by face.
-    pub fn with_one_die(&self) -> Option<Self> {
+    pub(crate) fn with_one_die(&self) -> Option<Self> {
         let parts = self.list.iter().map(|outcome| {
             let list = outcome.with_one_die()?;
             Some((outcome.weight.into(), Self { total: list.iter().map(|way| way.weight).sum(), list }))
@@ -144,7 +144,7 @@ impl Outcomes {
     }
 
     /// The same distribution of single drops as at most `most` fixed ones, all equally likely.
-    pub fn faces(&self, most: u64) -> Option<Self> {
+    pub(crate) fn faces(&self, most: u64) -> Option<Self> {
         let spans = self.list.iter().try_fold(1, |spans, outcome| lcm(spans, outcome.widest().1.into()))?;
         let each = |outcome: &Outcome| outcome.weight.checked_mul(spans / u64::from(outcome.widest().1));
         let copies: Vec<u64> = self.list.iter().map(each).collect::<Option<_>>()?;
@@ -167,25 +167,25 @@ impl Outcomes {
     }
 
     /// Whether a roll of it needs no dice.
-    pub fn is_certain(&self) -> bool {
+    pub(crate) fn is_certain(&self) -> bool {
         matches!(&self.list[..], [only] if only.slots().iter().all(|slot| slot.span == 1))
     }
 
     /// The same, after a question got this answer.
-    pub fn after(mut self, question: Question, answer: &Answer) -> Self {
+    pub(crate) fn after(mut self, question: Question, answer: &Answer) -> Self {
         self.list.iter_mut().for_each(|outcome| outcome.answers.insert(0, (question, answer.clone())));
         self
     }
 
     /// These, then `next`, independently.
-    pub fn then(&self, next: &Self) -> Option<Self> {
+    pub(crate) fn then(&self, next: &Self) -> Option<Self> {
         let total = self.total.checked_mul(next.total).filter(|&total| total <= Packed::MOST_HEIGHT)?;
         let list = self.list.iter().flat_map(|first| next.list.iter().map(|second| first.then(second)));
         Some(Self { list: list.collect::<Option<_>>()?, total })
     }
 
     /// One of `parts`, by weights that are above 0.
-    pub fn mix(mut parts: Vec<(Number, Self)>) -> Option<Self> {
+    pub(crate) fn mix(mut parts: Vec<(Number, Self)>) -> Option<Self> {
         if parts.len() <= 1 {
             return Some(parts.pop().map_or_else(Self::nothing, |(_, only)| only));
         }

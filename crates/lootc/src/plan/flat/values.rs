@@ -7,7 +7,7 @@ use crate::model::{Expr, ExprKind, Scope, WithLocal, clamp};
 use crate::number::{Number, ratio, truth, whole};
 
 /// Values in ascending order, each with a chance above 0.
-pub type Values = Vec<(Number, Number)>;
+pub(super) type Values = Vec<(Number, Number)>;
 
 const MOST_VALUES: usize = 64;
 
@@ -16,7 +16,7 @@ fn certain(value: Number) -> Option<Values> {
 }
 
 /// `yes` at `chance`, and otherwise `no`.
-pub fn either(chance: Number, no: Number, yes: Number) -> Option<Values> {
+pub(super) fn either(chance: Number, no: Number, yes: Number) -> Option<Values> {
     let valid = Number::ZERO <= chance && chance <= Number::ONE;
     valid.then(|| {
         [(no, Number::ONE - &chance), (yes, chance)].into_iter().filter(|(_, chance)| !chance.is_zero()).collect()
@@ -24,7 +24,7 @@ pub fn either(chance: Number, no: Number, yes: Number) -> Option<Values> {
 }
 
 impl Flattener<'_> {
-    pub fn values(&mut self, expr: &Expr, scope: &dyn Scope) -> Option<Values> {
+    pub(crate) fn values(&mut self, expr: &Expr, scope: &dyn Scope) -> Option<Values> {
         if !expr.draws() {
             return certain(self.value(expr, scope)?);
         }

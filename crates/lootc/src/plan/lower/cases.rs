@@ -15,12 +15,12 @@ use crate::plan::flat::AliasTable;
 /// The most combinations of inputs to try.
 const MOST_CASES: u64 = 256;
 /// The most bytes of alias tables, here and in a specialised table.
-pub const MOST_BYTES: usize = 1_280;
+pub(super) const MOST_BYTES: usize = 1_280;
 /// Each alias table must serve this many cases, on average.
-pub const CASES_EACH: usize = 8;
+pub(super) const CASES_EACH: usize = 8;
 
 impl Builder<'_, '_> {
-    pub fn table_body(&mut self, table: &Table) -> Lowered {
+    pub(super) fn table_body(&mut self, table: &Table) -> Lowered {
         if self.sample_by_case(table)? { Ok(()) } else { self.block(&table.body) }
     }
 
@@ -77,14 +77,14 @@ impl Builder<'_, '_> {
     }
 
     /// Whether the roll whose story is to be told has these inputs.
-    pub fn is_story_of(&self, inputs: &Env) -> bool {
+    pub(super) fn is_story_of(&self, inputs: &Env) -> bool {
         let has = |given: &Env| inputs.values.iter().all(|(input, value)| given.value(*input).as_ref() == Some(value));
         self.planner.story.is_some_and(has)
     }
 }
 
 /// The values in one combination, the first variable's changing fastest.
-pub fn inputs_of(ranges: &[(Variable, RangeInclusive<i64>)], mut case: u64) -> Env {
+pub(super) fn inputs_of(ranges: &[(Variable, RangeInclusive<i64>)], mut case: u64) -> Env {
     let values = ranges.iter().map(|(variable, range)| {
         let step = case % size(range);
         case /= size(range);

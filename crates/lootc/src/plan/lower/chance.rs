@@ -13,7 +13,7 @@ use crate::plan::code::{Cost, I, Label, Op};
 use crate::plan::flat::{Columns, whole_weights};
 
 /// A die is always below wins that pass its sides, so `min(100%, p)` needs no code of its own.
-pub fn uncapped(chance: &Expr) -> &Expr {
+pub(super) fn uncapped(chance: &Expr) -> &Expr {
     match chance.kind() {
         ExprKind::Binary(Binary::Min, cap, inner) | ExprKind::Binary(Binary::Min, inner, cap)
             if !chance.draws() && cap.as_constant().is_some_and(Number::is_one) =>
@@ -25,7 +25,7 @@ pub fn uncapped(chance: &Expr) -> &Expr {
 }
 
 impl Builder<'_, '_> {
-    pub fn jump_unless_chance(&mut self, chance: &Value, target: Label) -> Lowered {
+    pub(super) fn jump_unless_chance(&mut self, chance: &Value, target: Label) -> Lowered {
         match chance.known() {
             Some(known) if *known >= Number::ONE => {}
             Some(known) if *known <= Number::ZERO => self.emit(I::Jump { target }),
@@ -59,7 +59,7 @@ impl Builder<'_, '_> {
     }
 
     /// Jumps to one of the labels, by weights that are above 0.
-    pub fn jump_by_weight(&mut self, choices: &[(Label, Number)]) -> Lowered {
+    pub(super) fn jump_by_weight(&mut self, choices: &[(Label, Number)]) -> Lowered {
         if let [(target, _)] = choices {
             self.emit(I::Jump { target: *target });
             return Ok(());

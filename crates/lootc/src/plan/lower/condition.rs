@@ -33,7 +33,7 @@ impl Comparison {
 
 impl Builder<'_, '_> {
     /// Jumps if a line's whole condition is false.
-    pub fn jump_unless(&mut self, condition: &Expr, target: Label) -> Lowered {
+    pub(super) fn jump_unless(&mut self, condition: &Expr, target: Label) -> Lowered {
         if condition.draws() {
             let holds = self.whole(condition)?;
             self.jump_by_sign(Comparison::Equal, holds, target)
@@ -90,7 +90,7 @@ impl Builder<'_, '_> {
     }
 
     /// Jumps if `int` compares so with 0.
-    pub fn jump_by_sign(&mut self, comparison: Comparison, int: Int, target: Label) -> Lowered {
+    pub(super) fn jump_by_sign(&mut self, comparison: Comparison, int: Int, target: Label) -> Lowered {
         let signs = int.least.signum()..=int.most.signum();
         let holds = |sign: i64| comparison.holds(sign.cmp(&0));
         if signs.clone().all(holds) {
@@ -114,7 +114,7 @@ impl Builder<'_, '_> {
     }
 
     /// Narrows the variables that a condition compares with constants, where it is `holds`.
-    pub fn assume(&mut self, condition: &Expr, holds: bool) {
+    pub(super) fn assume(&mut self, condition: &Expr, holds: bool) {
         match condition.kind() {
             ExprKind::Variable(variable) => self.narrow(*variable, holds.into(), holds.into()),
             ExprKind::Unary(Unary::Not, operand) => self.assume(operand, !holds),
@@ -152,7 +152,7 @@ impl Builder<'_, '_> {
     }
 
     /// Lowers what follows where a condition is true, then where it is false.
-    pub fn both_ways<T>(
+    pub(super) fn both_ways<T>(
         &mut self,
         condition: &Expr,
         otherwise: Label,
@@ -169,7 +169,11 @@ impl Builder<'_, '_> {
     }
 
     /// One of two values, by a condition.
-    pub fn select(&mut self, condition: &Expr, lower: impl FnMut(&mut Self, bool) -> Lowered<Value>) -> Lowered<Value> {
+    pub(super) fn select(
+        &mut self,
+        condition: &Expr,
+        lower: impl FnMut(&mut Self, bool) -> Lowered<Value>,
+    ) -> Lowered<Value> {
         let otherwise = self.label();
         self.jump_if(condition, false, otherwise)?;
         let arms = self.both_ways(condition, otherwise, lower)?;

@@ -12,7 +12,7 @@ use crate::plan::code::{Cost, I, Register};
 use crate::plan::notes::{Note, Question};
 
 /// A drop whose properties are being rolled.
-pub struct Decorating {
+pub(super) struct Decorating {
     pub item: ItemId,
     properties: Vec<(PropertyId, Held)>,
 }
@@ -40,7 +40,7 @@ fn is_straight(line: &Line) -> bool {
 }
 
 impl Builder<'_, '_> {
-    pub fn drop(&mut self, item: &Expr, count: &Expr) -> Lowered {
+    pub(super) fn drop(&mut self, item: &Expr, count: &Expr) -> Lowered {
         let item = self.operand(item)?;
         if let Some(known) = item.known() {
             return self.drop_item(ItemId::from_value(known), count);
@@ -52,7 +52,7 @@ impl Builder<'_, '_> {
     }
 
     /// The ends of a count or a number of repeats that is known ahead, or is a die between such ends.
-    pub fn plain_range(&self, expr: &Expr) -> Option<(i64, i64)> {
+    pub(super) fn plain_range(&self, expr: &Expr) -> Option<(i64, i64)> {
         let known = |expr| whole(&self.known(expr)?);
         let ExprKind::Range { least, most } = expr.kind() else { return known(expr).map(|only| (only, only)) };
         Some((known(least)?, known(most)?)).filter(|(least, most)| least <= most)
@@ -93,7 +93,7 @@ impl Builder<'_, '_> {
     }
 
     /// Lowers `chance: item x a..b` as one instruction with no branch, if it is that.
-    pub fn drop_by_chance(&mut self, line: &Line, chance: &Value) -> Lowered<bool> {
+    pub(super) fn drop_by_chance(&mut self, line: &Line, chance: &Value) -> Lowered<bool> {
         let Action::Drop { item, count, with: None } = &line.action else { return Ok(false) };
         let (Some(item), Some(count), Ok((wins, sides))) = (self.known(item), self.small_count(count), chance.pair())
         else {
@@ -115,7 +115,7 @@ impl Builder<'_, '_> {
     }
 
     /// Runs the `with` blocks on the last drop, innermost first, and attaches what they set.
-    pub fn decorate_in_place(&mut self, item: ItemId, withs: &[Lines], reads: &Reads) -> Lowered {
+    pub(super) fn decorate_in_place(&mut self, item: ItemId, withs: &[Lines], reads: &Reads) -> Lowered {
         let others = withs.iter().flat_map(|lines| lines.iter()).filter(|line| !is_straight(line));
         let branched: BTreeSet<_> =
             others.flat_map(|line| Reads::of_action(self.model, &line.action).sets_properties).collect();
@@ -162,7 +162,7 @@ impl Builder<'_, '_> {
         self.decorating.as_mut()?.properties.iter_mut().find(|(id, _)| *id == property).map(|(_, held)| held)
     }
 
-    pub fn set_property(&mut self, property: PropertyId, value: &Expr) -> Lowered {
+    pub(super) fn set_property(&mut self, property: PropertyId, value: &Expr) -> Lowered {
         let domain = self.model[property].domain;
         let value = self.whole(value)?.within(domain.least, domain.most);
         match self.held(property) {
@@ -173,7 +173,7 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    pub fn drop_property(&mut self, property: PropertyId) -> Lowered<Value> {
+    pub(super) fn drop_property(&mut self, property: PropertyId) -> Lowered<Value> {
         let domain = self.model[property].domain;
         let declared = self.decorating.as_ref().and_then(|drop| self.model.declared(drop.item, property));
         // Where nothing is declared, the prover showed that a value is set before it is read.

@@ -3,13 +3,13 @@
 use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
 
 use super::{Builder, Lowered};
-use crate::encode::SHARING_STEPS;
 use crate::model::{Needs, TableId, Type, Variable};
 use crate::plan::Planner;
+use crate::plan::SHARING_STEPS;
 use crate::plan::code::{Cost, I, Op, RoutineId};
 use crate::plan::refusal::Reason;
 
-pub fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
+pub(crate) fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
     let table = &planner.model[id];
     let needs = planner.model.needs(table.reads.inputs());
     let mut builder = Builder::new(planner);
@@ -28,7 +28,7 @@ pub fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
 
 impl Builder<'_, '_> {
     /// Refuses inputs that are unset, not variants or forbidden, before anything changes.
-    pub fn guard(&mut self, needs: &Needs) -> Lowered {
+    pub(super) fn guard(&mut self, needs: &Needs) -> Lowered {
         for &id in &needs.inputs {
             let (input, variable) = (&self.model[id], Variable::Input(id));
             if let Type::Enum(_) = input.domain.ty {

@@ -14,7 +14,7 @@ const MOST_POWER: i64 = 63;
 
 impl Builder<'_, '_> {
     /// A whole count, condition, chance or `let`, noted if it draws.
-    pub fn operand(&mut self, expr: &Expr) -> Lowered<Value> {
+    pub(super) fn operand(&mut self, expr: &Expr) -> Lowered<Value> {
         let value = self.value(expr)?;
         if self.with_notes() && expr.draws() {
             let question = Question::value_of(expr);
@@ -36,12 +36,12 @@ impl Builder<'_, '_> {
     }
 
     /// An operand that is proved to be whole.
-    pub fn whole(&mut self, expr: &Expr) -> Lowered<Int> {
+    pub(super) fn whole(&mut self, expr: &Expr) -> Lowered<Int> {
         let value = self.operand(expr)?;
         self.floor(&value).map_err(|refusal| refusal.at(expr.span()))
     }
 
-    pub fn value(&mut self, expr: &Expr) -> Lowered<Value> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Lowered<Value> {
         self.spend(1)?;
         if let Some(known) = expr.as_constant() {
             return Ok(known.clone().into());
@@ -249,13 +249,13 @@ impl Builder<'_, '_> {
     }
 
     /// One arm of a choice between values.
-    pub fn arm_value(&mut self, expr: &Expr) -> Lowered<Value> {
+    pub(super) fn arm_value(&mut self, expr: &Expr) -> Lowered<Value> {
         let value = self.value(expr)?;
         Ok(self.storable(value, expr.ty()))
     }
 
     /// A known item becomes its position in `self.items`, as one in a register is.
-    pub fn storable(&mut self, value: Value, ty: Type) -> Value {
+    pub(super) fn storable(&mut self, value: Value, ty: Type) -> Value {
         let Some(item) = value.known().filter(|_| ty == Type::Item).map(ItemId::from_value) else { return value };
         let position = self.items.iter().position(|&listed| listed == item).unwrap_or_else(|| {
             self.items.push(item);
@@ -266,7 +266,7 @@ impl Builder<'_, '_> {
     }
 
     /// Undoes [`Self::storable`] for a choice whose arms all gave one item.
-    pub fn unstored(&self, value: Value, ty: Type) -> Value {
+    pub(super) fn unstored(&self, value: Value, ty: Type) -> Value {
         let position = value.known().filter(|_| ty == Type::Item).and_then(crate::number::whole);
         position
             .and_then(|position| self.items.get(position as usize))

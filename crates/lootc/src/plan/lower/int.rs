@@ -15,7 +15,7 @@ enum Source {
 
 /// `source * scale + offset`. Constants fold into it at no cost, until it is put in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Int {
+pub(super) struct Int {
     source: Option<Source>,
     scale: i64,
     offset: i64,
@@ -24,21 +24,21 @@ pub struct Int {
 }
 
 /// `i64::MIN` is left out, so that every number can be negated.
-pub fn fit(value: impl TryInto<i64>) -> Lowered<i64> {
+pub(super) fn fit(value: impl TryInto<i64>) -> Lowered<i64> {
     value.try_into().ok().filter(|&value| value != i64::MIN).ok_or(Reason::Number.into())
 }
 
 /// The least and the most of `combine` over the corners of two ranges.
-pub fn corners(a: [i128; 2], b: [i128; 2], combine: impl Fn(i128, i128) -> i128) -> [i128; 2] {
+pub(super) fn corners(a: [i128; 2], b: [i128; 2], combine: impl Fn(i128, i128) -> i128) -> [i128; 2] {
     let all = [combine(a[0], b[0]), combine(a[0], b[1]), combine(a[1], b[0]), combine(a[1], b[1])];
     [all.into_iter().fold(i128::MAX, i128::min), all.into_iter().fold(i128::MIN, i128::max)]
 }
 
 impl Int {
-    pub const ZERO: Self = Self::constant(0);
-    pub const ONE: Self = Self::constant(1);
+    pub(super) const ZERO: Self = Self::constant(0);
+    pub(super) const ONE: Self = Self::constant(1);
 
-    pub const fn constant(value: i64) -> Self {
+    pub(super) const fn constant(value: i64) -> Self {
         Self { source: None, scale: 0, offset: value, least: value, most: value }
     }
 
@@ -46,38 +46,38 @@ impl Int {
         Self { source: Some(source), scale: 1, offset: 0, least: i64::MIN, most: i64::MAX }.within(least, most)
     }
 
-    pub fn register(register: Register, least: i64, most: i64) -> Self {
+    pub(super) fn register(register: Register, least: i64, most: i64) -> Self {
         Self::of(Source::Register(register), least, most)
     }
 
-    pub fn input(input: InputId, least: i64, most: i64) -> Self {
+    pub(super) fn input(input: InputId, least: i64, most: i64) -> Self {
         Self::of(Source::Input(input), least, most)
     }
 
-    pub fn known(self) -> Option<i64> {
+    pub(super) fn known(self) -> Option<i64> {
         self.source.is_none().then_some(self.offset)
     }
 
-    pub fn range(self) -> [i128; 2] {
+    pub(super) fn range(self) -> [i128; 2] {
         [self.least.into(), self.most.into()]
     }
 
     /// How many values its range has.
-    pub fn size(self) -> u64 {
+    pub(super) fn size(self) -> u64 {
         self.most.abs_diff(self.least).saturating_add(1)
     }
 
     /// The same number, on a path where it is known to lie in `least..=most`.
-    pub fn within(self, least: i64, most: i64) -> Self {
+    pub(super) fn within(self, least: i64, most: i64) -> Self {
         let (least, most) = (self.least.max(least), self.most.min(most));
         if least < most { Self { least, most, ..self } } else { Self::constant(least) }
     }
 
-    pub fn at_least(self, least: i64) -> Self {
+    pub(super) fn at_least(self, least: i64) -> Self {
         self.within(least, i64::MAX)
     }
 
-    pub fn affine(self, scale: i64, offset: i64) -> Lowered<Self> {
+    pub(super) fn affine(self, scale: i64, offset: i64) -> Lowered<Self> {
         let (scale, offset) = (i128::from(scale), i128::from(offset));
         let [least, most] = corners(self.range(), [scale; 2], |value, scale| value * scale + offset);
         if least == most {
@@ -96,7 +96,7 @@ impl Int {
     }
 
     /// A constant factor, and what is left without it.
-    pub fn factored(self) -> (i64, Self) {
+    pub(super) fn factored(self) -> (i64, Self) {
         if self.source.is_none() {
             return (self.offset, Self::ONE);
         }
@@ -107,14 +107,14 @@ impl Int {
     }
 
     /// Without its offset, which a comparison or a sum can take for free.
-    pub fn without_offset(self) -> Lowered<(Self, i64)> {
+    pub(super) fn without_offset(self) -> Lowered<(Self, i64)> {
         Ok((self.affine(1, -self.offset)?, self.offset))
     }
 }
 
 impl Builder<'_, '_> {
     /// A register that holds the number. It must not be written to.
-    pub fn hold(&mut self, int: Int) -> Register {
+    pub(super) fn hold(&mut self, int: Int) -> Register {
         if let (Some(Source::Register(register)), 1, 0) = (int.source, int.scale, int.offset) {
             return register;
         }
@@ -122,13 +122,13 @@ impl Builder<'_, '_> {
     }
 
     /// A new register that holds the number.
-    pub fn copy(&mut self, int: Int) -> Register {
+    pub(super) fn copy(&mut self, int: Int) -> Register {
         let to = self.register();
         self.assign(to, int);
         to
     }
 
-    pub fn assign(&mut self, to: Register, int: Int) {
+    pub(super) fn assign(&mut self, to: Register, int: Int) {
         let instruction = match (int.source, i32::try_from(int.scale), i32::try_from(int.offset)) {
             (None, _, Ok(value)) => I::Constant { to, value },
             (None, _, Err(_)) => I::LongConstant { to, value: int.offset },
@@ -150,7 +150,7 @@ impl Builder<'_, '_> {
     }
 
     /// Emits an instruction whose result lies in `range`.
-    pub fn compute<const N: usize>(
+    pub(super) fn compute<const N: usize>(
         &mut self,
         operands: [Int; N],
         [least, most]: [i128; 2],
@@ -162,7 +162,7 @@ impl Builder<'_, '_> {
         Ok(Int::register(to, least, most))
     }
 
-    pub fn add(&mut self, a: Int, b: Int) -> Lowered<Int> {
+    pub(super) fn add(&mut self, a: Int, b: Int) -> Lowered<Int> {
         if let Some((constant, other)) =
             [(a, b), (b, a)].into_iter().find_map(|(one, other)| Some((one.known()?, other)))
         {
@@ -182,11 +182,11 @@ impl Builder<'_, '_> {
         sum.affine(1, fit(i128::from(a_offset) + i128::from(b_offset))?)
     }
 
-    pub fn subtract(&mut self, a: Int, b: Int) -> Lowered<Int> {
+    pub(super) fn subtract(&mut self, a: Int, b: Int) -> Lowered<Int> {
         self.add(a, b.affine(-1, 0)?)
     }
 
-    pub fn multiply(&mut self, a: Int, b: Int) -> Lowered<Int> {
+    pub(super) fn multiply(&mut self, a: Int, b: Int) -> Lowered<Int> {
         match (a.known(), b.known()) {
             (Some(factor), _) => b.affine(factor, 0),
             (_, Some(factor)) => a.affine(factor, 0),
@@ -197,7 +197,7 @@ impl Builder<'_, '_> {
     }
 
     /// `floor(a * b / c)`, where `c` is above 0.
-    pub fn multiply_divide(&mut self, a: Int, b: Int, c: Int) -> Lowered<Int> {
+    pub(super) fn multiply_divide(&mut self, a: Int, b: Int, c: Int) -> Lowered<Int> {
         let c = c.at_least(1);
         let range = corners(corners(a.range(), b.range(), |a, b| a * b), c.range(), i128::div_euclid);
         match self.multiply(a, b) {
@@ -207,7 +207,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn min(&mut self, a: Int, b: Int) -> Lowered<Int> {
+    pub(super) fn min(&mut self, a: Int, b: Int) -> Lowered<Int> {
         match () {
             () if a.most <= b.least => Ok(a),
             () if b.most <= a.least => Ok(b),
@@ -215,7 +215,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn max(&mut self, a: Int, b: Int) -> Lowered<Int> {
+    pub(super) fn max(&mut self, a: Int, b: Int) -> Lowered<Int> {
         match () {
             () if a.most <= b.least => Ok(b),
             () if b.most <= a.least => Ok(a),
@@ -224,7 +224,7 @@ impl Builder<'_, '_> {
     }
 
     /// From 0 to `sides - 1`.
-    pub fn draw(&mut self, sides: Int) -> Lowered<Int> {
+    pub(super) fn draw(&mut self, sides: Int) -> Lowered<Int> {
         let sides = sides.at_least(1);
         let range = [0, i128::from(sides.most) - 1];
         match sides.known().map(u32::try_from) {

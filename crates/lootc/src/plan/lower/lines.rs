@@ -13,14 +13,14 @@ use crate::plan::refusal::{Reason, Refusal};
 
 /// What bounds a loop, besides its count.
 #[derive(Clone, Copy, Default)]
-pub struct Rounds {
+pub(super) struct Rounds {
     pub most_that_drop: Option<u64>,
     /// After this many, a round does nothing at all.
     pub most_that_matter: Option<i64>,
 }
 
 impl Builder<'_, '_> {
-    pub fn block(&mut self, mut lines: &[Line]) -> Lowered {
+    pub(super) fn block(&mut self, mut lines: &[Line]) -> Lowered {
         self.scoped(|this| {
             while let Some(line) = lines.first() {
                 let sampled = this.sample_lines(lines)?;
@@ -92,7 +92,7 @@ impl Builder<'_, '_> {
         lowered
     }
 
-    pub fn action(&mut self, action: &Action) -> Lowered {
+    pub(super) fn action(&mut self, action: &Action) -> Lowered {
         self.spend(1)?;
         match action {
             Action::Nothing | Action::Let { .. } => Ok(()),
@@ -174,7 +174,12 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    pub fn repeat(&mut self, times: &Expr, rounds: Rounds, mut body: impl FnMut(&mut Self) -> Lowered) -> Lowered {
+    pub(super) fn repeat(
+        &mut self,
+        times: &Expr,
+        rounds: Rounds,
+        mut body: impl FnMut(&mut Self) -> Lowered,
+    ) -> Lowered {
         let count = self.whole(times)?.at_least(0);
         let count = self.min(count, Int::constant(rounds.most_that_matter.unwrap_or(i64::MAX)))?;
         match count.known() {

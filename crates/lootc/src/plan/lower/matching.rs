@@ -14,11 +14,15 @@ struct Stretch {
     arm: Option<usize>,
 }
 
-pub type Arms<T> = Vec<(Label, Fragment, T)>;
+pub(super) type Arms<T> = Vec<(Label, Fragment, T)>;
 
 impl Builder<'_, '_> {
     /// Jumps to an arm for each value of `key`, and lowers them.
-    pub fn switch<T>(&mut self, key: Int, mut lower: impl FnMut(&mut Self, i64) -> Lowered<T>) -> Lowered<Arms<T>> {
+    pub(super) fn switch<T>(
+        &mut self,
+        key: Int,
+        mut lower: impl FnMut(&mut Self, i64) -> Lowered<T>,
+    ) -> Lowered<Arms<T>> {
         self.spend(key.size() as usize)?;
         let index = self.hold(key.affine(1, -key.least)?);
         let labels: Vec<Label> = (key.least..=key.most).map(|_| self.label()).collect();
@@ -30,7 +34,7 @@ impl Builder<'_, '_> {
         arms.collect()
     }
 
-    pub fn match_value(&mut self, choice: &Match<Expr>, ty: Type) -> Lowered<Value> {
+    pub(super) fn match_value(&mut self, choice: &Match<Expr>, ty: Type) -> Lowered<Value> {
         let key = self.value(&choice.value)?;
         let arms = self.match_arms(choice, &key, Self::arm_value)?;
         let merged = match <[_; 1]>::try_from(arms) {
@@ -45,7 +49,7 @@ impl Builder<'_, '_> {
     }
 
     /// Jumps to the arm that takes `key`, and lowers each arm that can.
-    pub fn match_arms<T, R>(
+    pub(super) fn match_arms<T, R>(
         &mut self,
         choice: &Match<T>,
         key: &Value,

@@ -18,16 +18,16 @@ const MOST_ROW_OUTCOMES: usize = 4;
 
 /// One bit for each row of a pick.
 #[derive(Clone)]
-pub struct RowBits(Vec<Register>);
+pub(super) struct RowBits(Vec<Register>);
 
 impl RowBits {
-    pub fn of(&self, row: usize) -> (Register, u8) {
+    pub(super) fn of(&self, row: usize) -> (Register, u8) {
         (self.0[row / 64], (row % 64) as u8)
     }
 }
 
 /// A pick while one round of it is lowered.
-pub struct Round<'a> {
+pub(super) struct Round<'a> {
     pub pick: &'a Pick,
     /// The rows that `distinct` has used up.
     taken: Option<&'a RowBits>,
@@ -36,10 +36,10 @@ pub struct Round<'a> {
 }
 
 /// A row's position, and its weight among some others.
-pub type Weighed = (usize, Number);
+pub(super) type Weighed = (usize, Number);
 
 impl Builder<'_, '_> {
-    pub fn pick(&mut self, pick: &Pick) -> Lowered {
+    pub(super) fn pick(&mut self, pick: &Pick) -> Lowered {
         if !pick.distinct
             && self.sample_repeatedly(&pick.times, |flattener, scope| flattener.picks(pick, 1, &[], scope))
         {
@@ -137,7 +137,7 @@ impl Builder<'_, '_> {
     }
 
     /// One of some rows whose weights are known ahead.
-    pub fn fixed_pick(&mut self, round: &Round, rows: Vec<Weighed>) -> Lowered {
+    pub(super) fn fixed_pick(&mut self, round: &Round, rows: Vec<Weighed>) -> Lowered {
         if rows.len() <= 1 {
             return rows.iter().try_for_each(|(row, _)| self.row(round, *row));
         }

@@ -12,7 +12,11 @@ const MOST_CASES: u64 = 4_096;
 impl Builder<'_, '_> {
     /// Lowers something that `reads`. Constants may be of any length, so if its numbers are too long,
     /// it makes small variables constant, the smallest first, until they are not.
-    pub fn retrying(&mut self, reads: impl FnOnce() -> Reads, lower: &mut dyn FnMut(&mut Self) -> Lowered) -> Lowered {
+    pub(super) fn retrying(
+        &mut self,
+        reads: impl FnOnce() -> Reads,
+        lower: &mut dyn FnMut(&mut Self) -> Lowered,
+    ) -> Lowered {
         match self.scoped(&mut *lower) {
             Err(refusal) if refusal.reason == Reason::Number => {
                 let unknown = self.bindings.unknown(reads().variables);

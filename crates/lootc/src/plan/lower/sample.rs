@@ -20,7 +20,7 @@ fn is_plain(line: &Line) -> bool {
 }
 
 impl Builder<'_, '_> {
-    pub fn flatten<T>(
+    pub(super) fn flatten<T>(
         &mut self,
         repeated: bool,
         list: impl FnOnce(&mut Flattener, &dyn Scope) -> Option<T>,
@@ -39,12 +39,12 @@ impl Builder<'_, '_> {
         found
     }
 
-    pub fn alias_table(&self, outcomes: &Outcomes) -> Option<AliasTable> {
+    pub(super) fn alias_table(&self, outcomes: &Outcomes) -> Option<AliasTable> {
         AliasTable::new(outcomes, outcomes.width() > 1, self.with_notes())
     }
 
     /// One pick.
-    pub fn sample(&mut self, table: AliasTable) {
+    pub(super) fn sample(&mut self, table: AliasTable) {
         self.sample_times(table, None, None);
     }
 
@@ -63,7 +63,7 @@ impl Builder<'_, '_> {
     }
 
     /// Makes one pick of as many of the first lines as it can, and tells how many that is.
-    pub fn sample_lines(&mut self, lines: &[Line]) -> Lowered<usize> {
+    pub(super) fn sample_lines(&mut self, lines: &[Line]) -> Lowered<usize> {
         let found = self.flatten(false, |flattener, scope| {
             let mut outcomes = flattener.line(&lines[0], scope)?;
             let mut count = 1;
@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
     }
 
     /// Makes one instruction of a loop, if its rounds are few and one round is flat.
-    pub fn sample_repeatedly(
+    pub(super) fn sample_repeatedly(
         &mut self,
         times: &Expr,
         once: impl FnOnce(&mut Flattener, &dyn Scope) -> Option<Outcomes>,

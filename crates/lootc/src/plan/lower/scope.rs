@@ -15,7 +15,7 @@ use crate::plan::refusal::Reason;
 const MOST_DEFERRED: u32 = 10_000;
 
 #[derive(Clone)]
-pub enum Binding {
+pub(super) enum Binding {
     Value(Value),
     /// A `let` too long for registers, with the size of all that it stands for. It is worked out
     /// again wherever it is read, which may be a place that knows more.
@@ -25,25 +25,25 @@ pub enum Binding {
 }
 
 /// A later binding hides an earlier one.
-pub struct Bindings<'a> {
+pub(super) struct Bindings<'a> {
     model: &'a Model,
     list: Vec<(Variable, Binding)>,
 }
 
 impl<'a> Bindings<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(super) fn new(model: &'a Model) -> Self {
         Self { model, list: Vec::new() }
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.list.len()
     }
 
-    pub fn truncate(&mut self, len: usize) {
+    pub(super) fn truncate(&mut self, len: usize) {
         self.list.truncate(len);
     }
 
-    pub fn bind(&mut self, variable: Variable, value: impl Into<Value>) {
+    pub(super) fn bind(&mut self, variable: Variable, value: impl Into<Value>) {
         self.list.push((variable, Binding::Value(value.into())));
     }
 
@@ -51,14 +51,14 @@ impl<'a> Bindings<'a> {
         self.list.iter().rfind(|(bound, _)| *bound == variable).map(|(_, binding)| binding)
     }
 
-    pub fn forget_state(&mut self) {
+    pub(super) fn forget_state(&mut self) {
         for (_, binding) in self.list.iter_mut().filter(|(variable, _)| matches!(variable, Variable::State(_))) {
             *binding = Binding::Stale;
         }
     }
 
     /// Those of `variables` that are not known ahead, looking through deferred `let`s.
-    pub fn unknown(&self, variables: BTreeSet<Variable>) -> Vec<Variable> {
+    pub(super) fn unknown(&self, variables: BTreeSet<Variable>) -> Vec<Variable> {
         let (mut waiting, mut seen) = (Vec::from_iter(variables), BTreeSet::new());
         let mut unknown = Vec::new();
         while let Some(variable) = waiting.pop() {
@@ -78,7 +78,7 @@ impl<'a> Bindings<'a> {
     }
 
     /// The ends of a variable that holds a whole number or a variant.
-    pub fn range(&self, variable: Variable) -> Option<RangeInclusive<i64>> {
+    pub(super) fn range(&self, variable: Variable) -> Option<RangeInclusive<i64>> {
         match self.get(variable) {
             _ if self.model.variable_type(variable) == Type::Item => None,
             Some(Binding::Value(value)) => value.int().map(|int| int.least..=int.most),
@@ -89,7 +89,7 @@ impl<'a> Bindings<'a> {
 }
 
 /// How many values a range has.
-pub fn size(range: &RangeInclusive<i64>) -> u64 {
+pub(super) fn size(range: &RangeInclusive<i64>) -> u64 {
     range.end().abs_diff(*range.start()).saturating_add(1)
 }
 
@@ -105,11 +105,11 @@ impl Scope for Bindings<'_> {
 
 impl Builder<'_, '_> {
     /// The value of an expression, if it is the same on every roll that gets here.
-    pub fn known(&self, expr: &Expr) -> Option<Number> {
+    pub(super) fn known(&self, expr: &Expr) -> Option<Number> {
         if expr.draws() { None } else { self.model.eval(expr, &self.bindings).ok() }
     }
 
-    pub fn read(&mut self, variable: Variable) -> Lowered<Value> {
+    pub(super) fn read(&mut self, variable: Variable) -> Lowered<Value> {
         match self.bindings.get(variable).cloned() {
             Some(Binding::Value(value)) => return Ok(value),
             Some(Binding::Deferred(expr, _)) => return self.value(&expr),
@@ -133,7 +133,7 @@ impl Builder<'_, '_> {
     }
 
     /// Binds a `let` to what `lower` makes of its expression.
-    pub fn bind_local(
+    pub(super) fn bind_local(
         &mut self,
         local: LocalId,
         expr: &Expr,
@@ -161,7 +161,7 @@ impl Builder<'_, '_> {
     }
 
     /// On this path, a variable lies in `least..=most`.
-    pub fn narrow(&mut self, variable: Variable, least: i64, most: i64) {
+    pub(super) fn narrow(&mut self, variable: Variable, least: i64, most: i64) {
         let narrowed = match (variable, self.bindings.get(variable), self.model.variable_type(variable)) {
             (Variable::State(_), ..) | (.., Type::Item) | (_, None, Type::Enum(_)) => None,
             (Variable::Input(id), None, _) => {

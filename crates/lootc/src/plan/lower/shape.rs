@@ -5,7 +5,7 @@ use crate::number::Number;
 
 /// One node of an expression, without its place.
 #[derive(PartialEq, Eq, Hash)]
-pub enum Token {
+pub(super) enum Token {
     Kind(std::mem::Discriminant<ExprKind>),
     Number(Option<Number>),
     Variable(Variable),
@@ -15,7 +15,7 @@ pub enum Token {
 }
 
 /// Equal for expressions that always have equal values.
-pub fn shape(expr: &Expr) -> Vec<Token> {
+pub(super) fn shape(expr: &Expr) -> Vec<Token> {
     fn visit(expr: &Expr, tokens: &mut Vec<Token>, bound: &mut Vec<Variable>) {
         tokens.push(Token::Kind(std::mem::discriminant(expr.kind())));
         match expr.kind() {

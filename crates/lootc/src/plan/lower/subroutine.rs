@@ -13,7 +13,7 @@ const SMALL: usize = 100;
 const MOST_DEPTH: u32 = 100;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Subroutine {
+pub(crate) enum Subroutine {
     Table(TableId),
     /// The addresses of `with` blocks, and all that they can tell of the item.
     With {
@@ -39,7 +39,7 @@ impl Builder<'_, '_> {
         self.add_cost(self.planner.plan.routines[routine.index()].cost);
     }
 
-    pub fn roll(&mut self, id: TableId) -> Lowered {
+    pub(super) fn roll(&mut self, id: TableId) -> Lowered {
         let table = &self.model[id];
         if !self.withs.is_empty() {
             return self.block(&table.body);
@@ -62,7 +62,7 @@ impl Builder<'_, '_> {
     }
 
     /// Gives the last drop its properties.
-    pub fn decorate(&mut self, item: ItemId, withs: &[Lines]) -> Lowered {
+    pub(super) fn decorate(&mut self, item: ItemId, withs: &[Lines]) -> Lowered {
         let model = self.model;
         let all: Vec<_> = withs.iter().flat_map(|lines| lines.iter().cloned()).collect();
         let (reads, size) = (Reads::of_lines(model, &all), size_and_item(&all));

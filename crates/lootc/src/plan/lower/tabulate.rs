@@ -20,14 +20,14 @@ const WORTH_A_LOOKUP: u32 = 7;
 const VALUES_A_NODE: u64 = 4;
 
 impl Builder<'_, '_> {
-    pub fn tabulate_if_quicker(&mut self, expr: &Expr) -> Lowered<Option<Value>> {
+    pub(super) fn tabulate_if_quicker(&mut self, expr: &Expr) -> Lowered<Option<Value>> {
         let wanted = self.planner.aim != Optimise::None && (WORTH_A_LOOKUP..=512).contains(&expr.size());
         // A choice would cost a mispredicted branch as well.
         let weight = if matches!(expr.kind(), ExprKind::Match(_)) { 4 * VALUES_A_NODE } else { VALUES_A_NODE };
         if wanted { self.tabulate(expr, (weight * u64::from(expr.size())).min(256)) } else { Ok(None) }
     }
 
-    pub fn tabulate_anyway(&mut self, expr: &Expr) -> Lowered<Option<Value>> {
+    pub(super) fn tabulate_anyway(&mut self, expr: &Expr) -> Lowered<Option<Value>> {
         self.tabulate(expr, MOST_VALUES)
     }
 
@@ -50,7 +50,7 @@ impl Builder<'_, '_> {
         Ok(looked_up.ok())
     }
 
-    pub fn known_at(&mut self, expr: &Expr, variable: Variable, value: i64) -> Option<Number> {
+    pub(super) fn known_at(&mut self, expr: &Expr, variable: Variable, value: i64) -> Option<Number> {
         let bound = self.bindings.len();
         self.bindings.bind(variable, Number::from(value));
         let known = self.known(expr);
@@ -59,7 +59,7 @@ impl Builder<'_, '_> {
     }
 
     /// What `value` gives for `key`. It gives `None` only where no roll comes.
-    pub fn lookup_each(&mut self, key: Int, value: impl Fn(i64) -> Option<Number>) -> Lowered<Value> {
+    pub(super) fn lookup_each(&mut self, key: Int, value: impl Fn(i64) -> Option<Number>) -> Lowered<Value> {
         if key.size() > MOST_VALUES {
             return Err(Reason::Number.into());
         }
@@ -99,7 +99,7 @@ impl Builder<'_, '_> {
     }
 
     /// The most that a number of repeats can be. Ranges alone overrate `100 * n / (n + 5)`.
-    pub fn most_times(&mut self, expr: &Expr, lowered: Int) -> u64 {
+    pub(super) fn most_times(&mut self, expr: &Expr, lowered: Int) -> u64 {
         let top = if let ExprKind::Range { most, .. } = expr.kind() { most } else { expr };
         let reads = Reads::of_expr(top);
         let mut most = lowered.most;

@@ -12,7 +12,7 @@ use crate::plan::refusal::Reason;
 /// `factor * top / bottom`, where `bottom` is above 0. The factor may be of any length, and
 /// constants cancel in it before they cost anything at run time.
 #[derive(Clone, Debug)]
-pub struct Value {
+pub(super) struct Value {
     pub factor: Number,
     pub top: Int,
     pub bottom: Int,
@@ -31,7 +31,7 @@ impl From<Int> for Value {
 }
 
 impl Value {
-    pub fn new(factor: Number, top: Int, bottom: Int) -> Self {
+    pub(super) fn new(factor: Number, top: Int, bottom: Int) -> Self {
         let (mut factor, mut parts) = (factor, [top, bottom.at_least(1)]);
         for (part, is_top) in parts.iter_mut().zip([true, false]) {
             // Twice, since what is left may turn out to have only one value.
@@ -46,16 +46,16 @@ impl Value {
         if factor.is_zero() { factor.into() } else { Self { factor, top: parts[0], bottom: parts[1] } }
     }
 
-    pub fn known(&self) -> Option<&Number> {
+    pub(super) fn known(&self) -> Option<&Number> {
         (self.top == Int::ONE && self.bottom == Int::ONE).then_some(&self.factor)
     }
 
-    pub fn scaled(self, by: &Number) -> Self {
+    pub(super) fn scaled(self, by: &Number) -> Self {
         Self::new(self.factor * by, self.top, self.bottom)
     }
 
     /// A numerator, and a denominator above 0.
-    pub fn pair(&self) -> Lowered<(Int, Int)> {
+    pub(super) fn pair(&self) -> Lowered<(Int, Int)> {
         Ok((
             self.top.affine(fit(self.factor.numerator())?, 0)?,
             self.bottom.affine(fit(self.factor.denominator())?, 0)?,
@@ -63,7 +63,7 @@ impl Value {
     }
 
     /// As a whole number, if it is one without dividing.
-    pub fn int(&self) -> Option<Int> {
+    pub(super) fn int(&self) -> Option<Int> {
         self.pair().ok().filter(|(_, denominator)| *denominator == Int::ONE).map(|(numerator, _)| numerator)
     }
 }
@@ -82,7 +82,7 @@ fn common_unit(values: &[Value]) -> Number {
 
 impl Builder<'_, '_> {
     /// The values as whole multiples of one unit above 0. It emits nothing if no bottom varies.
-    pub fn align(&mut self, values: &[Value]) -> Lowered<(Vec<Int>, Value)> {
+    pub(super) fn align(&mut self, values: &[Value]) -> Lowered<(Vec<Int>, Value)> {
         let unit = common_unit(values);
         let mut bottoms: Vec<Int> = Vec::new();
         for value in values {
@@ -100,7 +100,7 @@ impl Builder<'_, '_> {
     }
 
     /// Applies what commutes with scaling: sums, `min`, `max` and `mod`.
-    pub fn aligned(
+    pub(super) fn aligned(
         &mut self,
         a: Value,
         b: Value,
@@ -111,7 +111,7 @@ impl Builder<'_, '_> {
         Ok(Value::new(unit.factor, top, unit.bottom))
     }
 
-    pub fn product(&mut self, a: &Value, b: &Value) -> Lowered<Value> {
+    pub(super) fn product(&mut self, a: &Value, b: &Value) -> Lowered<Value> {
         let factor = &a.factor * &b.factor;
         if crate::number::bits(&factor) > crate::limits::NUMBER_BITS {
             return Err(Reason::Number.into());
@@ -120,7 +120,7 @@ impl Builder<'_, '_> {
     }
 
     /// `1 / value`, which is proved not to be 0.
-    pub fn reciprocal(&mut self, value: &Value) -> Lowered<Value> {
+    pub(super) fn reciprocal(&mut self, value: &Value) -> Lowered<Value> {
         if value.factor.is_zero() {
             self.unreachable();
             return Ok(value.clone());
@@ -139,12 +139,12 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn modulo(&mut self, a: Int, b: Int) -> Lowered<Int> {
+    pub(super) fn modulo(&mut self, a: Int, b: Int) -> Lowered<Int> {
         let range = [(i128::from(b.least) + 1).min(0), (i128::from(b.most) - 1).max(0)];
         self.compute([a, b], range, |to, [a, b]| I::Modulo { to, a, b })
     }
 
-    pub fn floor(&mut self, value: &Value) -> Lowered<Int> {
+    pub(super) fn floor(&mut self, value: &Value) -> Lowered<Int> {
         if let Some(known) = value.known() {
             return Ok(Int::constant(fit(known.floor())?));
         }
@@ -153,7 +153,7 @@ impl Builder<'_, '_> {
     }
 
     /// A whole number with the sign of `a - b`.
-    pub fn difference(&mut self, a: &Value, b: &Value) -> Lowered<Int> {
+    pub(super) fn difference(&mut self, a: &Value, b: &Value) -> Lowered<Int> {
         let narrow = self.scoped(|this| {
             let (multiples, _) = this.align(&[a.clone(), b.clone()])?;
             this.subtract(multiples[0], multiples[1])
@@ -165,7 +165,7 @@ impl Builder<'_, '_> {
     }
 
     /// The value of whichever arm is jumped to.
-    pub fn merge(&mut self, arms: Vec<(Label, Fragment, Value)>) -> Lowered<Value> {
+    pub(super) fn merge(&mut self, arms: Vec<(Label, Fragment, Value)>) -> Lowered<Value> {
         let values: Vec<Value> = arms.iter().map(|(.., value)| value.clone()).collect();
         let fixed_bottoms = values.iter().all(|value| value.bottom == Int::ONE);
         let (unit, pairs): (_, Vec<(Int, Int)>) = match fixed_bottoms.then(|| self.align(&values)) {

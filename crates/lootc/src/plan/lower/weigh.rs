@@ -13,7 +13,7 @@ use crate::plan::refusal::Reason;
 const MOST_HELD: usize = 32;
 
 /// Rows that are in the running together. Each weighs `odds` times its own weight.
-pub struct Group<'a> {
+pub(super) struct Group<'a> {
     /// The one row, if it is out while its bit is set.
     pub bit: Option<usize>,
     pub condition: Option<&'a Expr>,
@@ -22,14 +22,14 @@ pub struct Group<'a> {
 }
 
 impl Group<'_> {
-    pub fn is_fixed(&self) -> bool {
+    pub(super) fn is_fixed(&self) -> bool {
         self.bit.is_none() && self.condition.is_none() && self.odds.is_none()
     }
 }
 
 impl Builder<'_, '_> {
     /// Picks one of `groups`. What their shares leave goes to `rest`.
-    pub fn weigh(&mut self, round: &Round, groups: Vec<Group>, rest: Vec<Group>) -> Lowered {
+    pub(super) fn weigh(&mut self, round: &Round, groups: Vec<Group>, rest: Vec<Group>) -> Lowered {
         let shares = round.pick.kind == PickKind::Shares && !rest.is_empty();
         if !shares && groups.iter().all(Group::is_fixed) {
             return groups.into_iter().try_for_each(|group| self.fixed_pick(round, group.rows));

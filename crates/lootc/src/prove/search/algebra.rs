@@ -9,7 +9,7 @@ const MERGED_EXPONENT: i32 = 64;
 
 impl Terms {
     /// `constant` plus each term times its factor.
-    pub fn linear(&mut self, mut constant: Number, addends: impl IntoIterator<Item = (Term, Number)>) -> Term {
+    pub(crate) fn linear(&mut self, mut constant: Number, addends: impl IntoIterator<Item = (Term, Number)>) -> Term {
         let mut parts: Vec<(Term, Number)> = Vec::new();
         for (term, factor) in addends {
             match &*self.node(term) {
@@ -37,25 +37,25 @@ impl Terms {
         }
     }
 
-    pub fn sum(&mut self, addends: impl IntoIterator<Item = Term>) -> Term {
+    pub(crate) fn sum(&mut self, addends: impl IntoIterator<Item = Term>) -> Term {
         self.linear(Number::ZERO, addends.into_iter().map(|term| (term, Number::ONE)))
     }
 
-    pub fn offset(&mut self, term: Term, by: impl Into<Number>) -> Term {
+    pub(crate) fn offset(&mut self, term: Term, by: impl Into<Number>) -> Term {
         let by = by.into();
         if by.is_zero() { term } else { self.linear(by, [(term, Number::ONE)]) }
     }
 
-    pub fn subtract(&mut self, left: Term, right: Term) -> Term {
+    pub(crate) fn subtract(&mut self, left: Term, right: Term) -> Term {
         self.linear(Number::ZERO, [(left, Number::ONE), (right, Number::NEG_ONE)])
     }
 
-    pub fn negate(&mut self, term: Term) -> Term {
+    pub(crate) fn negate(&mut self, term: Term) -> Term {
         self.subtract(Term::ZERO, term)
     }
 
     /// Each base to the power of its exponent, multiplied together.
-    pub fn product(&mut self, powers: impl IntoIterator<Item = (Term, i32)>) -> Term {
+    pub(crate) fn product(&mut self, powers: impl IntoIterator<Item = (Term, i32)>) -> Term {
         let mut scale = Number::ONE;
         let mut factors = Vec::new();
         for (base, exponent) in powers {
@@ -100,7 +100,7 @@ impl Terms {
     }
 
     /// A negative or fractional exponent counts as the whole number below it, or 0.
-    pub fn power(&mut self, base: Term, exponent: Term) -> Term {
+    pub(crate) fn power(&mut self, base: Term, exponent: Term) -> Term {
         let exponent = self.floor(exponent);
         let exponent = self.max(exponent, Term::ZERO);
         if let (Some(base), Some(exponent)) = (self.as_constant(base), self.as_constant(exponent)) {
@@ -118,7 +118,7 @@ impl Terms {
         }
     }
 
-    pub fn floor(&mut self, term: Term) -> Term {
+    pub(crate) fn floor(&mut self, term: Term) -> Term {
         let values = self.values(term);
         if values.is_whole() {
             return term;
@@ -137,13 +137,13 @@ impl Terms {
         self.offset(floor, whole)
     }
 
-    pub fn ceil(&mut self, term: Term) -> Term {
+    pub(crate) fn ceil(&mut self, term: Term) -> Term {
         let negated = self.negate(term);
         let floor = self.floor(negated);
         self.negate(floor)
     }
 
-    pub fn remainder(&mut self, value: Term, divisor: Term) -> Term {
+    pub(crate) fn remainder(&mut self, value: Term, divisor: Term) -> Term {
         let quotient = self.product([(value, 1), (divisor, -1)]);
         let quotient = self.floor(quotient);
         let multiple = self.product([(quotient, 1), (divisor, 1)]);
@@ -152,7 +152,7 @@ impl Terms {
         if plain { spelt } else { self.intern(Node::Remainder(value, divisor, spelt)) }
     }
 
-    pub fn min(&mut self, left: Term, right: Term) -> Term {
+    pub(crate) fn min(&mut self, left: Term, right: Term) -> Term {
         let (then, otherwise) = (left.min(right), left.max(right));
         for (lesser, greater) in [(then, otherwise), (otherwise, then)] {
             if self.values(lesser).most <= self.values(greater).least {
@@ -166,7 +166,7 @@ impl Terms {
         }
     }
 
-    pub fn max(&mut self, left: Term, right: Term) -> Term {
+    pub(crate) fn max(&mut self, left: Term, right: Term) -> Term {
         if self.values(left).least >= self.values(right).most {
             return left;
         }
@@ -175,12 +175,12 @@ impl Terms {
         self.negate(least)
     }
 
-    pub fn clamp(&mut self, value: Term, least: Term, most: Term) -> Term {
+    pub(crate) fn clamp(&mut self, value: Term, least: Term, most: Term) -> Term {
         let lowered = self.min(value, most);
         self.max(lowered, least)
     }
 
-    pub fn capped(&mut self, term: Term) -> Term {
+    pub(crate) fn capped(&mut self, term: Term) -> Term {
         match self.oversized(term) {
             Term::FALSE => term,
             Term::TRUE => Term::ZERO,
@@ -189,14 +189,14 @@ impl Terms {
     }
 
     /// Marks a whole number that is kept from one line to the next.
-    pub fn held(&mut self, term: Term) -> Term {
+    pub(crate) fn held(&mut self, term: Term) -> Term {
         let plain = self.depth(term) < 2 || matches!(*self.node(term), Node::Held(_));
         if plain { term } else { self.intern(Node::Held(term)) }
     }
 
     /// The term of the last step whose start `key` has reached. The steps ascend, and the first
     /// has no start.
-    pub fn staircase(&mut self, key: Term, steps: &[(Number, Term)]) -> Term {
+    pub(crate) fn staircase(&mut self, key: Term, steps: &[(Number, Term)]) -> Term {
         match steps {
             [] => Term::ZERO,
             [(_, only)] => *only,

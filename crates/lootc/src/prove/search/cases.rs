@@ -27,7 +27,7 @@ fn key_of<T>(choice: &Match<T>) -> Key {
 
 impl Symbols<'_> {
     /// When each arm takes `key`, which is the choice's value.
-    pub fn cases<T>(&mut self, choice: &Match<T>, key: Term) -> Vec<Term> {
+    pub(crate) fn cases<T>(&mut self, choice: &Match<T>, key: Term) -> Vec<Term> {
         self.check_cover(choice, key);
         self.terms.steps += choice.arms.len() as u64;
         let mut tests: Vec<_> = (choice.arms.iter())

@@ -7,13 +7,13 @@ use crate::number::Number;
 
 /// The tightest cuts that a term is known to be above and below.
 #[derive(Default)]
-pub struct Sides {
+pub(super) struct Sides {
     pub above: Option<Cut>,
     pub below: Option<Cut>,
 }
 
 #[derive(Default)]
-pub struct Facts {
+pub(super) struct Facts {
     pub bounds: BTreeMap<Term, Sides>,
     /// The formula's other conjuncts.
     pub rest: Vec<Term>,
@@ -35,7 +35,7 @@ impl Terms {
 
 impl Facts {
     /// None if they contradict one another.
-    pub fn of(terms: &Terms, formula: Term) -> Option<Self> {
+    pub(super) fn of(terms: &Terms, formula: Term) -> Option<Self> {
         let mut facts = Self::default();
         for conjunct in terms.conjuncts(formula) {
             let Some((form, cut, above)) = terms.as_comparison(conjunct) else {
@@ -53,7 +53,7 @@ impl Facts {
     }
 
     /// Whether `form` is above `cut`, if that follows.
-    pub fn decide(&self, form: Term, cut: &Cut) -> Option<bool> {
+    pub(super) fn decide(&self, form: Term, cut: &Cut) -> Option<bool> {
         let sides = self.bounds.get(&form)?;
         if sides.above.as_ref().is_some_and(|above| cut <= above) {
             return Some(true);
@@ -62,7 +62,7 @@ impl Facts {
     }
 
     /// Whether `test` holds, if it is constant or a comparison that follows.
-    pub fn settle(&self, terms: &Terms, test: Term) -> Option<bool> {
+    pub(super) fn settle(&self, terms: &Terms, test: Term) -> Option<bool> {
         match terms.as_comparison(test) {
             Some((form, cut, above)) => self.decide(form, &cut).map(|known| known == above),
             None => terms.as_constant(test).map(Number::is_one),
@@ -70,7 +70,7 @@ impl Facts {
     }
 
     /// Takes from the domains what the facts rule out. None if that leaves nothing.
-    pub fn narrow(&self, terms: &mut Terms, domains: &mut Domains) -> Option<()> {
+    pub(super) fn narrow(&self, terms: &mut Terms, domains: &mut Domains) -> Option<()> {
         for (form, sides) in &self.bounds {
             let values = terms.values(*form);
             let least = sides.above.as_ref().map_or(&values.least, |cut| &cut.bound).clone();

@@ -8,7 +8,7 @@ use crate::number::Number;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
-pub struct Hazard {
+pub(crate) struct Hazard {
     pub trouble: Trouble,
     pub span: Span,
     /// When it happens, given that the expression or line is reached.
@@ -18,7 +18,7 @@ pub struct Hazard {
 }
 
 #[derive(Clone, Debug)]
-pub enum Trouble {
+pub(crate) enum Trouble {
     DivisionByZero,
     BadPower,
     Oversized,
@@ -58,7 +58,7 @@ pub enum Trouble {
 
 /// What a number is used as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quantity {
+pub(crate) enum Quantity {
     Count,
     Weight,
     Repeats,
@@ -72,14 +72,14 @@ pub enum Quantity {
 
 /// What a `match` or a band chooses by.
 #[derive(Clone, Debug)]
-pub struct Key {
+pub(crate) struct Key {
     pub span: Span,
     pub ty: Type,
     pub origin: MatchOrigin,
 }
 
 impl Key {
-    pub fn band(&self) -> Option<&Arc<str>> {
+    pub(crate) fn band(&self) -> Option<&Arc<str>> {
         match &self.origin {
             MatchOrigin::Band(name, _) => Some(name),
             _ => None,
@@ -89,7 +89,7 @@ impl Key {
 
 impl Trouble {
     /// Whether the expression is left with no value, so that what follows from it means nothing.
-    pub fn spoils_value(&self) -> bool {
+    pub(crate) fn spoils_value(&self) -> bool {
         match self {
             Self::Negative(quantity) | Self::Fractional(quantity) => {
                 matches!(quantity, Quantity::Tries | Quantity::RangeEnd)
@@ -103,7 +103,7 @@ impl Trouble {
 
 /// An arm or a band row that an expression may take.
 #[derive(Clone, Debug)]
-pub struct Visit {
+pub(crate) struct Visit {
     pub pattern: Span,
     pub key: Key,
     pub value: Term,

@@ -44,26 +44,26 @@ impl Terms {
         }
     }
 
-    pub fn reaches(&mut self, term: Term, bound: &Number) -> Term {
+    pub(crate) fn reaches(&mut self, term: Term, bound: &Number) -> Term {
         self.above(term, Cut { bound: bound.clone(), strict: false })
     }
 
-    pub fn exceeds(&mut self, term: Term, bound: &Number) -> Term {
+    pub(crate) fn exceeds(&mut self, term: Term, bound: &Number) -> Term {
         self.above(term, Cut { bound: bound.clone(), strict: true })
     }
 
-    pub fn is_below(&mut self, term: Term, bound: &Number) -> Term {
+    pub(crate) fn is_below(&mut self, term: Term, bound: &Number) -> Term {
         let reaches = self.reaches(term, bound);
         self.not(reaches)
     }
 
     /// Also turns a 0 or 1 that is not yet a condition into one.
-    pub fn is_positive(&mut self, term: Term) -> Term {
+    pub(crate) fn is_positive(&mut self, term: Term) -> Term {
         self.exceeds(term, &Number::ZERO)
     }
 
     /// Both ends are included.
-    pub fn is_within(&mut self, term: Term, least: &Number, most: Option<&Number>) -> Term {
+    pub(crate) fn is_within(&mut self, term: Term, least: &Number, most: Option<&Number>) -> Term {
         let past = most.map_or(Term::FALSE, |most| self.exceeds(term, most));
         if past == Term::TRUE {
             return Term::FALSE;
@@ -72,11 +72,11 @@ impl Terms {
         self.and_not(reaches, past)
     }
 
-    pub fn is(&mut self, term: Term, value: &Number) -> Term {
+    pub(crate) fn is(&mut self, term: Term, value: &Number) -> Term {
         self.is_within(term, value, Some(value))
     }
 
-    pub fn is_fractional(&mut self, term: Term) -> Term {
+    pub(crate) fn is_fractional(&mut self, term: Term) -> Term {
         if self.values(term).is_whole() {
             return Term::FALSE;
         }
@@ -84,11 +84,11 @@ impl Terms {
         self.compare(term, Comparison::Greater, floor)
     }
 
-    pub fn at_most(&mut self, left: Term, right: Term) -> Term {
+    pub(crate) fn at_most(&mut self, left: Term, right: Term) -> Term {
         self.compare(left, Comparison::AtMost, right)
     }
 
-    pub fn compare(&mut self, left: Term, comparison: Comparison, right: Term) -> Term {
+    pub(crate) fn compare(&mut self, left: Term, comparison: Comparison, right: Term) -> Term {
         let (term, bound) = match self.as_constant(right) {
             Some(bound) => (left, bound.clone()),
             None => (self.subtract(left, right), Number::ZERO),
@@ -105,7 +105,7 @@ impl Terms {
     }
 
     /// Whether the term is past [`NUMBER_BITS`].
-    pub fn oversized(&mut self, term: Term) -> Term {
+    pub(crate) fn oversized(&mut self, term: Term) -> Term {
         match self.as_constant(term) {
             Some(value) => truth(number::bits(value) > NUMBER_BITS),
             None if self.values(term).may_be_oversized() => self.intern(Node::Oversized(term)),
@@ -113,7 +113,7 @@ impl Terms {
         }
     }
 
-    pub fn not(&mut self, test: Term) -> Term {
+    pub(crate) fn not(&mut self, test: Term) -> Term {
         if test <= Term::ONE {
             return truth(test == Term::FALSE);
         }
@@ -124,7 +124,7 @@ impl Terms {
     }
 
     /// The conditions that must all hold for `test` to, sorted.
-    pub fn conjuncts(&self, test: Term) -> Vec<Term> {
+    pub(crate) fn conjuncts(&self, test: Term) -> Vec<Term> {
         let (mut waiting, mut seen, mut found) = (vec![test], FxHashSet::default(), Vec::new());
         while let Some(test) = waiting.pop() {
             match &*self.node(test) {
@@ -137,7 +137,7 @@ impl Terms {
         found
     }
 
-    pub fn all(&mut self, tests: impl IntoIterator<Item = Term>) -> Term {
+    pub(crate) fn all(&mut self, tests: impl IntoIterator<Item = Term>) -> Term {
         let mut members = Vec::new();
         for test in tests.into_iter().filter(|test| *test != Term::TRUE) {
             match &*self.node(test) {
@@ -158,13 +158,13 @@ impl Terms {
         }
     }
 
-    pub fn any(&mut self, tests: impl IntoIterator<Item = Term>) -> Term {
+    pub(crate) fn any(&mut self, tests: impl IntoIterator<Item = Term>) -> Term {
         let denials: Vec<_> = tests.into_iter().map(|test| self.not(test)).collect();
         let none = self.all(denials);
         self.not(none)
     }
 
-    pub fn and(&mut self, left: Term, right: Term) -> Term {
+    pub(crate) fn and(&mut self, left: Term, right: Term) -> Term {
         match (left, right) {
             (Term::FALSE, _) | (_, Term::FALSE) => Term::FALSE,
             (Term::TRUE, other) | (other, Term::TRUE) => other,
@@ -172,18 +172,18 @@ impl Terms {
         }
     }
 
-    pub fn and_not(&mut self, left: Term, right: Term) -> Term {
+    pub(crate) fn and_not(&mut self, left: Term, right: Term) -> Term {
         let denial = self.not(right);
         self.and(left, denial)
     }
 
-    pub fn or(&mut self, left: Term, right: Term) -> Term {
+    pub(crate) fn or(&mut self, left: Term, right: Term) -> Term {
         let denial = self.not(left);
         let neither = self.and_not(denial, right);
         self.not(neither)
     }
 
-    pub fn choice(&mut self, test: Term, then: Term, otherwise: Term) -> Term {
+    pub(crate) fn choice(&mut self, test: Term, then: Term, otherwise: Term) -> Term {
         if test <= Term::ONE || then == otherwise {
             return if test == Term::TRUE { then } else { otherwise };
         }

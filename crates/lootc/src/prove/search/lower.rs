@@ -9,13 +9,13 @@ use crate::number::{Number, ratio};
 use crate::source::Span;
 
 impl Symbols<'_> {
-    pub fn lower(&mut self, expr: &Expr) -> Term {
+    pub(crate) fn lower(&mut self, expr: &Expr) -> Term {
         self.lowered = Default::default();
         self.expr(expr)
     }
 
     /// Lowers an expression that is evaluated only if `test` holds.
-    pub fn lower_if(&mut self, test: Term, expr: &Expr) -> Term {
+    pub(crate) fn lower_if(&mut self, test: Term, expr: &Expr) -> Term {
         self.lowered = Default::default();
         self.expr_if(test, expr)
     }
@@ -25,7 +25,7 @@ impl Symbols<'_> {
     }
 
     /// The hazards that `work` notes come about only if `test` holds.
-    pub fn given(&mut self, test: Term, work: impl FnOnce(&mut Self) -> Term) -> Term {
+    pub(crate) fn given(&mut self, test: Term, work: impl FnOnce(&mut Self) -> Term) -> Term {
         let outer = self.guard;
         self.guard = self.terms.and(outer, test);
         let term = if self.guard == Term::FALSE { Term::ZERO } else { work(self) };
@@ -169,14 +169,14 @@ impl Symbols<'_> {
     }
 
     /// The term, which must be whole, as one that surely is.
-    pub fn expect_whole(&mut self, term: Term, quantity: Quantity, span: Span) -> Term {
+    pub(crate) fn expect_whole(&mut self, term: Term, quantity: Quantity, span: Span) -> Term {
         let fractional = self.terms.is_fractional(term);
         self.risk(Trouble::Fractional(quantity), span, term, fractional);
         self.terms.floor(term)
     }
 
     /// The term, which must be whole and not negative, as one that surely is.
-    pub fn expect_count(&mut self, term: Term, quantity: Quantity, span: Span) -> Term {
+    pub(crate) fn expect_count(&mut self, term: Term, quantity: Quantity, span: Span) -> Term {
         let negative = self.terms.is_below(term, &Number::ZERO);
         self.risk(Trouble::Negative(quantity), span, term, negative);
         let whole = self.expect_whole(term, quantity, span);
@@ -184,7 +184,7 @@ impl Symbols<'_> {
     }
 
     /// When a chance, which must be from 0% to 100%, may pass and when it must.
-    pub fn expect_chance(&mut self, chance: Term, span: Span) -> (Term, Term) {
+    pub(crate) fn expect_chance(&mut self, chance: Term, span: Span) -> (Term, Term) {
         let fits = self.terms.is_within(chance, &Number::ZERO, Some(&Number::ONE));
         let outside = self.terms.not(fits);
         self.risk(Trouble::Chance, span, chance, outside);

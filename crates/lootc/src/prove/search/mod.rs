@@ -25,7 +25,7 @@ mod values;
 
 pub(super) use hazard::{Hazard, Key, Quantity, Trouble, Visit};
 pub(super) use point::Point;
-pub(super) use solve::Outcome;
+pub(super) use solve::Solution;
 pub(super) use symbols::{Cell, Origin, Store, Symbols};
 pub(super) use term::{Term, Terms, Unknown};
 pub(super) use values::Values;
@@ -66,9 +66,9 @@ pub fn decide(model: &Model, assumptions: &[Expr], claim: &Expr, steps: u64) -> 
     let holds = question.symbols.lower_if(assumed, claim);
     for hazard in std::mem::take(&mut question.symbols.hazards) {
         match question.ask(hazard.when) {
-            Outcome::Impossible => {}
-            Outcome::Undecided => return Verdict::Undecided,
-            Outcome::Possible(point) => {
+            Solution::Impossible => {}
+            Solution::Undecided => return Verdict::Undecided,
+            Solution::Possible(point) => {
                 let fault = question.fault(&hazard, &point);
                 return Verdict::Faulty { example: question.example(&point), span: hazard.span, fault };
             }
@@ -76,9 +76,9 @@ pub fn decide(model: &Model, assumptions: &[Expr], claim: &Expr, steps: u64) -> 
     }
     let broken = question.symbols.terms.and_not(assumed, holds);
     match question.ask(broken) {
-        Outcome::Impossible => Verdict::Proved,
-        Outcome::Possible(point) => Verdict::Refuted(question.example(&point)),
-        Outcome::Undecided => Verdict::Undecided,
+        Solution::Impossible => Verdict::Proved,
+        Solution::Possible(point) => Verdict::Refuted(question.example(&point)),
+        Solution::Undecided => Verdict::Undecided,
     }
 }
 
@@ -88,9 +88,9 @@ pub fn find(model: &Model, conditions: &[Expr], steps: u64) -> Found {
     let met = question.assume(conditions);
     let met = question.symbols.without_faults(met);
     match question.ask(met) {
-        Outcome::Impossible => Found::Nothing,
-        Outcome::Possible(point) => Found::Example(question.example(&point)),
-        Outcome::Undecided => Found::Undecided,
+        Solution::Impossible => Found::Nothing,
+        Solution::Possible(point) => Found::Example(question.example(&point)),
+        Solution::Undecided => Found::Undecided,
     }
 }
 
@@ -150,11 +150,11 @@ impl<'a> Question<'a> {
         })
     }
 
-    fn ask(&mut self, test: Term) -> Outcome {
+    fn ask(&mut self, test: Term) -> Solution {
         let terms = &mut self.symbols.terms;
         let formula = terms.and(self.allowed, test);
         let mut outcome = terms.solve(formula, self.deadline.saturating_sub(terms.steps));
-        if let Outcome::Possible(point) = &mut outcome {
+        if let Solution::Possible(point) = &mut outcome {
             terms.simplify_example(formula, point);
         }
         outcome

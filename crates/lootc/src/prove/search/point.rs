@@ -11,7 +11,7 @@ use crate::model::Binary;
 use crate::number::{self, Number, truth};
 
 /// An unknown that is left out has its least value.
-pub type Point = BTreeMap<Unknown, Number>;
+pub(crate) type Point = BTreeMap<Unknown, Number>;
 
 /// Working out a value is quicker than a step of reasoning.
 const VALUES_PER_STEP: u64 = 2;
@@ -22,7 +22,7 @@ pub(super) fn power(base: &Number, exponent: &Number) -> Number {
 }
 
 impl Terms {
-    pub fn value_at(&mut self, term: Term, point: &Point) -> Number {
+    pub(crate) fn value_at(&mut self, term: Term, point: &Point) -> Number {
         let mut evaluation = Evaluation { terms: self, point, done: FxHashMap::default(), steps: 0 };
         let value = evaluation.value(term);
         self.steps += evaluation.steps.div_ceil(VALUES_PER_STEP);
@@ -35,7 +35,7 @@ impl Terms {
         each.div_ceil(VALUES_PER_STEP).saturating_mul(points)
     }
 
-    pub fn holds_at(&mut self, test: Term, point: &Point) -> bool {
+    pub(crate) fn holds_at(&mut self, test: Term, point: &Point) -> bool {
         !self.value_at(test, point).is_zero()
     }
 }

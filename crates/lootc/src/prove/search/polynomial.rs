@@ -7,40 +7,40 @@ use super::values::Values;
 use crate::number::{self, Number};
 
 /// Sorted, with a term once for each power of it.
-pub type Monomial = Vec<Term>;
+pub(super) type Monomial = Vec<Term>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Polynomial(pub BTreeMap<Monomial, Number>);
+pub(super) struct Polynomial(pub BTreeMap<Monomial, Number>);
 
 const MOST_MONOMIALS: usize = 128;
 const HIGHEST_DEGREE: usize = 24;
 /// Of the coefficients that bounding a polynomial computes.
 const MOST_CORNERS: usize = 512;
 
-pub fn values_of(terms: &Terms, monomial: &[Term]) -> Values {
+pub(super) fn values_of(terms: &Terms, monomial: &[Term]) -> Values {
     let powers = monomial.chunk_by(Term::eq).map(|run| terms.values(run[0]).power(run.len() as i32));
     powers.reduce(|product, power| product.times(&power)).unwrap_or_else(|| Values::exactly(Number::ONE))
 }
 
 impl Polynomial {
-    pub fn constant(value: Number) -> Self {
+    pub(super) fn constant(value: Number) -> Self {
         Self::monomial(Vec::new()).scaled(&value)
     }
 
-    pub fn monomial(monomial: Monomial) -> Self {
+    pub(super) fn monomial(monomial: Monomial) -> Self {
         Self(BTreeMap::from([(monomial, Number::ONE)]))
     }
 
-    pub fn degree(&self) -> usize {
+    pub(super) fn degree(&self) -> usize {
         self.0.keys().map(Vec::len).max().unwrap_or(0)
     }
 
-    pub fn scaled(&self, factor: &Number) -> Self {
+    pub(super) fn scaled(&self, factor: &Number) -> Self {
         Self::default().plus(self, factor)
     }
 
     /// Adds `other` times `factor`.
-    pub fn plus(mut self, other: &Self, factor: &Number) -> Self {
+    pub(super) fn plus(mut self, other: &Self, factor: &Number) -> Self {
         for (monomial, coefficient) in &other.0 {
             *self.0.entry(monomial.clone()).or_default() += coefficient * factor;
         }
@@ -49,7 +49,7 @@ impl Polynomial {
     }
 
     /// None if it would be too large to be of use.
-    pub fn times(&self, other: &Self, terms: &mut Terms) -> Option<Self> {
+    pub(super) fn times(&self, other: &Self, terms: &mut Terms) -> Option<Self> {
         if self.degree() + other.degree() > HIGHEST_DEGREE || self.0.len() * other.0.len() > 8 * MOST_MONOMIALS {
             return None;
         }
@@ -68,7 +68,7 @@ impl Polynomial {
     }
 
     /// The highest power of each term in it.
-    pub fn degrees(&self) -> BTreeMap<Term, usize> {
+    pub(super) fn degrees(&self) -> BTreeMap<Term, usize> {
         let mut degrees = BTreeMap::new();
         for run in self.0.keys().flat_map(|monomial| monomial.chunk_by(Term::eq)) {
             let degree = degrees.entry(run[0]).or_default();
@@ -79,7 +79,7 @@ impl Polynomial {
 
     /// Whether it is surely negative, or surely not positive if `or_zero`, between the ends of its
     /// terms. It lies among its Bernstein coefficients, which at the corners are its values.
-    pub fn stays_negative(&self, terms: &mut Terms, or_zero: bool) -> bool {
+    pub(super) fn stays_negative(&self, terms: &mut Terms, or_zero: bool) -> bool {
         terms.steps += 4 * self.0.len() as u64;
         let tops = self.0.iter().map(|(monomial, coefficient)| values_of(terms, monomial).ends_times(coefficient).1);
         let top = tops.fold(Number::ZERO, |sum, top| sum + top);

@@ -26,7 +26,7 @@ struct Premise {
 }
 
 /// Comparisons are looked at one by one, and `together` too if that is asked for.
-pub fn is_contradictory(terms: &mut Terms, facts: &Facts, together: bool) -> bool {
+pub(super) fn is_contradictory(terms: &mut Terms, facts: &Facts, together: bool) -> bool {
     let mut expander = Expander { terms, facts, done: FxHashMap::default() };
     let mut premises = Vec::new();
     for (form, sides) in facts.bounds.iter().rev().take(MOST_COMPARISONS) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::facts::Facts;
 use super::term::{Domains, Node, Term, Terms};
 
-pub struct Rewriter<'a> {
+pub(super) struct Rewriter<'a> {
     terms: &'a mut Terms,
     facts: &'a Facts,
     domains: &'a Domains,
@@ -15,16 +15,16 @@ pub struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(terms: &'a mut Terms, facts: &'a Facts, domains: &'a Domains) -> Self {
+    pub(super) fn new(terms: &'a mut Terms, facts: &'a Facts, domains: &'a Domains) -> Self {
         Self { terms, facts, domains, forgetful: false, done: FxHashMap::default() }
     }
 
-    pub fn forgetful(self) -> Self {
+    pub(super) fn forgetful(self) -> Self {
         Self { forgetful: true, ..self }
     }
 
     /// The formula that the facts came from. A fact decides comparisons inside others, never itself.
-    pub fn formula(mut self) -> Term {
+    pub(super) fn formula(mut self) -> Term {
         let mut conjuncts = Vec::new();
         for (form, sides) in &self.facts.bounds {
             let form = self.term(*form);
@@ -38,7 +38,7 @@ impl<'a> Rewriter<'a> {
         self.terms.all(conjuncts)
     }
 
-    pub fn term(&mut self, term: Term) -> Term {
+    pub(super) fn term(&mut self, term: Term) -> Term {
         if let Some(done) = self.done.get(&term) {
             return *done;
         }

@@ -7,7 +7,7 @@ const MOST_PIVOTS: usize = 120;
 
 /// Whether it found weights for the columns, none negative, that make the last row add up to 1
 /// and every other row to 0.
-pub fn is_solvable(mut rows: Vec<Vec<Number>>, steps: &mut u64) -> bool {
+pub(super) fn is_solvable(mut rows: Vec<Vec<Number>>, steps: &mut u64) -> bool {
     let (height, width) = (rows.len(), rows[0].len());
     for (index, row) in rows.iter_mut().enumerate() {
         row.push(number::truth(index + 1 == height));

@@ -10,7 +10,7 @@ use super::values::Values;
 use super::{refute, trial};
 
 #[derive(Clone, Debug)]
-pub enum Outcome {
+pub(crate) enum Solution {
     Impossible,
     Possible(Point),
     Undecided,
@@ -26,9 +26,9 @@ const DEEPEST: usize = 1_000;
 const DEEPEST_TERM: u32 = 20_000;
 
 impl Terms {
-    pub fn solve(&mut self, formula: Term, steps: u64) -> Outcome {
+    pub(crate) fn solve(&mut self, formula: Term, steps: u64) -> Solution {
         if self.depth(formula) > DEEPEST_TERM {
-            return Outcome::Undecided;
+            return Solution::Undecided;
         }
         self.scratch(|terms| {
             let deadline = terms.steps.saturating_add(steps);
@@ -36,8 +36,8 @@ impl Terms {
             let mut plain = formula;
             if terms.has_held(formula) {
                 let easier = Rewriter::new(terms, &no_facts, &no_domains).forgetful().term(formula);
-                if let Outcome::Impossible = Search::run(terms, easier, terms.steps + steps / 4) {
-                    return Outcome::Impossible;
+                if let Solution::Impossible = Search::run(terms, easier, terms.steps + steps / 4) {
+                    return Solution::Impossible;
                 }
                 plain = Rewriter::new(terms, &no_facts, &no_domains).term(formula);
             }
@@ -66,16 +66,16 @@ struct Part {
 
 impl Search {
     /// Reasoning gets the first turn. If that is slow and every point can be tried, they are.
-    fn run(terms: &mut Terms, goal: Term, deadline: u64) -> Outcome {
+    fn run(terms: &mut Terms, goal: Term, deadline: u64) -> Solution {
         let whole = Part { formula: goal, domains: Domains::new(), depth: 0, halvings: 0 };
         let turn = terms.steps + deadline.saturating_sub(terms.steps) / 16;
         let outcome = Self { goal, deadline: turn }.explore(terms, whole.clone());
-        if !matches!(outcome, Outcome::Undecided) {
+        if !matches!(outcome, Solution::Undecided) {
             return outcome;
         }
         let (search, mut narrowed) = (Self { goal, deadline }, whole);
         if narrowed.settle(terms).is_none() {
-            return Outcome::Impossible;
+            return Solution::Impossible;
         }
         let open = terms.unknowns_in(narrowed.formula);
         if terms.cost_of_trying(narrowed.formula, points(&open)) <= deadline.saturating_sub(terms.steps) {
@@ -84,16 +84,16 @@ impl Search {
         search.explore(terms, narrowed)
     }
 
-    fn try_all(&self, terms: &mut Terms, part: &Part, open: &Domains) -> Outcome {
+    fn try_all(&self, terms: &mut Terms, part: &Part, open: &Domains) -> Solution {
         let found = trial::every_point(terms, part.formula, open);
-        found.map_or(Outcome::Impossible, |point| self.confirm(terms, part, point))
+        found.map_or(Solution::Impossible, |point| self.confirm(terms, part, point))
     }
 
-    fn explore(&self, terms: &mut Terms, mut part: Part) -> Outcome {
+    fn explore(&self, terms: &mut Terms, mut part: Part) -> Solution {
         if terms.steps > self.deadline || part.depth > DEEPEST {
-            return Outcome::Undecided;
+            return Solution::Undecided;
         }
-        let Some(facts) = part.settle(terms) else { return Outcome::Impossible };
+        let Some(facts) = part.settle(terms) else { return Solution::Impossible };
         let open = terms.unknowns_in(part.formula);
         if points(&open) <= FEW_POINTS {
             return self.try_all(terms, &part, &open);
@@ -104,13 +104,13 @@ impl Search {
         let split = split::choose(terms, &facts, part.formula, &open, part.depth);
         let worth_algebra = part.depth == 0 || !matches!(split, Split::Test(_));
         if worth_algebra && refute::is_contradictory(terms, &facts, part.halvings.is_multiple_of(8)) {
-            return Outcome::Impossible;
+            return Solution::Impossible;
         }
-        let mut outcome = Outcome::Impossible;
+        let mut outcome = Solution::Impossible;
         for smaller in part.divide(terms, split) {
             match terms.scratch(|terms| self.explore(terms, smaller)) {
-                Outcome::Impossible => {}
-                Outcome::Undecided => outcome = Outcome::Undecided,
+                Solution::Impossible => {}
+                Solution::Undecided => outcome = Solution::Undecided,
                 found => return found,
             }
         }
@@ -118,11 +118,11 @@ impl Search {
     }
 
     /// Rewriting may change what a division by zero gives, so a point is checked against the goal.
-    fn confirm(&self, terms: &mut Terms, part: &Part, mut point: Point) -> Outcome {
+    fn confirm(&self, terms: &mut Terms, part: &Part, mut point: Point) -> Solution {
         for (unknown, values) in &part.domains {
             point.entry(*unknown).or_insert_with(|| values.least.clone());
         }
-        if terms.holds_at(self.goal, &point) { Outcome::Possible(point) } else { Outcome::Undecided }
+        if terms.holds_at(self.goal, &point) { Solution::Possible(point) } else { Solution::Undecided }
     }
 }
 

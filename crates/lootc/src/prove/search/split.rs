@@ -10,7 +10,7 @@ use super::trial::along;
 use super::values::Values;
 use crate::number::{Number, ratio};
 
-pub enum Split {
+pub(super) enum Split {
     /// Where the condition fails, and where it holds.
     Test(Term),
     Halves(Unknown, Vec<Values>),
@@ -24,7 +24,7 @@ const MANY_COMPARISONS: usize = 8;
 const LARGEST_DIVISOR: u64 = 1_000;
 
 /// `open` holds the formula's unknowns, of which there is at least one.
-pub fn choose(terms: &mut Terms, facts: &Facts, formula: Term, open: &Domains, depth: usize) -> Split {
+pub(super) fn choose(terms: &mut Terms, facts: &Facts, formula: Term, open: &Domains, depth: usize) -> Split {
     let inside = terms.inside(formula);
     if let Some(unknown) = most_compared(terms, &inside) {
         return halves(unknown, &open[&unknown]);

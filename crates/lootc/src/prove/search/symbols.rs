@@ -14,7 +14,7 @@ use crate::source::Span;
 
 /// Something that lines can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Cell {
+pub(crate) enum Cell {
     State(StateId),
     Property(PropertyId),
     /// Whether the drop has the property at all.
@@ -26,10 +26,10 @@ pub enum Cell {
 }
 
 /// The cells that have been written.
-pub type Store = Rc<BTreeMap<Cell, Term>>;
+pub(crate) type Store = Rc<BTreeMap<Cell, Term>>;
 
 #[derive(Clone, Debug)]
-pub enum Origin {
+pub(crate) enum Origin {
     /// An input, or state as the roll begins.
     Variable(Variable),
     /// What is written at `span` comes out as `result`.
@@ -40,7 +40,7 @@ pub enum Origin {
     Blur,
 }
 
-pub struct Symbols<'a> {
+pub(crate) struct Symbols<'a> {
     pub model: &'a Model,
     pub terms: Terms,
     pub locals: FxHashMap<LocalId, Term>,
@@ -59,7 +59,7 @@ pub struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         Self {
             model,
             terms: Terms::new(),
@@ -75,7 +75,7 @@ impl<'a> Symbols<'a> {
         }
     }
 
-    pub fn origin(&self, unknown: Unknown) -> &Origin {
+    pub(crate) fn origin(&self, unknown: Unknown) -> &Origin {
         &self.origins[unknown.0 as usize]
     }
 
@@ -85,7 +85,7 @@ impl<'a> Symbols<'a> {
     }
 
     /// Something left to luck: `shape` turns a new unknown over `values` into the result.
-    pub fn chosen(
+    pub(crate) fn chosen(
         &mut self,
         values: Values,
         shape: impl FnOnce(&mut Terms, Term) -> Term,
@@ -98,7 +98,7 @@ impl<'a> Symbols<'a> {
     }
 
     /// A condition that can go either way if `may`, but holds if `must`.
-    pub fn coin(&mut self, may: Term, must: Term, origin: impl FnOnce(Term) -> Origin) -> Term {
+    pub(crate) fn coin(&mut self, may: Term, must: Term, origin: impl FnOnce(Term) -> Origin) -> Term {
         let shape = |terms: &mut Terms, coin| {
             let heads = terms.is_positive(coin);
             let lucky = terms.and(may, heads);
@@ -108,12 +108,12 @@ impl<'a> Symbols<'a> {
     }
 
     /// Any whole number from `least` to `most`, in place of one that was not followed.
-    pub fn blur(&mut self, least: Number, most: Number) -> Term {
+    pub(crate) fn blur(&mut self, least: Number, most: Number) -> Term {
         self.fresh(Values::whole(least, most), Origin::Blur).1
     }
 
     /// An input, or state as the roll begins.
-    pub fn initial(&mut self, variable: Variable) -> Term {
+    pub(crate) fn initial(&mut self, variable: Variable) -> Term {
         if let Some(term) = self.variables.get(&variable) {
             return *term;
         }
@@ -125,7 +125,7 @@ impl<'a> Symbols<'a> {
         term
     }
 
-    pub fn variable(&mut self, variable: Variable) -> Term {
+    pub(crate) fn variable(&mut self, variable: Variable) -> Term {
         match variable {
             Variable::State(state) => self.read(Cell::State(state)),
             Variable::Local(local) if self.locals.contains_key(&local) => self.locals[&local],
@@ -133,11 +133,11 @@ impl<'a> Symbols<'a> {
         }
     }
 
-    pub fn read(&mut self, cell: Cell) -> Term {
+    pub(crate) fn read(&mut self, cell: Cell) -> Term {
         self.store.get(&cell).copied().unwrap_or_else(|| self.unwritten(cell))
     }
 
-    pub fn unwritten(&mut self, cell: Cell) -> Term {
+    pub(crate) fn unwritten(&mut self, cell: Cell) -> Term {
         let item = self.item.unwrap_or(Term::ZERO);
         match cell {
             Cell::State(state) => self.initial(Variable::State(state)),
@@ -147,7 +147,7 @@ impl<'a> Symbols<'a> {
         }
     }
 
-    pub fn write(&mut self, cell: Cell, value: Term) {
+    pub(crate) fn write(&mut self, cell: Cell, value: Term) {
         Rc::make_mut(&mut self.store).insert(cell, value);
     }
 
@@ -169,7 +169,7 @@ impl<'a> Symbols<'a> {
     }
 
     /// The items that a term may stand for, sorted.
-    pub fn candidates(&mut self, item: Term) -> Vec<ItemId> {
+    pub(crate) fn candidates(&mut self, item: Term) -> Vec<ItemId> {
         if let Some(only) = self.terms.as_constant(item).map(ItemId::from_value) {
             return Vec::from_iter((only.index() < self.model.items.len()).then_some(only));
         }
@@ -192,7 +192,7 @@ impl<'a> Symbols<'a> {
     }
 
     /// Notes that there is `trouble` with `value` if `broken` holds.
-    pub fn risk(&mut self, trouble: Trouble, span: Span, value: Term, broken: Term) {
+    pub(crate) fn risk(&mut self, trouble: Trouble, span: Span, value: Term, broken: Term) {
         let when = self.terms.and(self.guard, broken);
         if when != Term::FALSE {
             self.hazards.push(Hazard { trouble, span, when, value });

@@ -12,13 +12,13 @@ use super::values::Values;
 use crate::number::Number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Term(u32);
+pub(crate) struct Term(u32);
 
 impl Term {
-    pub const ZERO: Self = Self(0);
-    pub const ONE: Self = Self(1);
-    pub const FALSE: Self = Self::ZERO;
-    pub const TRUE: Self = Self::ONE;
+    pub(crate) const ZERO: Self = Self(0);
+    pub(crate) const ONE: Self = Self(1);
+    pub(crate) const FALSE: Self = Self::ZERO;
+    pub(crate) const TRUE: Self = Self::ONE;
 
     pub(super) fn index(self) -> usize {
         self.0 as usize
@@ -26,26 +26,26 @@ impl Term {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Unknown(pub u32);
+pub(crate) struct Unknown(pub u32);
 
 /// The values that unknowns can take.
-pub type Domains = BTreeMap<Unknown, Values>;
+pub(super) type Domains = BTreeMap<Unknown, Values>;
 
 /// Parts the numbers into those below, and those from `bound` up, or above it if `strict`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cut {
+pub(crate) struct Cut {
     pub bound: Number,
     pub strict: bool,
 }
 
 impl Cut {
-    pub fn admits(&self, value: &Number) -> bool {
+    pub(crate) fn admits(&self, value: &Number) -> bool {
         if self.strict { *value > self.bound } else { *value >= self.bound }
     }
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub(crate) enum Node {
     Constant(Number),
     Unknown(Unknown, Values),
     /// The parts are sorted, and none is a short sum.
@@ -75,7 +75,7 @@ pub enum Node {
 }
 
 impl Node {
-    pub fn each_child(&self, mut visit: impl FnMut(Term)) {
+    pub(crate) fn each_child(&self, mut visit: impl FnMut(Term)) {
         match self {
             Self::Constant(_) | Self::Unknown(..) => {}
             Self::Sum(_, parts) => parts.iter().for_each(|(part, _)| visit(*part)),
@@ -110,7 +110,7 @@ pub(super) const MERGED_PARTS: usize = 64;
 /// The steps that building a term costs, besides those for each of its parts.
 const BUILDING_STEPS: u64 = 8;
 
-pub struct Terms {
+pub(crate) struct Terms {
     entries: Vec<Entry>,
     known: FxHashMap<Rc<Node>, Term>,
     unknowns: u32,
@@ -119,7 +119,7 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let mut terms = Self { entries: Vec::new(), known: FxHashMap::default(), unknowns: 0, steps: 0 };
         for value in [Number::ZERO, Number::ONE] {
             terms.intern(Node::Constant(value));
@@ -127,19 +127,19 @@ impl Terms {
         terms
     }
 
-    pub fn node(&self, term: Term) -> Rc<Node> {
+    pub(crate) fn node(&self, term: Term) -> Rc<Node> {
         self.entries[term.index()].node.clone()
     }
 
-    pub fn values(&self, term: Term) -> &Values {
+    pub(crate) fn values(&self, term: Term) -> &Values {
         &self.entries[term.index()].values
     }
 
-    pub fn as_constant(&self, term: Term) -> Option<&Number> {
+    pub(crate) fn as_constant(&self, term: Term) -> Option<&Number> {
         self.values(term).single()
     }
 
-    pub fn depth(&self, term: Term) -> u32 {
+    pub(crate) fn depth(&self, term: Term) -> u32 {
         self.entries[term.index()].depth
     }
 
@@ -152,7 +152,7 @@ impl Terms {
         self.entries[term.index()].holds
     }
 
-    pub fn constant(&mut self, value: impl Into<Number>) -> Term {
+    pub(crate) fn constant(&mut self, value: impl Into<Number>) -> Term {
         let value = value.into();
         if value.is_zero() || value.is_one() {
             return if value.is_zero() { Term::ZERO } else { Term::ONE };
@@ -161,7 +161,7 @@ impl Terms {
     }
 
     /// A new unknown over `values`, which lie on a grid.
-    pub fn unknown(&mut self, values: Values) -> (Unknown, Term) {
+    pub(crate) fn unknown(&mut self, values: Values) -> (Unknown, Term) {
         let unknown = Unknown(self.unknowns);
         self.unknowns += 1;
         (unknown, self.intern(Node::Unknown(unknown, values)))
@@ -248,7 +248,7 @@ impl Terms {
         found
     }
 
-    pub fn unknowns_in(&mut self, term: Term) -> Domains {
+    pub(crate) fn unknowns_in(&mut self, term: Term) -> Domains {
         let inside = self.inside(term);
         let unknowns = inside.iter().filter_map(|term| match &*self.entries[term.index()].node {
             Node::Unknown(unknown, values) => Some((*unknown, values.clone())),

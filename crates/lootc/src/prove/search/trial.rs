@@ -12,7 +12,7 @@ fn point_of(domains: &Domains, mut value: impl FnMut(&Values) -> Number) -> Poin
     domains.iter().map(|(unknown, values)| (*unknown, value(values))).collect()
 }
 
-pub fn every_point(terms: &mut Terms, formula: Term, domains: &Domains) -> Option<Point> {
+pub(super) fn every_point(terms: &mut Terms, formula: Term, domains: &Domains) -> Option<Point> {
     let mut point = point_of(domains, |values| values.least.clone());
     'points: while !terms.holds_at(formula, &point) {
         for (value, values) in point.values_mut().zip(domains.values()).rev() {
@@ -28,7 +28,7 @@ pub fn every_point(terms: &mut Terms, formula: Term, domains: &Domains) -> Optio
 }
 
 /// Mistakes gather at the corners.
-pub fn likely_points(terms: &mut Terms, formula: Term, domains: &Domains, thorough: bool) -> Option<Point> {
+pub(super) fn likely_points(terms: &mut Terms, formula: Term, domains: &Domains, thorough: bool) -> Option<Point> {
     let mut scatter = 0u64;
     let points = (0..if thorough { SCATTERED } else { 2 }).map(|attempt| {
         point_of(domains, |values| {
@@ -44,14 +44,14 @@ pub fn likely_points(terms: &mut Terms, formula: Term, domains: &Domains, thorou
 }
 
 /// The value that lies this share of the way up.
-pub fn along(values: &Values, share: &Number) -> Number {
+pub(super) fn along(values: &Values, share: &Number) -> Number {
     let exact = &values.least + (&values.most - &values.least) * share;
     values.last_to(&exact).unwrap_or(exact)
 }
 
 impl Terms {
     /// Moves a point where `formula` holds towards zero, so that an example shows where trouble starts.
-    pub fn simplify_example(&mut self, formula: Term, point: &mut Point) {
+    pub(crate) fn simplify_example(&mut self, formula: Term, point: &mut Point) {
         /// Each unknown costs a search of its own.
         const MOST_UNKNOWNS: usize = 16;
         for (unknown, values) in self.unknowns_in(formula).into_iter().take(MOST_UNKNOWNS) {

@@ -7,7 +7,7 @@ use crate::limits::NUMBER_BITS;
 use crate::number::Number;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Values {
+pub(crate) struct Values {
     pub least: Number,
     pub most: Number,
     /// Every value, and `most`, is `least` plus a whole number of these. 0 for a single value.
@@ -17,20 +17,20 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn exactly(value: Number) -> Self {
+    pub(crate) fn exactly(value: Number) -> Self {
         Self::on_grid(value.clone(), value, Number::ZERO)
     }
 
-    pub fn whole(least: Number, most: Number) -> Self {
+    pub(crate) fn whole(least: Number, most: Number) -> Self {
         Self::on_grid(least, most, Number::ONE)
     }
 
-    pub fn on_grid(least: Number, most: Number, step: Number) -> Self {
+    pub(crate) fn on_grid(least: Number, most: Number, step: Number) -> Self {
         Self::new(least, most, Some(step), 0)
     }
 
     /// `fineness` counts only where there is no grid to tell it.
-    pub fn new(least: Number, most: Number, step: Option<Number>, fineness: usize) -> Self {
+    pub(crate) fn new(least: Number, most: Number, step: Option<Number>, fineness: usize) -> Self {
         let step = if least == most { Some(Number::ZERO) } else { step };
         let fineness = match &step {
             Some(step) if step.is_int() => log2_up(least.denominator()),
@@ -40,20 +40,20 @@ impl Values {
         Self { least, most, step, fineness }
     }
 
-    pub fn single(&self) -> Option<&Number> {
+    pub(crate) fn single(&self) -> Option<&Number> {
         self.step.as_ref().is_some_and(Number::is_zero).then_some(&self.least)
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.fineness == 0
     }
 
-    pub fn holds_zero(&self) -> bool {
+    pub(crate) fn holds_zero(&self) -> bool {
         self.least <= Number::ZERO && Number::ZERO <= self.most
     }
 
     /// How many values the grid has, up to `u64::MAX`.
-    pub fn count(&self) -> u64 {
+    pub(crate) fn count(&self) -> u64 {
         match &self.step {
             Some(step) if step.is_zero() => 1,
             Some(step) => u64::try_from(((&self.most - &self.least) / step).floor() + 1).unwrap_or(u64::MAX),
@@ -61,36 +61,36 @@ impl Values {
         }
     }
 
-    pub fn magnitude(&self) -> Number {
+    pub(crate) fn magnitude(&self) -> Number {
         self.least.clone().abs().max(self.most.clone().abs())
     }
 
     /// No numerator or denominator is above two to this power.
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         let magnitude = |end: &Number| {
             (end.numerator().bit_len() + usize::from(!end.is_int())).saturating_sub(end.denominator().bit_len() - 1)
         };
         self.fineness + magnitude(&self.least).max(magnitude(&self.most))
     }
 
-    pub fn may_be_oversized(&self) -> bool {
+    pub(crate) fn may_be_oversized(&self) -> bool {
         self.size() >= NUMBER_BITS
     }
 
     /// The lowest point of the endless grid that is at least `bound`, or above it if `strict`.
-    pub fn first_from(&self, bound: &Number, strict: bool) -> Option<Number> {
+    pub(crate) fn first_from(&self, bound: &Number, strict: bool) -> Option<Number> {
         let step = self.step.as_ref().filter(|step| !step.is_zero())?;
         let steps = (bound - &self.least) / step;
         Some(&self.least + step * Number::from(if strict { steps.floor() + 1 } else { steps.ceil() }))
     }
 
     /// The highest point of the endless grid that is at most `bound`.
-    pub fn last_to(&self, bound: &Number) -> Option<Number> {
+    pub(crate) fn last_to(&self, bound: &Number) -> Option<Number> {
         Some(self.first_from(bound, true)? - self.step.as_ref()?)
     }
 
     /// The part from `least` to `most`, unless it is empty.
-    pub fn within(&self, least: &Number, most: &Number) -> Option<Self> {
+    pub(crate) fn within(&self, least: &Number, most: &Number) -> Option<Self> {
         let up = || self.first_from(least, false).unwrap_or_else(|| least.clone());
         let down = || self.last_to(most).unwrap_or_else(|| most.clone());
         let least = if *least > self.least { up() } else { self.least.clone() };
@@ -98,7 +98,7 @@ impl Values {
         (least <= most).then(|| Self::new(least, most, self.step.clone(), self.fineness))
     }
 
-    pub fn sum<'a>(constant: &Number, parts: impl Iterator<Item = (&'a Values, &'a Number)>) -> Self {
+    pub(crate) fn sum<'a>(constant: &Number, parts: impl Iterator<Item = (&'a Values, &'a Number)>) -> Self {
         let (mut least, mut most) = (constant.clone(), constant.clone());
         let (mut step, mut fineness) = (Some(Number::ZERO), log2_up(constant.denominator()));
         for (part, factor) in parts {
@@ -111,12 +111,12 @@ impl Values {
         Self::new(least, most, step, fineness)
     }
 
-    pub fn ends_times(&self, factor: &Number) -> (Number, Number) {
+    pub(crate) fn ends_times(&self, factor: &Number) -> (Number, Number) {
         let (first, second) = (&self.least * factor, &self.most * factor);
         if *factor < Number::ZERO { (second, first) } else { (first, second) }
     }
 
-    pub fn times(&self, other: &Self) -> Self {
+    pub(crate) fn times(&self, other: &Self) -> Self {
         let ((a, b), (c, d)) = (self.ends_times(&other.least), self.ends_times(&other.most));
         let step = self.step.as_ref().zip(other.step.as_ref());
         let step = step.map(|(own, its)| gcd(&gcd(&(&self.least * its), &(&other.least * own)), &(own * its)));
@@ -124,7 +124,7 @@ impl Values {
     }
 
     /// The reciprocal of 0 counts as 0.
-    pub fn power(&self, exponent: i32) -> Self {
+    pub(crate) fn power(&self, exponent: i32) -> Self {
         if exponent < 0 {
             return self.reciprocal().power(-exponent);
         }
@@ -149,11 +149,11 @@ impl Values {
         Self::new(least, if self.most.is_zero() { Number::ZERO } else { largest }, None, self.size())
     }
 
-    pub fn either(&self, other: &Self) -> Self {
+    pub(crate) fn either(&self, other: &Self) -> Self {
         self.mixed(other, (&self.most).max(&other.most))
     }
 
-    pub fn lesser(&self, other: &Self) -> Self {
+    pub(crate) fn lesser(&self, other: &Self) -> Self {
         self.mixed(other, (&self.most).min(&other.most))
     }
 
@@ -164,13 +164,13 @@ impl Values {
     }
 
     /// Those that can be the remainder of a division by one of `divisors`, which are positive.
-    pub fn left_by(&self, divisors: &Self) -> Self {
+    pub(crate) fn left_by(&self, divisors: &Self) -> Self {
         let most = self.first_from(&divisors.most, false).zip(self.step.as_ref()).map(|(next, step)| next - step);
         self.within(&Number::ZERO, most.as_ref().unwrap_or(&divisors.most)).unwrap_or_else(|| self.clone())
     }
 
     /// Without what is past [`NUMBER_BITS`], and with 0, which stands for it.
-    pub fn capped(&self) -> Self {
+    pub(crate) fn capped(&self) -> Self {
         let limit = two_to(NUMBER_BITS);
         let least = Number::from(self.least.floor()).clamp(-&limit, Number::ZERO);
         let most = Number::from(self.most.ceil()).clamp(Number::ZERO, limit);
@@ -178,7 +178,7 @@ impl Values {
     }
 
     /// Of these values to the power of each of `exponents`, which are whole and not negative.
-    pub fn raised(&self, exponents: &Self) -> Self {
+    pub(crate) fn raised(&self, exponents: &Self) -> Self {
         let step = self.is_whole().then_some(Number::ONE);
         let signed = self.least < Number::ZERO;
         let magnitude = self.magnitude();
@@ -197,7 +197,7 @@ impl Values {
     }
 }
 
-pub fn two_to(exponent: usize) -> Number {
+pub(super) fn two_to(exponent: usize) -> Number {
     Number::from(IBig::ONE << exponent)
 }
 

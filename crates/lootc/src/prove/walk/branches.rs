@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Walk;
 use crate::number::Number;
 use crate::prove::findings::Missed;
-use crate::prove::search::{Cell, Origin, Outcome, STEPS, Store, Term};
+use crate::prove::search::{Cell, Origin, STEPS, Solution, Store, Term};
 use crate::source::Span;
 
 /// For one question about reach, and for all of them beyond the allowance.
@@ -15,7 +15,7 @@ const ALL_REACH_STEPS: u64 = STEPS / 4;
 const DEEPEST_HISTORY: u32 = 600;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub(super) enum Reach {
     Never,
     Maybe,
     Surely,
@@ -30,8 +30,8 @@ impl Walk<'_> {
             Term::FALSE => Reach::Never,
             _ if steps == 0 => Reach::Maybe,
             _ => match self.path.ask(&mut self.symbols, test, steps) {
-                (Outcome::Impossible, _) => Reach::Never,
-                (Outcome::Possible(_), asked) if !self.path.is_blurred(&mut self.symbols, asked) => Reach::Surely,
+                (Solution::Impossible, _) => Reach::Never,
+                (Solution::Possible(_), asked) if !self.path.is_blurred(&mut self.symbols, asked) => Reach::Surely,
                 _ => Reach::Maybe,
             },
         }

@@ -10,7 +10,7 @@ use crate::prove::search::{Cell, Quantity, Store, Term, Trouble};
 
 /// All that running `with` blocks on a drop depends on.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Occasion {
+pub(super) struct Occasion {
     own: Option<usize>,
     item: Option<Term>,
     scope: u64,

@@ -5,7 +5,7 @@ use super::branches::Reach;
 use crate::model::{Expr, ItemId, MatchOrigin, Type};
 use crate::number::Number;
 use crate::prove::findings::{Clue, Example, Failure, MOST_USES, Missed, Mistake};
-use crate::prove::search::{Hazard, Origin, Outcome, Point, STEPS, Term, Trouble, Visit};
+use crate::prove::search::{Hazard, Origin, Point, STEPS, Solution, Term, Trouble, Visit};
 use crate::source::Span;
 
 /// For all of one table's proofs, beyond its allowance.
@@ -17,7 +17,7 @@ const MOST_NAMED: u64 = 256;
 
 impl Walk<'_> {
     /// The expression's term, once its hazards are dealt with.
-    pub fn value(&mut self, expr: &Expr) -> Term {
+    pub(crate) fn value(&mut self, expr: &Expr) -> Term {
         let term = self.symbols.lower(expr);
         self.settle();
         term
@@ -66,9 +66,9 @@ impl Walk<'_> {
         let hopeless = !undecided.is_empty() || self.context.given_up.contains(&mistake);
         let steps = if hopeless { 0 } else { self.steps_left(ALL_PROOF_STEPS).min(STEPS) };
         let example = match self.path.ask_of_failure(&mut self.symbols, hazard.when, steps.max(FEWEST_STEPS)) {
-            (Outcome::Impossible, _) => return true,
-            (Outcome::Undecided, _) => None,
-            (Outcome::Possible(point), formula) => Some(self.example(hazard, formula, point)),
+            (Solution::Impossible, _) => return true,
+            (Solution::Undecided, _) => None,
+            (Solution::Possible(point), formula) => Some(self.example(hazard, formula, point)),
         };
         self.fail(hazard.trouble.clone(), hazard.span, example);
         false

@@ -1,7 +1,7 @@
 //! Loops. Rounds that change nothing are alike; others are followed one by one while that is
 //! affordable, and after that whatever they set may hold any value of its type.
 
-use super::{Care, Walk};
+use super::{Precision, Walk};
 use crate::model::{Action, Domain, Expr, PropertyId, Reads, StateId};
 use crate::number::Number;
 use crate::prove::findings::Missed;
@@ -16,7 +16,7 @@ const MOST_ROUNDS: u64 = 10_000;
 const OPENING_ROUNDS: u64 = 128;
 
 /// Runs one round. Its number is None if it stands for all the rounds that were not followed.
-pub type Round<'w, 'a> = &'w mut dyn FnMut(&mut Walk<'a>, Option<u64>);
+pub(super) type Round<'w, 'a> = &'w mut dyn FnMut(&mut Walk<'a>, Option<u64>);
 
 impl<'a> Walk<'a> {
     /// `inside` is where to say that no round is ever run.
@@ -31,10 +31,10 @@ impl<'a> Walk<'a> {
         let context = self.context;
         let reads = std::cell::LazyCell::new(|| Reads::of_action(context.model, action));
         let sets = || !reads.sets_state.is_empty() || !reads.sets_properties.is_empty();
-        let followed = match self.care {
-            Care::Usual => USUAL_ROUNDS,
-            Care::Great if self.symbols.terms.values(count).most <= MOST_ROUNDS.into() => MOST_ROUNDS,
-            Care::Great => OPENING_ROUNDS,
+        let followed = match self.precision {
+            Precision::Usual => USUAL_ROUNDS,
+            Precision::Great if self.symbols.terms.values(count).most <= MOST_ROUNDS.into() => MOST_ROUNDS,
+            Precision::Great => OPENING_ROUNDS,
         };
         let mut done = 0;
         loop {

@@ -21,14 +21,14 @@ use crate::source::Span;
 
 /// How closely loops and rolled tables are followed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Care {
+pub(super) enum Precision {
     Usual,
     /// For a table that the usual care left in doubt.
     Great,
 }
 
 /// What all walks share.
-pub struct Context<'a> {
+pub(super) struct Context<'a> {
     pub model: &'a Model,
     /// Which `require`s can be assumed.
     pub requires: Vec<bool>,
@@ -38,9 +38,9 @@ pub struct Context<'a> {
     pub given_up: FxHashSet<Mistake>,
 }
 
-pub struct Walk<'a> {
+pub(super) struct Walk<'a> {
     context: &'a Context<'a>,
-    care: Care,
+    precision: Precision,
     pub symbols: Symbols<'a>,
     path: Path,
     /// The conditions that come from `require`s, sorted.
@@ -72,20 +72,20 @@ const STEPS_PER_LINE: u64 = 400;
 
 impl<'a> Walk<'a> {
     /// Under the `require`s at these positions. `start` is where failures are until a line begins.
-    pub fn new(context: &'a Context<'a>, care: Care, requires: Vec<usize>, start: Span) -> Self {
+    pub(super) fn new(context: &'a Context<'a>, precision: Precision, requires: Vec<usize>, start: Span) -> Self {
         let mut symbols = Symbols::new(context.model);
         let allowed = symbols.allowed(requires);
         let mut path = Path::default();
         path.assume(&symbols, allowed, true);
         Self {
             context,
-            care,
+            precision,
             allowed: symbols.terms.conjuncts(allowed),
             symbols,
             path,
             found: Findings::default(),
             mistakes: FxHashMap::default(),
-            allowance: if care == Care::Usual { STEPS / 64 } else { STEPS },
+            allowance: if precision == Precision::Usual { STEPS / 64 } else { STEPS },
             revisits: 0,
             line: start,
             outermost_roll: None,
@@ -99,17 +99,17 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub fn table(context: &'a Context<'a>, care: Care, id: TableId) -> Findings {
+    pub(super) fn table(context: &'a Context<'a>, precision: Precision, id: TableId) -> Findings {
         let table = &context.model[id];
         let Some(first) = table.body.first() else { return Findings::default() };
         let mut requires = context.model.needs(table.reads.inputs()).requires;
         requires.retain(|position| context.requires[*position]);
-        let mut walk = Self::new(context, care, requires, first.span);
+        let mut walk = Self::new(context, precision, requires, first.span);
         walk.block(&table.body);
         walk.finish()
     }
 
-    pub fn finish(self) -> Findings {
+    pub(super) fn finish(self) -> Findings {
         Findings { steps: self.symbols.terms.steps, ..self.found }
     }
 

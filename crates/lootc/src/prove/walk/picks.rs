@@ -182,7 +182,7 @@ fn candidate(kind: PickKind, row: &Row) -> Option<ItemId> {
 
 impl super::Context<'_> {
     /// Adds the items that an action's lines name, and those that the tables it rolls can drop.
-    pub fn named_drops(&self, action: &Action, items: &mut BTreeSet<ItemId>) {
+    pub(crate) fn named_drops(&self, action: &Action, items: &mut BTreeSet<ItemId>) {
         match action {
             Action::Drop { item, .. } => items.extend(item.as_constant().map(ItemId::from_value)),
             Action::Roll { table, .. } => {

@@ -3,14 +3,14 @@
 
 use std::collections::btree_map::Entry;
 
-use super::{Care, Walk};
+use super::{Precision, Walk};
 use crate::model::{Lines, TableId};
 use crate::prove::findings::Findings;
 use crate::prove::search::{Cell, STEPS, Term, Trouble};
 
 /// All that following a table depends on, if it sets no state and is under no limit.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Occasion {
+pub(super) struct Occasion {
     table: TableId,
     /// The values that it reads, then the conditions that bear on them.
     terms: Vec<Term>,
@@ -38,11 +38,11 @@ impl<'a> Walk<'a> {
         if passive && self.is_nothing_new(id, own, safe) {
             return;
         }
-        let too_costly = self.steps_left(0) < own.steps || (own.blurred && self.care == Care::Usual);
-        let left = match self.care {
-            Care::Great => self.steps_left(0),
-            Care::Usual if own.failures.iter().any(|failure| matches!(failure.trouble, Trouble::Unfollowed)) => 0,
-            Care::Usual => self.steps_left(STEPS / 16),
+        let too_costly = self.steps_left(0) < own.steps || (own.blurred && self.precision == Precision::Usual);
+        let left = match self.precision {
+            Precision::Great => self.steps_left(0),
+            Precision::Usual if own.failures.iter().any(|failure| matches!(failure.trouble, Trouble::Unfollowed)) => 0,
+            Precision::Usual => self.steps_left(STEPS / 16),
         };
         if safe && too_costly {
             self.estimate(id, own);

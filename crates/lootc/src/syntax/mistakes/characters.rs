@@ -1,13 +1,14 @@
 //! Slips that can happen anywhere: signs from other languages, odd numbers, odd names.
 
-use super::{Hint, Stuck, codes, short};
+use super::{Hint, Stuck, short};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::source::Span;
 use crate::syntax::node::Rule;
 use crate::syntax::quote::{quote_label, quote_name};
 use crate::syntax::scan::Kind;
 
-pub const HINTS: &[Hint] = &[
+pub(super) const HINTS: &[Hint] = &[
     comment,
     digit_comma,
     bare_point,

@@ -1,19 +1,20 @@
 //! Slips in declarations.
 
-use super::{Hint, Stuck, codes, end_of, short, start_of};
+use super::{Hint, Stuck, end_of, short, start_of};
 use crate::diagnostic::Diagnostic;
-use crate::spelling::nearest;
-use crate::syntax::layout::DECLARATION_WORDS;
+use crate::diagnostic::codes;
+use crate::syntax::keywords::{self, Position};
 use crate::syntax::node::Rule;
 use crate::syntax::scan::Kind;
+use crate::text::spelling::nearest;
 
-pub const HINTS: &[Hint] =
+pub(super) const HINTS: &[Hint] =
     &[not_a_declaration, empty_cell, keyword_as_name, missing_sign, label_out_of_place, spaced_name];
 
 fn not_a_declaration(stuck: &Stuck) -> Option<Diagnostic> {
     (stuck.rule == Rule::declaration_entry && stuck.at == 0).then_some(())?;
     let found = stuck.found();
-    if let Some(word) = nearest(found, DECLARATION_WORDS.into_iter().chain(["private"])) {
+    if let Some(word) = nearest(found, keywords::at(&[Position::Declaration]).chain(["private"])) {
         return Some(stuck.respell(stuck.span(0), format!("no declaration starts with `{}`", short(found)), word));
     }
     if found == "let" {
@@ -28,7 +29,8 @@ fn not_a_declaration(stuck: &Stuck) -> Option<Diagnostic> {
         return Some(mistake.help("put it between the braces of a `table NAME { … }`"));
     }
     let mistake = stuck.error(0, format!("no declaration starts with `{}`", short(found)));
-    Some(mistake.help(format!("start with one of: {}; a comment starts with `//`", DECLARATION_WORDS.join(", "))))
+    let words: Vec<_> = keywords::at(&[Position::Declaration]).collect();
+    Some(mistake.help(format!("start with one of: {}; a comment starts with `//`", words.join(", "))))
 }
 
 fn empty_cell(stuck: &Stuck) -> Option<Diagnostic> {
@@ -41,13 +43,15 @@ fn empty_cell(stuck: &Stuck) -> Option<Diagnostic> {
 }
 
 fn keyword_as_name(stuck: &Stuck) -> Option<Diagnostic> {
-    let is_keyword = |position| stuck.kind(position) == Some(Kind::Keyword);
+    let is_reserved = |position| stuck.kind(position) == Some(Kind::Keyword);
     let wants_name = [Rule::name, Rule::table_name, Rule::item, Rule::target].iter().any(|&rule| stuck.wants(rule));
     let ends_soon = |position: usize| matches!(stuck.word(position + 1), "" | "x" | "×" | "=" | "|" | ":" | "," | ")");
     let action = stuck.action();
-    let position = if stuck.is_line() && is_keyword(action) && stuck.at <= action + 2 && stuck.word(action + 1) == "x" {
+    let position = if stuck.is_line() && is_reserved(action) && stuck.at <= action + 2 && stuck.word(action + 1) == "x"
+    {
         action
-    } else if is_keyword(stuck.at) && (wants_name && !stuck.is_line() || ends_soon(stuck.at) && !stuck.wants(Rule::EOI))
+    } else if is_reserved(stuck.at)
+        && (wants_name && !stuck.is_line() || ends_soon(stuck.at) && !stuck.wants(Rule::EOI))
     {
         stuck.at
     } else {

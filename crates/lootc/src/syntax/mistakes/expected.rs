@@ -2,20 +2,17 @@
 
 use super::{Stuck, short};
 use crate::diagnostic::Diagnostic;
-use crate::spelling::nearest;
 use crate::syntax::node::Rule;
+use crate::text::spelling::nearest;
+use crate::text::words::joined;
 
 const ACTION: &str = "an item, or a word such as `pick` or `roll`";
 const VALUE: &str = "a value";
 const END: &str = "the end of the line";
 
-pub fn explain(stuck: &Stuck) -> Diagnostic {
+pub(super) fn explain(stuck: &Stuck) -> Diagnostic {
     let wanted = wanted(stuck);
-    let list = match wanted.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} or {last}", others.join(", ")),
-        None => END.to_owned(),
-    };
+    let list = if wanted.is_empty() { END.to_owned() } else { joined(&wanted, "or") };
     let mistake = match stuck.found() {
         "" => {
             let last = stuck.span(stuck.before());

@@ -1,18 +1,18 @@
 //! Slips in the lines of a table.
 
-use super::{Hint, Stuck, codes, end_of, short, start_of};
+use super::{Hint, Stuck, end_of, short, start_of};
 use crate::diagnostic::Diagnostic;
-use crate::spelling::nearest;
+use crate::diagnostic::codes;
+use crate::syntax::keywords::{self, Position};
 use crate::syntax::layout::Entry;
 use crate::syntax::node::Rule;
 use crate::syntax::scan::Kind;
+use crate::text::spelling::nearest;
 
 /// These explain the whole line, wherever in it the grammar gave up.
-pub const EARLY_HINTS: &[Hint] = &[unfinished, declaration_in_block, misspelt_keyword];
-pub const HINTS: &[Hint] =
+pub(super) const EARLY_HINTS: &[Hint] = &[unfinished, declaration_in_block, misspelt_keyword];
+pub(super) const HINTS: &[Hint] =
     &[misplaced_let, misplaced_else, second_colon, missing_colon, missing_x, wrong_drop, wrong_condition, inner_if];
-
-const LINE_WORDS: [&str; 9] = ["pick", "first", "repeat", "limit", "match", "roll", "let", "set", "if"];
 
 /// A line that ends with an operator has swallowed the next one.
 fn unfinished(stuck: &Stuck) -> Option<Diagnostic> {
@@ -42,7 +42,7 @@ fn misspelt_keyword(stuck: &Stuck) -> Option<Diagnostic> {
         "elif" | "elseif" | "elsif" => "else if",
         "choose" | "one_of" | "oneof" => "pick",
         "switch" => "match",
-        _ => nearest(word, LINE_WORDS)?,
+        _ => nearest(word, keywords::at(&[Position::Statement]))?,
     };
     let fits = match meant {
         "roll" => stuck.kind(stuck.at) == Some(Kind::Word),

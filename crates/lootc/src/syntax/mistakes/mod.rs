@@ -7,12 +7,12 @@ mod declarations;
 mod expected;
 mod lines;
 
-use super::codes;
 use super::layout::Entry;
 use super::node::{Failure, Rule};
 use super::reader::Reader;
 use super::scan::Kind;
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::codes;
 use crate::source::Span;
 
 type Hint = fn(&Stuck) -> Option<Diagnostic>;
@@ -29,7 +29,7 @@ struct Stuck<'a> {
     at: usize,
 }
 
-pub fn explain(reader: &Reader, entry: &Entry, rule: Rule, failure: &Failure) -> Diagnostic {
+pub(super) fn explain(reader: &Reader, entry: &Entry, rule: Rule, failure: &Failure) -> Diagnostic {
     let tokens: Vec<usize> = reader.scanned.own_tokens(entry).collect();
     let at = tokens.partition_point(|&index| reader.scanned.tokens[index].end as usize <= failure.at);
     let stuck = Stuck { reader, entry, rule, expected: &failure.expected, tokens, at };

@@ -15,10 +15,10 @@ use crate::plan::lower::cases::{CASES_EACH, MOST_BYTES, inputs_of};
 use crate::plan::lower::scope::size;
 
 /// So few cases may each have code of their own.
-pub const FEW_CASES: usize = 8;
+pub(super) const FEW_CASES: usize = 8;
 
 /// Every combination of a table's inputs, the last input changing fastest.
-pub struct Cases {
+pub(super) struct Cases {
     pub inputs: Vec<InputId>,
     /// `None` where a `require` forbids it.
     pub list: Vec<Option<Env>>,
@@ -26,7 +26,7 @@ pub struct Cases {
 
 /// Neighbouring lines.
 #[derive(Clone, Copy)]
-pub struct Run<'l> {
+pub(super) struct Run<'l> {
     pub lines: &'l [Line],
     /// Whether they become one pick for each case. Otherwise they read no input.
     pub by_case: bool,
@@ -34,7 +34,7 @@ pub struct Run<'l> {
 
 /// Cases that come out alike share a class.
 #[derive(Default)]
-pub struct Classes {
+pub(super) struct Classes {
     pub of_case: Vec<u8>,
     /// For each class, the outcomes of each run that goes by case.
     pub outcomes: Vec<Vec<Outcomes>>,

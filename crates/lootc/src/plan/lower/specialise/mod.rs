@@ -15,7 +15,7 @@ use crate::plan::flat::{AliasTable, Outcomes};
 
 impl Builder<'_, '_> {
     /// Lowers the guard and the lines, or tells that it did nothing.
-    pub fn specialise(&mut self, table: &Table, needs: &Needs) -> Lowered<bool> {
+    pub(super) fn specialise(&mut self, table: &Table, needs: &Needs) -> Lowered<bool> {
         let Some(cases) = self.cases(table, needs) else { return Ok(false) };
         let whole = [Run { lines: &table.body, by_case: true }];
         let Some((runs, classes)) =

@@ -1,5 +1,0 @@
-//! The mistakes that generating bindings can meet.
-
-crate::diagnostic::codes! {
-    CONSTANT_CLASH = Error "constant-clash",
-}

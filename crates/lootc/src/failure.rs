@@ -1,0 +1,69 @@
+//! Why a command stops, and with which exit status.
+
+use std::io;
+
+use crate::disk;
+use crate::text::spelling;
+
+pub(crate) type Fallible<T = ()> = Result<T, Failure>;
+
+const FAILED: u8 = 1;
+const USAGE_OR_IO: u8 = 2;
+
+#[derive(Debug)]
+pub struct Failure {
+    pub status: u8,
+    /// None if there is no more to say.
+    pub message: Option<String>,
+    pub help: Option<String>,
+}
+
+impl Failure {
+    /// The rules or a check failed.
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self { message: Some(message.into()), ..Self::reported() }
+    }
+
+    /// The rules or a check failed, and the reasons are already printed.
+    pub fn reported() -> Self {
+        Self { status: FAILED, message: None, help: None }
+    }
+
+    /// The command line is wrong, or a file cannot be read or written.
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self { status: USAGE_OR_IO, ..Self::failed(message) }
+    }
+
+    /// The command line names a table, say, that does not exist.
+    pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { help: spelling::hint(name, known), ..Self::usage(format!("there is no {kind} named `{name}`")) }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// For writes to stdout only: an error about a file must name it, as [`disk::Error`] does.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            // Whoever was reading, `head` perhaps, has seen enough.
+            io::ErrorKind::BrokenPipe => Self { status: 0, ..Self::reported() },
+            _ => Self::usage(format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+impl From<disk::Error> for Failure {
+    fn from(error: disk::Error) -> Self {
+        use disk::Error::{FileTooLarge, NoRules, RulesTooLarge, Settings};
+        match error {
+            FileTooLarge { .. } | RulesTooLarge(_) | Settings { .. } => Self::failed(error.to_string()),
+            NoRules(_) => {
+                Self::usage(error.to_string()).help("`lootc init FOLDER` writes a small rule set to start from")
+            }
+            _ => Self::usage(error.to_string()),
+        }
+    }
+}

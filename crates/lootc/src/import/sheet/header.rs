@@ -1,0 +1,196 @@
+//! Finds a sheet's header, and what each column is for.
+
+use clap::ValueEnum;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::grid::{Row, Sheet};
+
+/// A header further down than this is not looked for.
+pub(super) const SEARCHED_ROWS: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub(super) enum Role {
+    Table,
+    TableId,
+    TableLabel,
+    Item,
+    ItemId,
+    ItemLabel,
+    Chance,
+    Weight,
+    Count,
+    Min,
+    Max,
+    Group,
+    Rolls,
+    Tags,
+    Rarity,
+    Active,
+    Note,
+    Property,
+    Ignore,
+    // These say too little alone: the other columns decide.
+    #[value(skip)]
+    Name,
+    #[value(skip)]
+    Label,
+    #[value(skip)]
+    Id,
+}
+
+/// Header words in English, Portuguese, Spanish, French and German, without accents.
+const WORDS: &[(Role, &str)] = &[
+    (Role::Min, "min minimum least minimo minima"),
+    (Role::Max, "max maximum most maximo maxima"),
+    (
+        Role::Chance,
+        "chance probability prob rate odds percent percentage pct permille probabilidade taxa porcentagem probabilidad probabilite wahrscheinlichkeit",
+    ),
+    (Role::Weight, "weight weighting peso poids gewicht gewichtung"),
+    (Role::Rolls, "rolls picks rolagens sorteios tiradas"),
+    (Role::Count, "count qty quantity amount quantidade qtd qtde quant cantidad quantite anzahl menge"),
+    (Role::Group, "group pool grupo groupe gruppe"),
+    (Role::Tags, "tags tag"),
+    (Role::Rarity, "rarity raridade rareza rarete seltenheit"),
+    (Role::Active, "active enabled ativo activo actif aktiv"),
+    (
+        Role::Note,
+        "note notes comment comments description nota notas obs observacao observacoes comentario descricao descripcion",
+    ),
+    (
+        Role::Table,
+        "table mob monster enemy creature npc boss source chest container tabela monstro inimigo criatura fonte origem tabla monstruo enemigo monstre ennemi tabelle gegner",
+    ),
+    (Role::Item, "item items itens reward recompensa objeto objet gegenstand"),
+    (Role::Label, "label display rotulo etiqueta"),
+    (Role::Id, "id key"),
+    (Role::Name, "name nome nombre nom"),
+    (Role::Ignore, "drop dropped loot of de do da del per por in em to kill"),
+];
+
+/// `--column ROLE=HEADER`.
+#[derive(Clone, Debug)]
+pub(super) struct Mapping {
+    pub role: Role,
+    pub header: String,
+}
+
+impl Mapping {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let role = |name: &str| Role::from_str(&name.trim().replace('_', "-"), true).ok();
+        let mapping = |role, header: &str| Self { role, header: header.to_owned() };
+        let usual = text.split_once('=').and_then(|(name, header)| Some(mapping(role(name)?, header)));
+        usual
+            .or_else(|| text.rsplit_once('=').and_then(|(header, name)| Some(mapping(role(name)?, header))))
+            .ok_or_else(|| {
+                let roles: Vec<_> = Role::value_variants().iter().map(|role| role.name()).collect();
+                format!("write ROLE=HEADER, where ROLE is one of {}", roles.join(", "))
+            })
+    }
+
+    pub(super) fn matches(&self, header: &str) -> bool {
+        let squeezed = |text| folded(text).split_whitespace().collect::<String>();
+        squeezed(&self.header) == squeezed(header)
+    }
+}
+
+impl Role {
+    pub(super) fn name(self) -> String {
+        self.to_possible_value().map_or_else(String::new, |value| value.get_name().to_owned())
+    }
+}
+
+/// In lower case, without accents.
+pub(super) fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// The role, and whether a flag gave it.
+pub(super) fn role_of(header: &str, mappings: &[Mapping]) -> Option<(Role, bool)> {
+    let mapped = mappings.iter().rfind(|mapping| mapping.matches(header));
+    mapped.map(|mapping| (mapping.role, true)).or_else(|| Some((recognise(header)?, false)))
+}
+
+/// A header counts only if every word of it outside brackets is known, so `min level` is no `min`.
+fn recognise(header: &str) -> Option<Role> {
+    const LONGEST: usize = 64;
+    if header.len() > LONGEST {
+        return None;
+    }
+    let header = folded(header);
+    let (main, aside) = header.split_once(['(', '[']).unwrap_or((&header, ""));
+    let words = |text| str::split(text, |c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let mut found = words(main).map(known_words).collect::<Option<Vec<_>>>()?.concat();
+    // `Count (min)`.
+    found.extend(words(aside).filter_map(known_words).flatten().filter(|role| matches!(role, Role::Min | Role::Max)));
+    let has = |role| found.contains(&role);
+    let numbered = main.contains(|c: char| c.is_ascii_digit());
+    Some(match WORDS.iter().map(|(role, _)| *role).find(|role| has(*role)) {
+        Some(Role::Min | Role::Max) if has(Role::Chance) || has(Role::Weight) || has(Role::Rolls) => return None,
+        Some(Role::Chance) => Role::Chance,
+        None | Some(Role::Ignore) if header.contains(['%', '‰']) || header.starts_with("1 in") => Role::Chance,
+        _ if numbered => return None,
+        Some(Role::Min) if has(Role::Max) => Role::Count,
+        Some(Role::Table) if has(Role::Id) => Role::TableId,
+        Some(Role::Table) if has(Role::Label) => Role::TableLabel,
+        Some(Role::Item) if has(Role::Id) => Role::ItemId,
+        Some(Role::Item) if has(Role::Label) => Role::ItemLabel,
+        Some(Role::Ignore) if matches!(main.trim(), "drop" | "loot") => Role::Item,
+        Some(Role::Ignore) | None => return None,
+        Some(role) => role,
+    })
+}
+
+/// The known words that make up a word such as `mincount`.
+fn known_words(word: &str) -> Option<Vec<Role>> {
+    let all = || WORDS.iter().flat_map(|(role, words)| words.split(' ').map(move |known| (*role, known)));
+    let exactly = |word: &str| all().find(|(_, known)| *known == word).map(|(role, _)| role);
+    let pair = || all().find_map(|(first, known)| Some(vec![first, exactly(word.strip_prefix(known)?)?]));
+    exactly(word).map(|role| vec![role]).or_else(pair)
+}
+
+/// How much a row looks like a header: the number of roles that it names.
+pub(super) fn merit(row: &Row, mappings: &[Mapping]) -> usize {
+    let mut roles: Vec<_> =
+        row.cells.iter().filter_map(|(_, cell)| role_of(&cell.to_string(), mappings)).map(|(role, _)| role).collect();
+    roles.sort();
+    roles.dedup();
+    roles.len()
+}
+
+/// The header's position among the rows. Of two as good, the wider wins, as the other is a title.
+pub(super) fn find(sheet: &Sheet, mappings: &[Mapping]) -> Option<usize> {
+    let rank = |(index, row): (usize, &Row)| (merit(row, mappings), row.cells.len() > 1, usize::MAX - index);
+    let best = sheet.rows.iter().take(SEARCHED_ROWS).enumerate().max_by_key(|&candidate| rank(candidate));
+    best.filter(|&best| rank(best).0 > 0).map(|(index, _)| index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headers_are_known_by_all_their_words() {
+        let cases = [
+            ("MinCount", Some(Role::Min)),
+            ("Qtd. Máx.", Some(Role::Max)),
+            ("Count (min)", Some(Role::Min)),
+            ("Min-Max", Some(Role::Count)),
+            ("Drop %", Some(Role::Chance)),
+            ("Chance per 10,000", Some(Role::Chance)),
+            ("loot_table_id", Some(Role::TableId)),
+            ("Nome do item", Some(Role::Item)),
+            ("min level", None),
+            ("max chance", None),
+            ("Item 2", None),
+            ("crit %", None),
+        ];
+        for (header, role) in cases {
+            assert_eq!(recognise(header), role, "{header}");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `lootc` command.
+
+fn main() -> std::process::ExitCode {
+    lootc::cli::main()
+}

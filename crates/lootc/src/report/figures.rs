@@ -1,0 +1,126 @@
+//! Figures as the page shows them, each kept once.
+
+use std::collections::BTreeSet;
+use std::hash::Hash;
+
+use crate::number::{self, Number, ratio};
+use crate::odds::{Figure, Summary, Wait, show};
+use crate::text::words::with_noun;
+use rustc_hash::FxHashMap;
+
+use super::data::{self, Shown};
+
+/// About how many points a curve of rolls has.
+const CURVE_POINTS: u64 = 20;
+const LONGEST_CURVE: usize = 200;
+
+/// Labels with their chances.
+pub(super) type Bars = Vec<(String, Figure)>;
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Waiting {
+    /// Every roll has this chance.
+    Independent(Figure),
+    Remembered(data::Wait),
+}
+
+/// Numbers its values in order of first appearance.
+pub(super) struct Pool<T>(FxHashMap<T, usize>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<T: Eq + Hash> Pool<T> {
+    pub(super) fn position(&mut self, value: T) -> usize {
+        let next = self.0.len();
+        *self.0.entry(value).or_insert(next)
+    }
+
+    pub(super) fn into_values(self) -> Vec<T> {
+        let mut values: Vec<_> = self.0.into_iter().collect();
+        values.sort_unstable_by_key(|(_, position)| *position);
+        values.into_iter().map(|(value, _)| value).collect()
+    }
+}
+
+pub(super) fn whole(value: impl Into<Number>) -> Figure {
+    Figure::Exact(value.into())
+}
+
+pub(super) fn chance(chance: &Figure) -> Shown {
+    Shown(show::percent(chance), chance.approximate().into())
+}
+
+fn amount(amount: &Figure) -> Shown {
+    Shown(show::amount(amount), amount.approximate().into())
+}
+
+pub(super) fn odds(summary: &Summary) -> data::Odds {
+    data::Odds {
+        chance: chance(&summary.chance),
+        one_in: show::one_in(&summary.chance),
+        fraction: show::fraction(&summary.chance),
+        mean: amount(&summary.mean),
+        range: show::range(&summary.least, &summary.most),
+    }
+}
+
+pub(super) fn bars(bars: &Bars) -> Vec<(String, Shown)> {
+    bars.iter().map(|(label, figure)| (label.clone(), chance(figure))).collect()
+}
+
+fn rolls(count: impl Into<Number>) -> String {
+    with_noun(&show::amount(&whole(count)), "roll")
+}
+
+/// Exact while that is short. Past that, bounds give the same digits for a small part of the work.
+fn power(base: &Figure, exponent: u128) -> Figure {
+    const EXACT_BITS: usize = 2_048;
+    let stride = (EXACT_BITS / number::bits(base.high()) + 1) as u128;
+    let rest = base.pow(exponent % stride);
+    if exponent < stride { rest } else { &base.pow(stride).rounded().pow(exponent / stride) * &rest.rounded() }
+}
+
+impl Waiting {
+    pub(super) fn shown(&self) -> data::Wait {
+        let each = match self {
+            Self::Independent(each) => each,
+            Self::Remembered(wait) => return wait.clone(),
+        };
+        let needed = [50, 90, 99].map(|percent| Some((percent, show::rolls_for(each, &ratio(percent, 100))?)));
+        let needed: Vec<_> = needed.into_iter().flatten().collect();
+        let mut marks: BTreeSet<_> = needed.iter().filter_map(|(_, count)| number::whole(count)).collect();
+        if let Some(last) = marks.last().copied() {
+            let step = (last / CURVE_POINTS as i64).max(1);
+            let unit = 10i64.pow(step.ilog10());
+            let step = [1, 2, 5, 10].into_iter().map(|digit| digit * unit).find(|round| *round >= step).unwrap_or(step);
+            marks.extend((1..=last / step).map(|times| times * step).chain([1]));
+        }
+        let miss = each.complement().rounded();
+        let point = |count: i64| (amount(&whole(count)), chance(&power(&miss, count as u128).complement()));
+        data::Wait {
+            facts: needed.into_iter().map(|(percent, count)| (format!("{percent}% chance by"), rolls(count))).collect(),
+            curve: marks.into_iter().map(point).collect(),
+        }
+    }
+}
+
+/// Of an item whose odds hang on what earlier rolls did.
+pub(super) fn remembered(long_run: &Summary, wait: &Wait) -> data::Wait {
+    let facts = [
+        ("Long-run rate", Some(show::percent(&long_run.chance))),
+        ("Average wait", wait.mean.as_ref().map(|mean| format!("{} rolls", show::amount(mean)))),
+        ("Longest wait", wait.mean.as_ref().map(|_| wait.worst.map_or_else(|| "no guarantee".into(), rolls))),
+        ("Chance of ever having it", wait.mean.is_none().then(|| show::percent(&wait.ever))),
+    ];
+    let step = wait.tries.len().div_ceil(LONGEST_CURVE).max(1);
+    let tries =
+        (1usize..).zip(&wait.tries).filter(|(count, _)| count.is_multiple_of(step) || *count == wait.tries.len());
+    data::Wait {
+        facts: facts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect(),
+        curve: tries.map(|(count, (_, by_then))| (amount(&whole(count)), chance(by_then))).collect(),
+    }
+}

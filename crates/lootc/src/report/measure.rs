@@ -1,0 +1,172 @@
+//! Asks the odds engine about one table, case by case.
+
+use std::collections::BTreeMap;
+
+use crate::model::{ItemId, Model, PropertyId, TableId, Variable};
+use crate::odds::{Case, Counts, Figure, Kind, LongRun, Roll, Selection, Space, Split, Summary, show, show_values};
+use rayon::prelude::*;
+
+use super::cases::Spread;
+use super::data;
+use super::figures::{self, Bars, Pool, Waiting};
+
+/// The most cases of one table, and the most rows in all of them.
+const MOST_CASES: usize = 512;
+const MOST_ROWS: usize = 20_000;
+/// The cases of all tables together, and the fewest that one table is cut to.
+const ALL_CASES: usize = 60_000;
+const FEWEST_CASES: usize = 8;
+/// Counts and values are grouped into no more bars than this.
+const MOST_BARS: i128 = 48;
+/// A count that spreads wider than this gets no histogram.
+const WIDEST_COUNT: f64 = 100_000.0;
+/// How many combinations of a table's inputs get long-run figures, and how many items each.
+const MOST_LONG_RUNS: usize = 16;
+const MOST_WAITS: usize = 64;
+
+pub(super) struct Measured {
+    pub spread: Spread,
+    /// For each case, its position in `views`.
+    pub view_of: Vec<usize>,
+    pub views: Vec<View>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct View {
+    /// Likeliest first.
+    pub rows: Vec<Row>,
+    pub nothing: Figure,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Row {
+    pub item: ItemId,
+    pub summary: Summary,
+    pub counts: Option<Bars>,
+    pub wait: Option<Waiting>,
+    pub properties: Vec<(PropertyId, Bars)>,
+}
+
+/// Whether one roll can change the odds of the next.
+pub(super) fn remembers(model: &Model, table: TableId) -> bool {
+    let reads = &model[table].reads;
+    reads.sets_state.iter().any(|state| reads.variables.contains(&Variable::State(*state)))
+}
+
+/// `varying` is how many tables have more than one case.
+pub(super) fn table(model: &Model, table: TableId, varying: usize) -> Measured {
+    let space = Space::of_table(model, table);
+    let Some(usual) = space.example(&Case::default()) else {
+        let spread = Spread { variables: Vec::new(), cases: Vec::new(), complete: true };
+        return Measured { spread, view_of: Vec::new(), views: Vec::new() };
+    };
+    let first = view(Roll::new(model, table, &usual));
+    // Bounds mean that the engine spent its whole budget, as it would on each further case.
+    let is_costly = first.rows.iter().any(|row| !row.summary.is_exact());
+    let most =
+        if is_costly { 0 } else { MOST_CASES.min(MOST_ROWS / (first.rows.len() + 1)).min(ALL_CASES / varying.max(1)) };
+    let spread = Spread::new(&space, &usual, most.max(FEWEST_CASES));
+    let mut views = vec![first];
+    views.par_extend(spread.cases[1..].par_iter().map(|case| view(Roll::new(model, table, case))));
+    add_waits(model, table, &spread, &mut views);
+    let mut pool = Pool::default();
+    let view_of = views.into_iter().map(|view| pool.position(view)).collect();
+    Measured { spread, view_of, views: pool.into_values() }
+}
+
+fn view(roll: Roll) -> View {
+    let everything = Selection::default();
+    let row = |(item, summary)| Row { item, summary, counts: None, wait: None, properties: Vec::new() };
+    let mut rows: Vec<_> = roll.items().into_iter().map(row).collect();
+    add_counts(roll, &mut rows);
+    for property in &roll.model[roll.table].reads.sets_properties {
+        add_property(roll, *property, &mut rows);
+    }
+    let rarity = |row: &Row| roll.model.rarity.and_then(|rarity| roll.model.declared(row.item, rarity));
+    rows.sort_by_cached_key(|row| (-row.summary.chance.high(), rarity(row), &roll.model[row.item].about.name));
+    let any = match &rows[..] {
+        [] => Figure::ZERO,
+        [first, others @ ..] if others.is_empty() || first.summary.chance.is_one() => first.summary.chance.clone(),
+        _ => roll.total(&everything).map_or_else(|_| Figure::any_chance(), |total| total.chance),
+    };
+    View { rows, nothing: any.complement() }
+}
+
+/// `rows` are in order of item.
+fn add_counts(roll: Roll, rows: &mut [Row]) {
+    let varies = |Summary { least, most, .. }: &Summary| {
+        least != most && !most.is_one() && most.approximate() - least.approximate() <= WIDEST_COUNT
+    };
+    let mut rows: Vec<_> = rows.iter_mut().filter(|row| row.summary.is_exact() && varies(&row.summary)).collect();
+    if rows.is_empty() {
+        return;
+    }
+    let selection = Selection { items: Some(rows.iter().map(|row| row.item).collect()), ..Selection::default() };
+    let kinds: Vec<_> = rows.iter().map(|row| Kind { item: Some(row.item), ..Kind::default() }).collect();
+    for (row, counts) in rows.iter_mut().zip(roll.counts_by(&selection, Split::ITEMS, &Vec::from_iter(&kinds))) {
+        row.counts = counts.as_ref().map(histogram);
+    }
+}
+
+/// The chance of none stands apart, where it does not dwarf the others.
+fn histogram(counts: &Counts) -> Bars {
+    let (least, most) = counts.ends();
+    let first = if least == 0 { counts.iter().nth(1).map_or(most, |(value, _)| value) } else { least };
+    let width = (most - first) / MOST_BARS + 1;
+    let bar = |low: i128| {
+        let high = most.min(low + width - 1);
+        (show::range(&figures::whole(low), &figures::whole(high)), Figure::from(counts.chance_between(low, high)))
+    };
+    let mut bars: Bars = (first..=most).step_by(width as usize).map(bar).collect();
+    let none = Figure::from(counts.chance_between(0, 0));
+    if least == 0
+        && (bars.len() == 1 || bars.iter().any(|(_, chance)| 12.0 * chance.approximate() >= none.approximate()))
+    {
+        bars.insert(0, ("0".into(), none));
+    }
+    bars
+}
+
+/// `rows` are in order of item.
+fn add_property(roll: Roll, property: PropertyId, rows: &mut [Row]) {
+    let Ok(kinds) = roll.split(&Selection::default(), Split { property: Some(property), ..Split::ITEMS }) else {
+        return;
+    };
+    let mut by_item = BTreeMap::<_, Vec<_>>::new();
+    for (kind, summary) in kinds {
+        by_item.entry(kind.item).or_default().push((kind.value, summary.chance));
+    }
+    let ty = roll.model[property].domain.ty;
+    let label =
+        |value: Option<i64>| value.map_or_else(|| "none".into(), |value| show_values(roll.model, ty, value..=value));
+    for row in rows {
+        let values = by_item.remove(&Some(row.item)).unwrap_or_default();
+        let is_rolled = values.iter().any(|(value, _)| *value != roll.model.declared(row.item, property));
+        if is_rolled && values.len() <= 4 * MOST_BARS as usize {
+            row.properties.push((property, values.into_iter().map(|(value, chance)| (label(value), chance)).collect()));
+        }
+    }
+}
+
+fn add_waits(model: &Model, table: TableId, spread: &Spread, views: &mut [View]) {
+    if !remembers(model, table) {
+        let rows = views.iter_mut().flat_map(|view| &mut view.rows).filter(|row| !row.summary.chance.is_one());
+        return rows.for_each(|row| row.wait = Some(Waiting::Independent(row.summary.chance.clone())));
+    }
+    let inputs: Vec<_> =
+        spread.variables.iter().copied().filter(|variable| matches!(variable, Variable::Input(_))).collect();
+    let mut known = BTreeMap::new();
+    for (case, view) in spread.cases.iter().zip(views) {
+        let case = case.only(&inputs);
+        if known.len() < MOST_LONG_RUNS || known.contains_key(&case) {
+            let waits = known.entry(case).or_insert_with_key(|case| long_run(model, table, case));
+            view.rows.iter_mut().for_each(|row| row.wait = waits.get(&row.item).cloned().map(Waiting::Remembered));
+        }
+    }
+}
+
+fn long_run(model: &Model, table: TableId, case: &Case) -> BTreeMap<ItemId, data::Wait> {
+    let Ok(run) = LongRun::new(model, table, case, &Selection::default(), Split::ITEMS) else { return BTreeMap::new() };
+    let waits = run.summaries().into_iter().take(MOST_WAITS);
+    waits.filter_map(|(kind, summary)| Some((kind.item?, figures::remembered(&summary, &run.wait(&kind))))).collect()
+}
