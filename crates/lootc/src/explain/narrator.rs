@@ -149,7 +149,7 @@ impl<'a> Narrator<'a> {
             }
             Action::Drop { item, count, with } => self.under(with, |this| this.drop(item, count, span)),
             Action::Block(lines) => self.block(lines),
-            Action::Roll { table, with } => self.roll(&model[*table].about.name, &model[*table].body, with, span),
+            Action::Roll { table, with, .. } => self.roll(&model[*table].about.name, &model[*table].body, with, span),
             Action::Expanded { table, body, with } => self.roll(table, body, with, span),
             Action::First(lines) => {
                 self.say(span, |_| "takes the first line that passes".to_owned());

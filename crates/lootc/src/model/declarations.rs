@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{EnumId, Expr, Lines, PropertyId, Reads, TagId};
+use super::{EnumId, Expr, Lines, LocalId, PropertyId, Reads, TagId};
 use crate::source::Span;
 
 /// What every named declaration has.
@@ -118,6 +118,8 @@ pub struct Table {
     pub public: bool,
     /// Sorted.
     pub tags: Vec<TagId>,
+    /// The locals that hold its arguments.
+    pub parameters: Vec<LocalId>,
     pub body: Lines,
     /// What it and the tables that it rolls read and set.
     pub reads: Reads,

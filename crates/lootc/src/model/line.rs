@@ -39,6 +39,8 @@ pub enum Action {
     /// the table sets, so it may run as each drop is made.
     Roll {
         table: TableId,
+        /// One for each of the table's parameters. Each is evaluated once, in order, before its first line.
+        arguments: Vec<Expr>,
         with: Option<Lines>,
     },
     /// The lines of a table with parameters, or of a table of properties, put in place. They
@@ -153,7 +155,10 @@ impl Action {
             }
             Self::Drop { item, count, with } => ([Some(item), Some(count)], [with.as_ref(), None]),
             Self::Block(body) | Self::First(body) => ([None, None], [Some(body), None]),
-            Self::Roll { with, .. } => ([None, None], [with.as_ref(), None]),
+            Self::Roll { arguments, with, .. } => {
+                arguments.iter().for_each(|argument| visit(Part::Expr(argument)));
+                ([None, None], [with.as_ref(), None])
+            }
             Self::Expanded { body, with, .. } => ([None, None], [Some(body), with.as_ref()]),
             Self::Repeat { times: count, body } | Self::Limit { most: count, body } => {
                 ([Some(count), None], [Some(body), None])

@@ -50,6 +50,7 @@ impl<'a> Resolver<'a> {
                 self.tables[position].id = Some(TableId(self.model.tables.len() as u32));
                 let about = self.index[entry.symbol].about.clone();
                 self.model.tables.push(Table {
+                    parameters: Vec::new(),
                     about,
                     public,
                     tags,
@@ -159,7 +160,7 @@ impl<'a> Resolver<'a> {
                 if !self.model[table].reads.sets_state.is_empty() {
                     self.check_may_set(call, &format!("`{}` sets state, and is rolled", name.text), place)?;
                 }
-                Action::Roll { table, with: with_lines.clone() }
+                Action::Roll { table, arguments: Vec::new(), with: with_lines.clone() }
             }
             None if self.frame.on_trial => return None,
             None => {

@@ -17,7 +17,7 @@ fn each_line<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(Span, 
         let blocks = match action {
             Action::Pick(pick) => return lines(&mut pick.rows.iter().map(|row| (row.span, &row.action))),
             Action::Match(choice) => return lines(&mut choice.arms.iter().map(|arm| of(&arm.body))),
-            Action::Roll { table, with } => [Some(&model[*table].body), with.as_ref()],
+            Action::Roll { table, with, .. } => [Some(&model[*table].body), with.as_ref()],
             Action::Drop { with, .. } => [None, with.as_ref()],
             Action::Expanded { body, with: more, .. } | Action::If { then: body, otherwise: more, .. } => {
                 [Some(body), more.as_ref()]

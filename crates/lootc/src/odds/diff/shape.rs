@@ -140,7 +140,7 @@ impl<'a> Shaper<'a> {
             }
             Action::Block(lines) => self.block("block", lines, setting),
             Action::First(lines) => self.block("first", lines, setting),
-            Action::Roll { table, with } => {
+            Action::Roll { table, with, .. } => {
                 let drops = self.rolled(*table, setting);
                 self.with(drops, with.as_deref())
             }

@@ -179,7 +179,7 @@ impl Unroller<'_> {
             Action::Drop { item, count, with } => self.drop(item, count, with.as_deref(), span, memory),
             Action::Block(lines) => self.block(lines, memory),
             Action::First(lines) => self.first(lines, 0, memory),
-            Action::Roll { table, with } => {
+            Action::Roll { table, with, .. } => {
                 self.rolled(with.as_deref(), span, memory, |this| this.table(*table, memory))
             }
             Action::Expanded { body, with, .. } => {

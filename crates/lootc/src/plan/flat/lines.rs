@@ -171,7 +171,7 @@ impl<'a> Flattener<'a> {
                 self.given(item, scope, |this, item| this.drop(this.model[ItemId::from_value(item)].id, count, scope))
             }
             Action::Block(lines) | Action::Expanded { body: lines, with: None, .. } => self.block(lines, scope),
-            Action::Roll { table, with: None } => self.roll(*table, scope),
+            Action::Roll { table, with: None, .. } => self.roll(*table, scope),
             Action::First(lines) => self.first(lines, scope),
             Action::If { condition, then, otherwise } => self.given(condition, scope, |this, holds| {
                 this.block(if holds.is_zero() { otherwise.as_deref().unwrap_or_default() } else { then }, scope)

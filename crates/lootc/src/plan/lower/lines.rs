@@ -102,7 +102,7 @@ impl Builder<'_, '_> {
             }
             Action::Drop { item, count, with } => self.under(with, |this| this.drop(item, count)),
             Action::Block(lines) => self.block(lines),
-            Action::Roll { table, with } => self.under(with, |this| this.roll(*table)),
+            Action::Roll { table, with, .. } => self.under(with, |this| this.roll(*table)),
             Action::Expanded { body, with, .. } => self.under(with, |this| this.block(body)),
             Action::First(lines) => self.scoped(|this| this.first(lines)),
             Action::Repeat { times, body } => {

@@ -89,7 +89,7 @@ impl<'a> Walk<'a> {
             Action::Nothing | Action::Invalid | Action::Let { .. } => {}
             Action::Drop { item, count, with } => self.drop(item, count, with.as_ref()),
             Action::Block(lines) => self.block(lines),
-            Action::Roll { table, with } => self.rolling(with.as_ref(), |walk| walk.roll(*table)),
+            Action::Roll { table, with, .. } => self.rolling(with.as_ref(), |walk| walk.roll(*table)),
             Action::Expanded { body, with, .. } => self.rolling(with.as_ref(), |walk| walk.block(body)),
             Action::Repeat { times, body } => {
                 let first = body.first().map(|line| line.span);
