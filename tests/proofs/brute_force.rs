@@ -215,7 +215,7 @@ impl<'a> Explorer<'a> {
                 }
             }
             Action::Block(lines) => return self.block(lines, here()),
-            Action::Roll { table, with } => return self.roll(&self.model[*table].body, with.as_ref(), here()),
+            Action::Roll { table, with, .. } => return self.roll(&self.model[*table].body, with.as_ref(), here()),
             Action::Expanded { body, with, .. } => return self.roll(body, with.as_ref(), here()),
             Action::Repeat { times, body } => {
                 for times in self.counts(times, world) {

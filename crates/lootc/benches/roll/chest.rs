@@ -32,7 +32,7 @@ fn source() -> String {
     )
 }
 
-pub fn run() {
+pub(crate) fn run() {
     let rules = Rules::from_bytes(compile(&source())).unwrap();
     let (chest, inputs) = (rules.table("chest").unwrap(), Inputs::<8>::new(&rules).unwrap());
     let [treasure, junk] =

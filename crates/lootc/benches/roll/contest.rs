@@ -16,7 +16,7 @@ const TURNS: usize = 320;
 /// Honest rivals differ by this many standard errors about once in 500 million comparisons.
 const MOST_ERRORS: f64 = 6.0;
 
-pub fn pcg(seed: u64) -> Pcg64Dxsm {
+pub(crate) fn pcg(seed: u64) -> Pcg64Dxsm {
     Pcg64Dxsm::seed_from_u64(seed)
 }
 
@@ -33,19 +33,19 @@ impl Buffer for Drops<16> {
 
 /// A fixed buffer, as hand-written code would fill.
 #[derive(Default)]
-pub struct Bag {
+pub(crate) struct Bag {
     drops: [(u32, u32); 16],
     len: usize,
 }
 
 impl Bag {
     #[inline]
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.len = 0;
     }
 
     #[inline]
-    pub fn push(&mut self, item: u32, count: u32) {
+    pub(crate) fn push(&mut self, item: u32, count: u32) {
         self.drops[self.len] = (item, count);
         self.len += 1;
     }
@@ -69,22 +69,22 @@ struct Rival<'a> {
 }
 
 /// The first rival is the one that the others are measured against.
-pub struct Contest<'a, Case> {
+pub(crate) struct Contest<'a, Case> {
     cases: &'a [Case],
     rivals: Vec<Rival<'a>>,
 }
 
-pub fn cases<Case>(mut case: impl FnMut(&mut Pcg64Dxsm) -> Case) -> Vec<Case> {
+pub(crate) fn cases<Case>(mut case: impl FnMut(&mut Pcg64Dxsm) -> Case) -> Vec<Case> {
     let mut rng = pcg(0);
     (0..CASES).map(|_| case(&mut rng)).collect()
 }
 
 impl<'a, Case: Copy> Contest<'a, Case> {
-    pub fn new(cases: &'a [Case]) -> Self {
+    pub(crate) fn new(cases: &'a [Case]) -> Self {
         Self { cases, rivals: Vec::new() }
     }
 
-    pub fn rival<B: Buffer + 'a>(mut self, name: &'static str, mut roll: impl FnMut(Case, &mut B) + 'a) -> Self {
+    pub(crate) fn rival<B: Buffer + 'a>(mut self, name: &'static str, mut roll: impl FnMut(Case, &mut B) + 'a) -> Self {
         let (mut buffer, mut tally, mut drops) = (B::default(), Tally::new(), Vec::new());
         // Behind a pointer, so that the check and the race run the very same loop.
         let mut roll_each: RollEach<Case, B> = black_box(Box::new(move |cases, buffer| {
@@ -109,7 +109,7 @@ impl<'a, Case: Copy> Contest<'a, Case> {
         self
     }
 
-    pub fn run(mut self) {
+    pub(crate) fn run(mut self) {
         for rival in &self.rivals[1..] {
             let first = &self.rivals[0];
             for drop in first.tally.keys().chain(rival.tally.keys()) {

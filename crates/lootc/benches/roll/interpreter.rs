@@ -9,7 +9,7 @@ use crate::contest::Bag;
 
 /// What the game tells a roll.
 #[derive(Clone, Copy, Default)]
-pub struct Context {
+pub(crate) struct Context {
     pub level: u32,
     pub in_world: bool,
     pub fortune: u32,
@@ -17,32 +17,32 @@ pub struct Context {
     pub magic_find: u32,
 }
 
-pub enum Condition {
+pub(crate) enum Condition {
     Always,
     SilkTouch(bool),
     Fight { levels: RangeInclusive<u32>, in_world: bool },
 }
 
-pub enum Chance {
+pub(crate) enum Chance {
     Certain,
     Fixed(f64),
     /// For each level, before magic find.
     PerLevel(f64),
 }
 
-pub enum Action {
+pub(crate) enum Action {
     Item { id: u32, count: RangeInclusive<u32>, fortune: bool },
     Pick { times: RangeInclusive<u32>, total: u32, rows: Vec<(u32, Action)> },
 }
 
-pub struct Entry {
+pub(crate) struct Entry {
     pub condition: Condition,
     pub chance: Chance,
     pub action: Action,
 }
 
 impl Entry {
-    pub fn new(percent: u32, action: Action) -> Self {
+    pub(crate) fn new(percent: u32, action: Action) -> Self {
         let chance = if percent == 100 { Chance::Certain } else { Chance::Fixed(f64::from(percent) / 100.0) };
         Self { condition: Condition::Always, chance, action }
     }
@@ -53,11 +53,11 @@ fn between(range: &RangeInclusive<u32>, rng: &mut Pcg64Dxsm) -> u32 {
 }
 
 impl Action {
-    pub fn item(id: u32, count: RangeInclusive<u32>) -> Self {
+    pub(crate) fn item(id: u32, count: RangeInclusive<u32>) -> Self {
         Self::Item { id, count, fortune: false }
     }
 
-    pub fn pick(times: RangeInclusive<u32>, rows: impl IntoIterator<Item = (u32, Action)>) -> Self {
+    pub(crate) fn pick(times: RangeInclusive<u32>, rows: impl IntoIterator<Item = (u32, Action)>) -> Self {
         let rows: Vec<_> = rows.into_iter().collect();
         Self::Pick { times, total: rows.iter().map(|(weight, _)| weight).sum(), rows }
     }
@@ -84,7 +84,7 @@ impl Action {
     }
 }
 
-pub fn roll(table: &[Entry], context: &Context, rng: &mut Pcg64Dxsm, bag: &mut Bag) {
+pub(crate) fn roll(table: &[Entry], context: &Context, rng: &mut Pcg64Dxsm, bag: &mut Bag) {
     bag.clear();
     for entry in table {
         let holds = match &entry.condition {

@@ -9,7 +9,7 @@ use crate::contest::{Bag, Contest, cases, pcg};
 use crate::interpreter::{self, Action, Condition, Context, Entry};
 use crate::support::repository;
 
-pub fn run() {
+pub(crate) fn run() {
     let rules =
         Rules::from_bytes(lootc::Build::new(repository("rules/mining")).compile().unwrap().into_bytes()).unwrap();
     let (table, fortune) = (rules.table("lapis_ore").unwrap(), rules.input("fortune").unwrap());

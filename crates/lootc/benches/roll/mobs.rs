@@ -141,7 +141,7 @@ fn with_lootr<const KEY: bool>(id: impl Fn(&str) -> u32) -> impl FnMut(Kill, &mu
     }
 }
 
-pub fn run<const KEY: bool>() {
+pub(crate) fn run<const KEY: bool>() {
     let set = RuleSet::find(&repository("rules/mmo"), &[]).unwrap();
     let mut sources = set.read().unwrap();
     if !KEY {

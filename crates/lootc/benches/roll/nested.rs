@@ -34,7 +34,7 @@ fn class(level: u32, times: u32) -> Action {
     Action::pick(times..=times, (level + 1 < LEVELS).then(|| (DEEPER, class(level + 1, 1))).into_iter().chain(items))
 }
 
-pub fn run() {
+pub(crate) fn run() {
     let rules = Rules::from_bytes(compile(&source())).unwrap();
     let (boss, inputs) = (rules.table("boss").unwrap(), Inputs::<8>::new(&rules).unwrap());
     let weights = |level| ITEMS.into_iter().chain((level + 1 < LEVELS).then_some(DEEPER)).collect();

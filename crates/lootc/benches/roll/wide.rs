@@ -13,7 +13,7 @@ input magic_find: 0..1000
 input level: 1..99
 table monster { min(100%, 0.1% * level * (1 + magic_find / 100)): ring }";
 
-pub fn run() {
+pub(crate) fn run() {
     let rules = Rules::from_bytes(compile(SOURCE)).unwrap();
     let (table, mut inputs) = (rules.table("monster").unwrap(), Inputs::<8>::new(&rules).unwrap());
     let [find_input, level_input] = ["magic_find", "level"].map(|name| rules.input(name).unwrap());
