@@ -19,6 +19,8 @@
 mod api;
 
 pub use api::{Build, Compiled, Error, Message, compile};
+#[cfg(feature = "audit")]
+pub use audit::{Audit, Verdict};
 pub use bindings::Language;
 pub use config::{Capacities, Config, Optimise};
 pub use source::Sources;

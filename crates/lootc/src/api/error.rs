@@ -17,7 +17,7 @@ enum Cause {
 }
 
 impl Error {
-    pub(super) fn in_rules(diagnostics: Vec<Diagnostic>, files: Files) -> Self {
+    pub(crate) fn in_rules(diagnostics: Vec<Diagnostic>, files: Files) -> Self {
         Self(Cause::Rules(diagnostics, files))
     }
 

@@ -1,6 +1,6 @@
 //! The verdict of an audit, as text and as JSON.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use crate::model::Model;
 use crate::odds::Case;
@@ -9,21 +9,19 @@ use serde_json::{Value, json};
 use super::finding::{Finding, amount, percent};
 use super::statistics::{FALSE_ALARMS_ONE_IN, Interval, threshold};
 use super::trial::{CaseResult, Failed, ItemTally, TableResult};
-use crate::cli::console::Console;
 use crate::cli::figures::json_case;
-use crate::failure::Fallible;
 use crate::text::grid::Align::{Left, Right};
 use crate::text::grid::Grid;
 use crate::text::number::grouped;
 use crate::text::words::{count, printable};
 
-pub(super) struct Report<'a> {
-    pub model: &'a Model,
-    pub tables: Vec<TableResult>,
+pub(crate) struct Report<'a> {
+    pub(super) model: &'a Model,
+    pub(super) tables: Vec<TableResult>,
     /// About the file as a whole.
-    pub findings: Vec<Finding>,
-    pub rolls_a_case: u64,
-    pub seed: u64,
+    pub(super) findings: Vec<Finding>,
+    pub(super) rolls_a_case: u64,
+    pub(super) seed: u64,
 }
 
 impl Report<'_> {
@@ -44,7 +42,11 @@ impl Report<'_> {
         self.rolls_a_case * self.cases().count() as u64
     }
 
-    pub(super) fn failures(&self) -> Vec<(Option<&str>, Failed<'_>)> {
+    pub(crate) fn passed(&self) -> bool {
+        self.failures().is_empty()
+    }
+
+    fn failures(&self) -> Vec<(Option<&str>, Failed<'_>)> {
         let threshold = threshold(self.tests());
         let whole = self.findings.iter().map(|finding| (None, Failed { finding, case: None, cases: 0 }));
         let each = self
@@ -65,7 +67,7 @@ impl Report<'_> {
         printable(format!("{table} {}", case.map(|case| case.show(self.model)).unwrap_or_default()).trim_end())
     }
 
-    pub(super) fn write_tallies(&self, console: &mut Console) -> Fallible {
+    pub(crate) fn write_tallies(&self, out: &mut impl Write) -> io::Result<()> {
         let exactly = |value| Interval { least: value, most: value };
         for (table, result) in self.cases() {
             let columns = [("item", Left), ("chance", Right), ("rolled", Right), ("mean", Right), ("rolled", Right)];
@@ -75,35 +77,30 @@ impl Report<'_> {
                 let rolled = [percent(exactly(tally.rolled_chance)), amount(exactly(tally.rolled_mean))];
                 grid.row([&name, &percent(tally.chance), &rolled[0], &amount(tally.mean), &rolled[1]]);
             }
-            writeln!(console, "{}\n{grid}", self.place(table, Some(&result.case)))?;
+            writeln!(out, "{}\n{grid}", self.place(table, Some(&result.case)))?;
         }
         Ok(())
     }
 
-    pub(super) fn write_verdict(&self, console: &mut Console) -> Fallible {
+    pub(crate) fn write_verdict(&self, out: &mut impl Write) -> io::Result<()> {
         let failures = self.failures();
         for (table, Failed { finding, case, cases }) in &failures {
             let place = table.map(|table| self.place(table, *case) + ": ").unwrap_or_default();
             let others = if *cases > 1 { format!(" (and {})", count(cases - 1, "other case")) } else { String::new() };
-            writeln!(console, "{place}{}{others}", printable(&finding.message))?;
+            writeln!(out, "{place}{}{others}", printable(&finding.message))?;
         }
         let verdict = match failures.len() {
             0 => "audit passed:".to_owned(),
             found => format!("\naudit failed: {} in", count(found, "difference")),
         };
         let (tables, cases) = (count(self.tables.len(), "table"), count(self.cases().count(), "case"));
-        writeln!(
-            console,
-            "{verdict} {tables}, {cases}, {}, {}",
-            count(self.rolls(), "roll"),
-            count(self.tests(), "test")
-        )?;
-        writeln!(console, "false alarms: at most 1 audit in {}", grouped(FALSE_ALARMS_ONE_IN))?;
+        writeln!(out, "{verdict} {tables}, {cases}, {}, {}", count(self.rolls(), "roll"), count(self.tests(), "test"))?;
+        writeln!(out, "false alarms: at most 1 audit in {}", grouped(FALSE_ALARMS_ONE_IN))?;
 
         let too_rare = self.too_rare();
         if let Some((table, case, tally)) = too_rare.iter().min_by(|a, b| a.2.chance.most.total_cmp(&b.2.chance.most)) {
             writeln!(
-                console,
+                out,
                 "too rare for {} to show a shortfall: {}, down to {} for {} from {}",
                 count(self.rolls_a_case, "roll"),
                 count(too_rare.len(), "chance"),
@@ -115,12 +112,12 @@ impl Report<'_> {
         let rough: Vec<_> = self.cases().filter(|(_, case)| case.is_rough).collect();
         if let Some((table, first)) = rough.first() {
             let (cases, first) = (count(rough.len(), "case"), self.place(table, Some(&first.case)));
-            writeln!(console, "tested in part, as some exact odds are too long to work out: {cases}, such as {first}")?;
+            writeln!(out, "tested in part, as some exact odds are too long to work out: {cases}, such as {first}")?;
         }
         Ok(())
     }
 
-    pub(super) fn json(&self, with_tallies: bool) -> Value {
+    pub(crate) fn json(&self, with_tallies: bool) -> Value {
         let failures = self.failures();
         let failures_json = failures.iter().map(|(table, Failed { finding, case, cases })| {
             let failure = json!({ "table": table, "item": finding.item, "message": finding.message, "cases": cases });

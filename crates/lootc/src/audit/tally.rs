@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::model::{Domain, ItemId, Model, PropertyId, StateId, Type, Variable};
 use crate::odds::Case;
-use indicatif::ProgressBar;
+use crate::parallel;
 use lootrt::{Dropped, Error, Rng, RollOptions, Table, name_id};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::expect::Expectation;
@@ -16,6 +15,8 @@ use crate::cli::compiled::{self, Inputs, Rules, State};
 /// About this many drops make one piece of work. Each piece has a generator of its own, so the
 /// result is the same however the pieces fall to threads.
 const DROPS_A_PIECE: u64 = 1 << 18;
+/// The pieces are dealt to at most this many tallies, so that memory does not grow with the rolls.
+const LANES: u64 = 256;
 
 /// What the rules have no place for, by the ids that the table gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,15 +98,24 @@ impl<'a> Roller<'a> {
     }
 
     /// `keys` tell this case from every other.
-    pub(super) fn tally(&self, rolls: u64, seed: u64, keys: [u64; 2], progress: &ProgressBar) -> Result<Tally, Error> {
+    pub(super) fn tally(
+        &self,
+        rolls: u64,
+        seed: u64,
+        keys: [u64; 2],
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Result<Tally, Error> {
         let size = (DROPS_A_PIECE / (self.table.most_drops() as u64 + 1)).max(1);
-        let pieces = (0..rolls.div_ceil(size)).into_par_iter().map(|piece| {
-            let rolls = size.min(rolls - piece * size);
-            let tally = self.roll(rolls, Rng::for_keys(seed, &[keys[0], keys[1], piece]));
-            progress.inc(rolls);
-            tally
+        let pieces = rolls.div_ceil(size);
+        let lanes = parallel::map(&Vec::from_iter(0..pieces.min(LANES)), |lane| {
+            (*lane..pieces).step_by(LANES as usize).try_fold(self.blank(), |sum, piece| {
+                let rolls = size.min(rolls - piece * size);
+                let tally = self.roll(rolls, Rng::for_keys(seed, &[keys[0], keys[1], piece]))?;
+                progress(rolls);
+                Ok(sum.merged(tally))
+            })
         });
-        pieces.try_reduce_with(|left, right| Ok(left.merged(right))).unwrap_or_else(|| Ok(self.blank()))
+        lanes.into_iter().try_fold(self.blank(), |sum, lane: Result<_, Error>| Ok(sum.merged(lane?)))
     }
 
     fn blank(&self) -> Tally {

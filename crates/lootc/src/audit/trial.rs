@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{ItemId, Model, TableId, Variable};
 use crate::odds::{Case, Space};
-use indicatif::ProgressBar;
+use crate::parallel;
 use lootrt::{Table, name_id};
-use rayon::prelude::*;
 
 use super::expect::Expectation;
 use super::finding::{self, Finding};
@@ -21,7 +20,7 @@ pub(super) struct Trial<'a> {
     /// For each case.
     pub rolls: u64,
     pub seed: u64,
-    pub progress: &'a ProgressBar,
+    pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
 /// One item's odds in one case, beside what the rolls gave.
@@ -66,17 +65,17 @@ pub(super) fn cases(model: &Model, table: TableId, most: usize) -> Vec<Case> {
 }
 
 impl Trial<'_> {
-    pub(super) fn table(&self, table: TableId, cases: Vec<Case>) -> TableResult {
+    pub(super) fn table(&self, table: TableId, cases: &[Case]) -> TableResult {
         let Ok(compiled) = self.rules.table(&self.model[table].about.name) else {
-            self.progress.inc(self.rolls.saturating_mul(cases.len() as u64));
+            (self.progress)(self.rolls.saturating_mul(cases.len() as u64));
             return TableResult {
                 table,
                 cases: Vec::new(),
                 findings: vec![Finding::certain("the file has no such table")],
             };
         };
-        let numbered = cases.into_par_iter().enumerate().with_max_len(1);
-        let cases: Vec<_> = numbered.map(|(number, case)| self.case(table, compiled, number as u64, case)).collect();
+        let numbered = Vec::from_iter((0..).zip(cases));
+        let cases = parallel::map(&numbered, |(number, case)| self.case(table, compiled, *number, (*case).clone()));
         let tallies = cases.iter().flat_map(|case| &case.items);
         let items: BTreeSet<_> = tallies.filter(|tally| tally.chance.least > 0.0).map(|tally| tally.item).collect();
         TableResult { table, cases, findings: finding::unlisted(self.model, self.rules, compiled, &items) }

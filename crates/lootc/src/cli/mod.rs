@@ -1,5 +1,6 @@
 //! The `lootc` command. Each subcommand is a module with its `Args` and its `run`.
 
+mod audit;
 mod build;
 mod check;
 pub mod compiled;
@@ -28,7 +29,7 @@ use clap::{Parser, Subcommand};
 use crate::cli::console::Console;
 use crate::cli::messages::MessageFormat;
 use crate::failure::Fallible;
-use crate::{audit, import, lsp, report};
+use crate::{import, lsp, report};
 
 /// Compiles loot rules to compact tables, and proves their odds
 #[derive(Parser)]
