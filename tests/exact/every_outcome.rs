@@ -32,7 +32,7 @@ pub fn compiled(text: &str, aim: Optimise) -> Analysis {
 
 pub fn env(model: &Model, values: &[(&str, i64)]) -> Env {
     let values = values.iter().map(|(name, value)| (model.variable_named(name).unwrap(), Number::from(*value)));
-    Env { values: values.collect(), drop: None }
+    Env { values: values.collect(), drop: None, sets: Vec::new() }
 }
 
 /// Counts through the faces of the dice as an odometer does, the last die fastest.

@@ -158,9 +158,9 @@ impl<'a> Explorer<'a> {
                 );
             }
             ExprKind::Chance(chance) => found.extend(self.tosses(chance, world).into_iter().map(truth)),
-            _ => {
-                found.extend(self.or_fail(self.model.eval(expr, &Env { values: Vec::new(), drop: world.drop.clone() })))
-            }
+            _ => found.extend(self.or_fail(
+                self.model.eval(expr, &Env { values: Vec::new(), drop: world.drop.clone(), sets: Vec::new() }),
+            )),
         }
         found
     }
@@ -202,6 +202,7 @@ impl<'a> Explorer<'a> {
         let here = || Worlds::from([world.clone()]);
         let mut after = Worlds::new();
         match action {
+            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("prover"),
             Action::Nothing => return here(),
             Action::Let { local, value } => {
                 after.extend(

@@ -56,8 +56,11 @@ fn it_agrees_with_trying_every_case() {
         let exprs = [&assumption, &number].map(|text| analysis.expression("claim", text, Purpose::Value).unwrap());
         let (mut values, mut faulty) = (Vec::new(), false);
         for (a, b) in (-4..=11).flat_map(|a| (0..=14).map(move |b| (a, b))) {
-            let case =
-                lootc::internals::model::Env { values: vec![(inputs[0], a.into()), (inputs[1], b.into())], drop: None };
+            let case = lootc::internals::model::Env {
+                values: vec![(inputs[0], a.into()), (inputs[1], b.into())],
+                drop: None,
+                sets: Vec::new(),
+            };
             match analysis
                 .model
                 .eval(&exprs[0], &case)

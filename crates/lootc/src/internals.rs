@@ -1,5 +1,6 @@
 //! What the project's own tests, benchmarks and fuzzers reach into. It may change in any version.
 
+pub use crate::config::Sharing;
 pub use crate::diagnostic::Severity;
 pub use crate::diagnostic::codes::ALL as ALL_CODES;
 pub use crate::disk::RuleSet;

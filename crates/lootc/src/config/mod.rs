@@ -32,6 +32,17 @@ pub struct Config {
     pub capacities: Capacities,
     #[doc(hidden)]
     pub lints: Lints,
+    #[doc(hidden)]
+    pub sharing: Sharing,
+}
+
+/// When the uses of a table with parameters, or of a `pick from`, share one copy. The odds are the same under each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sharing {
+    #[default]
+    Never,
+    WhereItPays,
+    Always,
 }
 
 /// What the optimiser aims for. The odds are the same under each.

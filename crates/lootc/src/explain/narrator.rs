@@ -70,7 +70,8 @@ impl<'a> Narrator<'a> {
     /// A few words for what an action would do.
     pub(super) fn subject(&self, action: &Action) -> String {
         match action {
-            Action::Drop { item, .. } => match self.model.eval(item, self.env) {
+            Action::EmptySet(set) => format!("set {}", self.model[*set].about.name),
+            Action::Drop { item, .. } | Action::AddPart { item, .. } => match self.model.eval(item, self.env) {
                 Ok(value) => self.model.show(&value, item.ty()),
                 Err(_) => self.quote(item.span()),
             },
@@ -83,7 +84,15 @@ impl<'a> Narrator<'a> {
             }
             Action::Nothing | Action::Block(_) => "nothing".to_owned(),
             Action::Pick(_) => "a pick".to_owned(),
-            _ => "a block".to_owned(),
+            Action::Let { .. }
+            | Action::Repeat { .. }
+            | Action::First(_)
+            | Action::If { .. }
+            | Action::Match(_)
+            | Action::Limit { .. }
+            | Action::Try { .. }
+            | Action::Distinct(_)
+            | Action::Invalid => "a block".to_owned(),
         }
     }
 
@@ -177,6 +186,7 @@ impl<'a> Narrator<'a> {
                 });
                 self.inside(|this| this.block(std::slice::from_ref(&arm.body)))
             }
+            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("backend"),
             Action::Limit { most, body } => self.limit(most, body, span),
         }
     }

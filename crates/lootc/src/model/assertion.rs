@@ -1,13 +1,13 @@
 //! What the rules claim about their own odds.
 
-use super::{Comparison, Expr, ItemId, Measure, TableId};
+use super::{Comparison, Expr, Goal, ItemId, Measure, TableId, WaitStatistic};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Assertion {
     pub name: Option<String>,
     pub claim: Claim,
-    /// Reads inputs and state, or inputs alone for `long_run`.
+    /// Reads inputs and state, or inputs alone for `long_run` and `rolls for`.
     pub when: Option<Expr>,
     pub span: Span,
 }
@@ -38,6 +38,14 @@ pub enum Claim {
         /// All must hold: `in a..b` is two.
         expected: Vec<(Comparison, Expr)>,
     },
+    /// `rolls for`, of each table in turn, from the initial state. A wait that may never end is above any number.
+    Wait {
+        statistic: WaitStatistic,
+        goal: Goal,
+        tables: TableSet,
+        /// All must hold. They read no state.
+        expected: Vec<(Comparison, Expr)>,
+    },
     That(Expr),
 }
 
@@ -47,6 +55,8 @@ pub struct ItemSet {
     pub items: Vec<ItemId>,
     /// The `where`, which reads the drop through `DropItem` and `DropProperty`.
     pub filter: Option<Expr>,
+    /// Parts count like drops, each once whatever its drop's count. False for a bare `items`.
+    pub parts: bool,
     pub span: Span,
 }
 

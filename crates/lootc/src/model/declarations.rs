@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{EnumId, Expr, Lines, LocalId, PropertyId, Reads, TagId};
+use super::{EnumId, Expr, ItemId, PropertyId, TableId, TagId};
 use crate::source::Span;
 
 /// What every named declaration has.
@@ -86,6 +86,10 @@ pub struct Item {
     pub tags: Vec<TagId>,
     /// The values that the item declares, sorted by property, without `id` and `active`.
     pub properties: Vec<(PropertyId, i64)>,
+    /// Its texts, by position in [`Model::text_properties`](super::Model::text_properties), sorted, with defaults filled in.
+    pub texts: Vec<(u32, Arc<str>)>,
+    /// The public table that the engine rolls when one of it is opened. No chain of these comes back to the item.
+    pub opens: Option<TableId>,
 }
 
 /// An input or a state variable.
@@ -95,6 +99,21 @@ pub struct Slot {
     pub domain: Domain,
     /// For state this is the initial value, and is always there.
     pub default: Option<i64>,
+}
+
+/// A state variable that holds items. It starts empty.
+#[derive(Clone, Debug)]
+pub struct Set {
+    pub about: About,
+    /// What it can hold, sorted, inactive items included.
+    pub members: Vec<ItemId>,
+}
+
+impl Set {
+    /// The item's position among the members.
+    pub fn position(&self, item: ItemId) -> Option<usize> {
+        self.members.binary_search(&item).ok()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -110,19 +129,4 @@ pub struct Require {
     pub condition: Expr,
     /// As written, on one line, for the runtime to quote.
     pub text: String,
-}
-
-#[derive(Clone, Debug)]
-pub struct Table {
-    pub about: About,
-    pub public: bool,
-    /// Sorted.
-    pub tags: Vec<TagId>,
-    /// The locals that hold its arguments.
-    pub parameters: Vec<LocalId>,
-    pub body: Lines,
-    /// What it and the tables that it rolls read and set.
-    pub reads: Reads,
-    /// It, or a table that it rolls, holds an [`Action::Invalid`](super::Action::Invalid).
-    pub damaged: bool,
 }

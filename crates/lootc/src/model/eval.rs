@@ -1,6 +1,6 @@
 //! What each operator means, and the value of an expression that draws nothing.
 
-use super::{Binary, Comparison, Expr, ExprKind, ItemId, LocalId, Model, PropertyId, Unary, Variable};
+use super::{Binary, Comparison, Expr, ExprKind, ItemId, LocalId, Model, PropertyId, SetId, Unary, Variable};
 use crate::limits::NUMBER_BITS;
 use crate::number::{self, Number, truth};
 
@@ -24,11 +24,13 @@ pub enum Fault {
 pub struct DropView {
     pub item: ItemId,
     pub properties: Vec<(PropertyId, i64)>,
+    /// The parts made so far, which have none of their own.
+    pub parts: Vec<DropView>,
 }
 
 impl DropView {
     pub fn new(item: ItemId) -> Self {
-        Self { item, properties: Vec::new() }
+        Self { item, properties: Vec::new(), parts: Vec::new() }
     }
 
     pub fn set(&mut self, property: PropertyId, value: i64) {
@@ -55,6 +57,15 @@ pub trait Scope {
     fn drop(&self) -> Option<&DropView> {
         None
     }
+
+    /// Whether a set holds an item, which is one that it can hold.
+    fn in_set(&self, _set: SetId, _item: ItemId) -> Option<bool> {
+        None
+    }
+
+    fn set_size(&self, _set: SetId) -> Option<usize> {
+        None
+    }
 }
 
 /// A plain [`Scope`]. A later binding hides an earlier one.
@@ -62,9 +73,15 @@ pub trait Scope {
 pub struct Env {
     pub values: Vec<(Variable, Number)>,
     pub drop: Option<DropView>,
+    /// What each set holds, sorted. A set that is not listed is unknown.
+    pub sets: Vec<(SetId, Vec<ItemId>)>,
 }
 
 impl Env {
+    pub fn members(&self, set: SetId) -> Option<&[ItemId]> {
+        self.sets.iter().rfind(|(bound, _)| *bound == set).map(|(_, members)| &members[..])
+    }
+
     pub fn set(&mut self, variable: Variable, value: impl Into<Number>) {
         match self.values.iter_mut().rfind(|(bound, _)| *bound == variable) {
             Some((_, old)) => *old = value.into(),
@@ -80,6 +97,14 @@ impl Scope for Env {
 
     fn drop(&self) -> Option<&DropView> {
         self.drop.as_ref()
+    }
+
+    fn in_set(&self, set: SetId, item: ItemId) -> Option<bool> {
+        Some(self.members(set)?.binary_search(&item).is_ok())
+    }
+
+    fn set_size(&self, set: SetId) -> Option<usize> {
+        self.members(set).map(<[_]>::len)
     }
 }
 
@@ -97,6 +122,38 @@ impl Scope for WithLocal<'_> {
 
     fn drop(&self) -> Option<&DropView> {
         self.outer.drop()
+    }
+
+    fn in_set(&self, set: SetId, item: ItemId) -> Option<bool> {
+        self.outer.in_set(set, item)
+    }
+
+    fn set_size(&self, set: SetId) -> Option<usize> {
+        self.outer.set_size(set)
+    }
+}
+
+/// A scope that looks at another drop, or at a part.
+pub struct WithDrop<'a> {
+    pub outer: &'a dyn Scope,
+    pub drop: &'a DropView,
+}
+
+impl Scope for WithDrop<'_> {
+    fn value(&self, variable: Variable) -> Option<Number> {
+        self.outer.value(variable)
+    }
+
+    fn drop(&self) -> Option<&DropView> {
+        Some(self.drop)
+    }
+
+    fn in_set(&self, set: SetId, item: ItemId) -> Option<bool> {
+        self.outer.in_set(set, item)
+    }
+
+    fn set_size(&self, set: SetId) -> Option<usize> {
+        self.outer.set_size(set)
     }
 }
 
@@ -129,15 +186,32 @@ impl Model {
                 self.eval(body, &WithLocal { outer: scope, local: *local, value: eval(value)? })
             }
             ExprKind::Clamp { value, least, most } => clamp(eval(value)?, eval(least)?, eval(most)?),
-            ExprKind::Range { .. } | ExprKind::Binomial { .. } | ExprKind::RoundRandom(_) | ExprKind::Chance(_) => {
-                Err(Fault::Unknown)
-            }
+            ExprKind::Range { .. }
+            | ExprKind::Binomial { .. }
+            | ExprKind::RoundRandom(_)
+            | ExprKind::Chance(_)
+            | ExprKind::PickItem(_) => Err(Fault::Unknown),
             ExprKind::DropItem => Ok(scope.drop().ok_or(Fault::Unknown)?.item.0.into()),
             ExprKind::ItemProperty { item, property } => {
                 let item = ItemId::from_value(&eval(item)?);
                 self.declared(item, *property).map(Number::from).ok_or(Fault::MissingProperty(item, *property))
             }
             ExprKind::ItemHasTag { item, tag } => Ok(truth(self[ItemId::from_value(&eval(item)?)].tags.contains(tag))),
+            ExprKind::InSet { item, set } => {
+                let item = ItemId::from_value(&eval(item)?);
+                Ok(truth(self[*set].position(item).is_some() && scope.in_set(*set, item).ok_or(Fault::Unknown)?))
+            }
+            ExprKind::SetSize(set) => scope.set_size(*set).map(Number::from).ok_or(Fault::Unknown),
+            ExprKind::Holds { items, filter } => {
+                let parts = &scope.drop().ok_or(Fault::Unknown)?.parts;
+                for part in parts.iter().filter(|part| items.binary_search(&part.item).is_ok()) {
+                    let scope = WithDrop { outer: scope, drop: part };
+                    if !filter.as_ref().map_or(Ok(Number::ONE), |filter| self.eval(filter, &scope))?.is_zero() {
+                        return Ok(Number::ONE);
+                    }
+                }
+                Ok(Number::ZERO)
+            }
             ExprKind::DropProperty(property) => {
                 let drop = scope.drop().ok_or(Fault::Unknown)?;
                 drop.get(self, *property).map(Number::from).ok_or(Fault::MissingProperty(drop.item, *property))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Comparison, InputId, LocalId, PropertyId, StateId, TagId, Type};
+use super::{Comparison, InputId, ItemId, LocalId, PropertyId, SetId, StateId, TagId, Type};
 use crate::number::Number;
 use crate::source::Span;
 
@@ -65,7 +65,8 @@ pub enum ExprKind {
     RoundRandom(Expr),
     Chance(Expr),
     /// The drop that a `with` block or an assertion is looking at. In the `where`, `weight` and
-    /// `x` of a `pick from` the item is known, so it is a constant there.
+    /// `x` of a `pick from` the item is known, so it is a constant there. In a part's own `with`,
+    /// and in the filter of `Holds`, this and `DropProperty` are about the part.
     DropItem,
     /// A property of `item`, as declared. An error if it has none.
     ItemProperty {
@@ -78,6 +79,34 @@ pub enum ExprKind {
     },
     /// The value that `with` has set on the drop so far, or else as its item declares it.
     DropProperty(PropertyId),
+    /// Whether the drop has, so far, a part that is one of `items` and passes `filter`. A part counts
+    /// once it is made, active or not. It is false of a part, which has no parts.
+    Holds {
+        /// Sorted. Outside tables it has only active items, as only those reach the player.
+        items: Arc<[ItemId]>,
+        /// Evaluated for each such part in turn, which it reads through `DropItem` and `DropProperty`. Never draws.
+        filter: Option<Expr>,
+    },
+    /// Whether `item` is in the set now. False for an item that it cannot hold.
+    InSet {
+        item: Expr,
+        set: SetId,
+    },
+    /// How many items are in the set now.
+    SetSize(SetId),
+    /// Draws an item by weight, among the candidates whose conditions hold, and pays no heed to
+    /// `Distinct`. It must never come up empty. It stands only as the whole value of an `Action::Let`.
+    PickItem(Arc<[Candidate]>),
+}
+
+/// An item of a `let … = pick from` whose `where` is not constantly false. They are in order of item.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub item: ItemId,
+    /// Never draws.
+    pub condition: Option<Expr>,
+    /// Never draws, and is evaluated only if the condition holds.
+    pub weight: Expr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,8 +182,8 @@ impl<T> Match<T> {
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
-        use ExprKind::{Binomial, Chance, Range, RoundRandom};
-        let mut draws = matches!(kind, Range { .. } | Binomial { .. } | RoundRandom(_) | Chance(_));
+        use ExprKind::{Binomial, Chance, PickItem, Range, RoundRandom};
+        let mut draws = matches!(kind, Range { .. } | Binomial { .. } | RoundRandom(_) | Chance(_) | PickItem(_));
         let (mut size, mut depth) = (1u32, 1);
         kind.each_child(|child| {
             draws |= child.draws();
@@ -211,10 +240,15 @@ impl ExprKind {
     /// Visits the operands in the order that they are evaluated.
     pub fn each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match self {
-            Self::Constant(_) | Self::Variable(_) | Self::DropItem | Self::DropProperty(_) => {}
+            Self::Constant(_) | Self::Variable(_) | Self::DropItem | Self::DropProperty(_) | Self::SetSize(_) => {}
+            Self::Holds { filter, .. } => filter.iter().for_each(visit),
+            Self::PickItem(candidates) => {
+                candidates.iter().flat_map(|it| it.condition.iter().chain([&it.weight])).for_each(visit);
+            }
             Self::Unary(_, only)
             | Self::RoundRandom(only)
             | Self::Chance(only)
+            | Self::InSet { item: only, .. }
             | Self::ItemProperty { item: only, .. }
             | Self::ItemHasTag { item: only, .. } => visit(only),
             Self::Binary(_, first, second)

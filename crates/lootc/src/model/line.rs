@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Expr, LocalId, Match, PropertyId, StateId, TableId};
+use super::{Expr, ItemId, LocalId, Match, PropertyId, SetId, StateId, TableId};
 use crate::number::Number;
 use crate::source::Span;
 
@@ -33,6 +33,14 @@ pub enum Action {
         count: Expr,
         with: Option<Lines>,
     },
+    /// A drop written inside `with`: it adds a part to the drop being made. A count of 0 is no part.
+    /// `Limit`, `Try` and any `Distinct` outside that `with` do not see it.
+    AddPart {
+        item: Expr,
+        count: Expr,
+        /// Sets the part's own properties, and adds no parts.
+        with: Option<Lines>,
+    },
     Nothing,
     Block(Lines),
     /// `with` runs on each of the table's drops, after the drop's own. It reads no state that
@@ -42,9 +50,11 @@ pub enum Action {
         /// One for each of the table's parameters. Each is evaluated once, in order, before its first line.
         arguments: Vec<Expr>,
         with: Option<Lines>,
+        /// The use: the action without the line's chance, condition or `with`.
+        span: Span,
     },
-    /// The lines of a table with parameters, or of a table of properties, put in place. They
-    /// start with a `let` for each argument that is not a constant. `with` is as for `Roll`.
+    /// The lines of a table, put in place: one that is rolled inside `with`, or one with parameters that is
+    /// not shared. They start with a `let` for each argument that is not a constant. `with` is as for `Roll`.
     Expanded {
         table: Arc<str>,
         body: Lines,
@@ -68,17 +78,59 @@ pub enum Action {
         most: Expr,
         body: Lines,
     },
+    /// `times` is drawn first. `body` then runs up to that often, until a round makes a drop; if none
+    /// does, `otherwise` runs. A drop is made if its count is above 0 and no `Limit` inside `body` cuts
+    /// it, even if its item is inactive or a `Limit` outside cuts it. What a failed round sets stays.
+    Try {
+        times: Expr,
+        body: Lines,
+        otherwise: Option<Lines>,
+    },
+    Distinct(Box<Distinct>),
+    /// `set NAME = nothing`. It stands only where `Set` may.
+    EmptySet(SetId),
     Set {
         state: StateId,
         value: Expr,
     },
-    /// Under `with` only, where there are no drops, `Roll`s, `Limit`s or `Set`s.
+    /// Under `with` only, where there is no `Drop`, `Roll`, `Limit` or `Try`, and no state is set.
     SetProperty {
         property: PropertyId,
         value: Expr,
     },
     /// Stands for a line with an error that is already reported. It has no condition or chance.
     Invalid,
+}
+
+/// A block that makes no two drops of one class, at any depth and through rolled tables. Inside `with`
+/// it is about that drop's parts. Nested blocks all apply.
+///
+/// It remembers the class of each drop that [`Action::Try`] would count as made. A line or row whose own
+/// action is a `Drop` or `AddPart` of a remembered class acts as if its condition had failed: in `first` the
+/// search goes on, a weight leaves its pick, a share goes to the `rest:` rows or to nothing, and a `pick from`
+/// with no row left drops nothing. Any other action is chosen as usual. The item of such a line never draws
+/// (the resolver sees to it), and is looked at after the line's condition and before its chance or odds.
+#[derive(Clone, Debug)]
+pub struct Distinct {
+    /// By [`ItemId`]. None is free to repeat, and equal numbers are the same. The numbers are dense from 0.
+    pub classes: Arc<[Option<u32>]>,
+    /// With a set, the memory is that set, and a class is a position among its members. It then stands only
+    /// where `Set` may. Without one, the memory starts empty each time that the block is entered.
+    pub set: Option<SetId>,
+    pub body: Lines,
+    /// From the keyword to the brace.
+    pub span: Span,
+}
+
+impl Distinct {
+    pub fn class(&self, item: ItemId) -> Option<u32> {
+        self.classes[item.index()]
+    }
+
+    /// How many classes there are. It looks at every item.
+    pub fn class_count(&self) -> usize {
+        self.classes.iter().flatten().max().map_or(0, |last| *last as usize + 1)
+    }
 }
 
 /// For each pick: the conditions of the rows that are still there, in order, then the odds of
@@ -149,11 +201,15 @@ impl Action {
     /// Visits the expressions and actions one level down. It does not follow a `Roll`.
     pub fn each_part<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
         let (exprs, blocks) = match self {
-            Self::Nothing | Self::Invalid => return,
+            Self::Nothing | Self::EmptySet(_) | Self::Invalid => return,
             Self::Let { value, .. } | Self::Set { value, .. } | Self::SetProperty { value, .. } => {
                 ([Some(value), None], [None, None])
             }
-            Self::Drop { item, count, with } => ([Some(item), Some(count)], [with.as_ref(), None]),
+            Self::Drop { item, count, with } | Self::AddPart { item, count, with } => {
+                ([Some(item), Some(count)], [with.as_ref(), None])
+            }
+            Self::Try { times, body, otherwise } => ([Some(times), None], [Some(body), otherwise.as_ref()]),
+            Self::Distinct(distinct) => ([None, None], [Some(&distinct.body), None]),
             Self::Block(body) | Self::First(body) => ([None, None], [Some(body), None]),
             Self::Roll { arguments, with, .. } => {
                 arguments.iter().for_each(|argument| visit(Part::Expr(argument)));

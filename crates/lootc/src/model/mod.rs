@@ -1,22 +1,26 @@
 //! The rules with every name resolved and every type checked.
 //!
-//! Formulas, bands, `pick from`, tables with parameters and tables of properties are already put
-//! in place, so what is left is a small core that the later stages walk. Apart from its spans,
-//! and the numbers of its locals, a model does not depend on the order of files or declarations.
+//! Formulas, bands and what is rolled inside `with` are already put in place, and `pick from` has a
+//! row for each item, so what is left is a small core that the later stages walk. Apart from its
+//! spans, and the numbers of its locals, a model does not depend on the order of files or declarations.
 
 mod assertion;
 mod declarations;
 mod eval;
 mod expr;
+mod goal;
 mod line;
 mod reads;
+mod table;
 
 pub use assertion::*;
 pub use declarations::*;
 pub use eval::*;
 pub use expr::*;
+pub use goal::*;
 pub use line::*;
 pub use reads::*;
+pub use table::*;
 
 pub use crate::syntax::ast::{Comparison, Measure};
 
@@ -27,6 +31,8 @@ macro_rules! model {
             $($(#[$doc])* pub $field: Vec<$thing>,)*
             pub requires: Vec<Require>,
             pub assertions: Vec<Assertion>,
+            /// The properties of type `text`, in order of name. No rule can read them.
+            pub text_properties: Vec<About>,
             /// The names of all private tables, also of those that are only put in place.
             pub private_names: Vec<std::sync::Arc<str>>,
             /// The `rarity` property, if the rules declare it.
@@ -74,9 +80,11 @@ model! {
     inputs: [Slot; InputId],
     /// In order of name.
     states: [Slot; StateId],
-    /// Public tables, and private tables of drops that have no parameters, in order of name.
+    /// The state variables that are sets, in order of name.
+    sets: [Set; SetId],
+    /// Those of [`TableOrigin::Declared`] in order of name, and then the shared ones.
     tables: [Table; TableId],
-    /// Every `let`, and every argument that is not a constant.
+    /// Every `let`, every parameter of a shared table, and every other argument that is not a constant.
     locals: [Local; LocalId],
 }
 
@@ -97,13 +105,19 @@ impl Model {
         self.tables().filter(|(_, table)| table.public)
     }
 
+    /// Finds no shared table, since several of those may have one name.
     pub fn table_named(&self, name: &str) -> Option<TableId> {
-        let found = self.tables.binary_search_by(|table| (*table.about.name).cmp(name));
+        let declared = &self.tables[..self.tables.partition_point(|table| !table.is_shared())];
+        let found = declared.binary_search_by(|table| (*table.about.name).cmp(name));
         found.ok().map(|index| TableId(index as u32))
     }
 
     pub fn item_named(&self, name: &str) -> Option<ItemId> {
         self.items().find(|(_, item)| &*item.about.name == name).map(|(id, _)| id)
+    }
+
+    pub fn set_named(&self, name: &str) -> Option<SetId> {
+        self.sets().find(|(_, set)| &*set.about.name == name).map(|(id, _)| id)
     }
 
     /// The input or state variable of that name.

@@ -2,18 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Expr, ExprKind, InputId, Line, LocalId, Model, Part, PropertyId, StateId, Variable};
+use super::{Action, Expr, ExprKind, InputId, Line, LocalId, Model, Part, PropertyId, SetId, StateId, Variable};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reads {
     /// Inputs, state, and locals that are bound outside the piece.
     pub variables: BTreeSet<Variable>,
     pub sets_state: BTreeSet<StateId>,
-    /// Read from the drop by `item.NAME`.
+    /// The sets that it reads, as `distinct in` does too.
+    pub sets: BTreeSet<SetId>,
+    /// The sets that it adds to or empties.
+    pub changes_sets: BTreeSet<SetId>,
+    /// Read by `item.NAME`, from the drop or from a part.
     pub properties: BTreeSet<PropertyId>,
+    /// Set on the drop or on a part.
     pub sets_properties: BTreeSet<PropertyId>,
-    /// It reads the drop's item or one of its properties.
+    /// It reads the item, a property or the parts of the drop or of a part.
     pub drop: bool,
+    /// It asks what the drop `holds`.
+    pub parts: bool,
+    pub adds_parts: bool,
 }
 
 impl Reads {
@@ -56,6 +64,25 @@ impl Reads {
         read.chain(self.sets_state.iter().copied()).collect()
     }
 
+    /// Whether it sets a state variable or changes a set.
+    pub fn changes_state(&self) -> bool {
+        !(self.sets_state.is_empty() && self.changes_sets.is_empty())
+    }
+
+    pub fn include(&mut self, other: &Self) {
+        let Self { variables, sets_state, sets, changes_sets, properties, sets_properties, drop, parts, adds_parts } =
+            other;
+        self.variables.extend(variables);
+        self.sets_state.extend(sets_state);
+        self.sets.extend(sets);
+        self.changes_sets.extend(changes_sets);
+        self.properties.extend(properties);
+        self.sets_properties.extend(sets_properties);
+        self.drop |= drop;
+        self.parts |= parts;
+        self.adds_parts |= adds_parts;
+    }
+
     pub fn add_expr(&mut self, expr: &Expr) {
         match expr.kind() {
             ExprKind::Variable(variable) => {
@@ -68,8 +95,13 @@ impl Reads {
             }
             kind => {
                 kind.each_child(|child| self.add_expr(child));
-                if let ExprKind::Let { local, .. } = kind {
-                    self.variables.remove(&Variable::Local(*local));
+                match kind {
+                    ExprKind::Let { local, .. } => {
+                        self.variables.remove(&Variable::Local(*local));
+                    }
+                    ExprKind::InSet { set, .. } | ExprKind::SetSize(set) => self.sets.extend([set]),
+                    ExprKind::Holds { .. } => (self.drop, self.parts) = (true, true),
+                    _ => {}
                 }
             }
         }
@@ -84,15 +116,25 @@ impl Reads {
             Action::Let { local, .. } => bound.push(*local),
             Action::Set { state, .. } => self.sets_state.extend([state]),
             Action::SetProperty { property, .. } => self.sets_properties.extend([property]),
-            Action::Roll { table, .. } => {
-                let rolled = &model[*table].reads;
-                self.variables.extend(&rolled.variables);
-                self.sets_state.extend(&rolled.sets_state);
-                self.properties.extend(&rolled.properties);
-                self.sets_properties.extend(&rolled.sets_properties);
-                self.drop |= rolled.drop;
+            Action::Roll { table, .. } => self.include(&model[*table].reads),
+            Action::AddPart { .. } => self.adds_parts = true,
+            Action::EmptySet(set) => self.changes_sets.extend([set]),
+            Action::Distinct(distinct) => {
+                self.sets.extend(distinct.set);
+                self.changes_sets.extend(distinct.set);
             }
-            _ => {}
+            Action::Drop { .. }
+            | Action::Nothing
+            | Action::Block(_)
+            | Action::Expanded { .. }
+            | Action::Repeat { .. }
+            | Action::First(_)
+            | Action::Pick(_)
+            | Action::If { .. }
+            | Action::Match(_)
+            | Action::Limit { .. }
+            | Action::Try { .. }
+            | Action::Invalid => {}
         }
         action.each_part(&mut |part| self.add_part(model, part, bound));
     }

@@ -81,7 +81,7 @@ impl Case {
     /// The variables that have one value, for [`Model::eval`].
     pub fn env(&self) -> Env {
         let single = self.0.iter().filter(|(_, (least, most))| least == most);
-        Env { values: single.map(|(variable, (value, _))| (*variable, (*value).into())).collect(), drop: None }
+        Env { values: single.map(|(variable, (value, _))| (*variable, (*value).into())).collect(), ..Env::default() }
     }
 
     /// As typed on the command line: `level=1..19 source=world`.

@@ -100,6 +100,9 @@ impl<'a> Evaluator<'a> {
                 };
                 finish(expr, distribution, &[&chance])
             }
+            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
+                todo!("odds")
+            }
             ExprKind::DropItem => {
                 finish(expr, memory.item.map(|item| Distribution::exactly(item.0)).ok_or(Fault::Unknown), &[])
             }

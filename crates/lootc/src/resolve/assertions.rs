@@ -114,7 +114,12 @@ impl Resolver<'_> {
             .holding(ItemInHand::Drop, |this| optional(&written.filter, |it| this.asserted(it, Type::Bool, long_run)));
         let items = items?;
         self.spend_time(items.len(), written.span)?;
-        Some(ItemSet { items: items.to_vec(), filter: filter?, span: written.span })
+        Some(ItemSet {
+            items: items.to_vec(),
+            filter: filter?,
+            parts: !matches!(written.scope, ast::ItemScope::All),
+            span: written.span,
+        })
     }
 
     fn table_set(&mut self, written: Option<&Tables>, whole: Span) -> Option<TableSet> {

@@ -3,7 +3,9 @@
 //! An operation that fails is left as it is, since only the prover knows whether it is reached.
 //! So is a `match` or a band lookup, whose arms the prover checks.
 
-use crate::model::{Arm, Binary, Env, Expr, ExprKind, LocalId, Match, MatchOrigin, Model, Type, Variable, WithLocal};
+use crate::model::{
+    Arm, Binary, Candidate, Env, Expr, ExprKind, LocalId, Match, MatchOrigin, Model, Type, Variable, WithLocal,
+};
 use crate::number::Number;
 use crate::source::Span;
 
@@ -142,7 +144,19 @@ fn substitute(model: &Model, expr: &Expr, known: &mut Vec<(LocalId, Expr)>) -> E
 fn map_children(kind: &ExprKind, mut map: impl FnMut(&Expr) -> Expr) -> ExprKind {
     use ExprKind::*;
     match kind {
-        Constant(_) | Variable(_) | DropItem | DropProperty(_) => kind.clone(),
+        Constant(_) | Variable(_) | DropItem | DropProperty(_) | SetSize(_) => kind.clone(),
+        Holds { items, filter } => Holds { items: items.clone(), filter: filter.as_ref().map(map) },
+        InSet { item, set } => InSet { item: map(item), set: *set },
+        PickItem(candidates) => PickItem(
+            candidates
+                .iter()
+                .map(|it| Candidate {
+                    item: it.item,
+                    condition: it.condition.as_ref().map(&mut map),
+                    weight: map(&it.weight),
+                })
+                .collect(),
+        ),
         Unary(operator, operand) => Unary(*operator, map(operand)),
         Binary(operator, left, right) => Binary(*operator, map(left), map(right)),
         If { condition, then, otherwise } => {

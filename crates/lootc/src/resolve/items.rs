@@ -64,7 +64,18 @@ impl Resolver<'_> {
         let declared = given.into_iter().filter(|(property, ..)| *property > PropertyId::ACTIVE);
         let properties = declared.map(|(property, value, _)| (property, value)).collect();
         let about = self.index[entry.symbol].about.clone();
-        (Item { about, id: identity.id, active, tags: self.tags(&item.tags), properties }, identity)
+        (
+            Item {
+                about,
+                id: identity.id,
+                active,
+                tags: self.tags(&item.tags),
+                properties,
+                texts: Vec::new(),
+                opens: None,
+            },
+            identity,
+        )
     }
 
     fn item_value<'n>(

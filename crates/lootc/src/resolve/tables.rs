@@ -9,7 +9,7 @@ use super::scope::{Frame, ItemInHand, never_changes};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes;
 use crate::limits::EXPANDED_DEPTH;
-use crate::model::{Action, Lines, Reads, Table, TableId, TagId};
+use crate::model::{Action, Lines, Reads, Table, TableId, TableOrigin, TagId};
 use crate::source::Span;
 use crate::syntax::ast::{self, Action as Written, Name};
 use crate::syntax::walk;
@@ -52,6 +52,7 @@ impl<'a> Resolver<'a> {
                 self.model.tables.push(Table {
                     parameters: Vec::new(),
                     about,
+                    origin: TableOrigin::Declared,
                     public,
                     tags,
                     body: [].into(),
@@ -160,7 +161,7 @@ impl<'a> Resolver<'a> {
                 if !self.model[table].reads.sets_state.is_empty() {
                     self.check_may_set(call, &format!("`{}` sets state, and is rolled", name.text), place)?;
                 }
-                Action::Roll { table, arguments: Vec::new(), with: with_lines.clone() }
+                Action::Roll { table, arguments: Vec::new(), with: with_lines.clone(), span: call }
             }
             None if self.frame.on_trial => return None,
             None => {

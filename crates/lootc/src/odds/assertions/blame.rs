@@ -18,14 +18,21 @@ fn each_line<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(Span, 
             Action::Pick(pick) => return lines(&mut pick.rows.iter().map(|row| (row.span, &row.action))),
             Action::Match(choice) => return lines(&mut choice.arms.iter().map(|arm| of(&arm.body))),
             Action::Roll { table, with, .. } => [Some(&model[*table].body), with.as_ref()],
-            Action::Drop { with, .. } => [None, with.as_ref()],
+            Action::Drop { with, .. } | Action::AddPart { with, .. } => [None, with.as_ref()],
+            Action::Try { body, otherwise, .. } => [Some(body), otherwise.as_ref()],
+            Action::Distinct(distinct) => [Some(&distinct.body), None],
             Action::Expanded { body, with: more, .. } | Action::If { then: body, otherwise: more, .. } => {
                 [Some(body), more.as_ref()]
             }
             Action::Block(body) | Action::First(body) | Action::Repeat { body, .. } | Action::Limit { body, .. } => {
                 [Some(body), None]
             }
-            _ => return,
+            Action::Let { .. }
+            | Action::Nothing
+            | Action::Set { .. }
+            | Action::EmptySet(_)
+            | Action::SetProperty { .. }
+            | Action::Invalid => return,
         };
         lines(&mut blocks.into_iter().flatten().flat_map(|block| block.iter()).map(of));
     });
@@ -48,7 +55,11 @@ pub(super) fn dropping_lines(model: &Model, table: TableId, selection: &Selectio
         });
         found
     };
-    lines_where(model, table, |action| matches!(action, Action::Drop { item, .. } if can_be(item)))
+    lines_where(
+        model,
+        table,
+        |action| matches!(action, Action::Drop { item, .. } | Action::AddPart { item, .. } if can_be(item)),
+    )
 }
 
 /// The items that some line of the tables names outright.
@@ -56,7 +67,7 @@ pub(super) fn named_items(model: &Model, tables: &[TableId]) -> BTreeSet<ItemId>
     let mut items = BTreeSet::new();
     for table in tables {
         each_action(model, *table, &mut |action| {
-            if let Action::Drop { item, .. } = action {
+            if let Action::Drop { item, .. } | Action::AddPart { item, .. } = action {
                 items.extend(item.as_constant().map(ItemId::from_value));
             }
         });

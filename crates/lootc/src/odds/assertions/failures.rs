@@ -94,7 +94,7 @@ impl Wording<'_> {
                 let items = self.quote(items.span) + &weight.unwrap_or_default();
                 format!("the {long_run}{measure} of {items} from {name} is {found}, but should be {wanted}")
             }
-            Claim::Obtainable { .. } | Claim::That(_) => String::new(),
+            Claim::Obtainable { .. } | Claim::Wait { .. } | Claim::That(_) => String::new(),
         };
         let mut diagnostic = match paths.first().filter(|_| !claim.long_run) {
             Some(_) => self.along_paths(&what, claim.measure == Measure::Mean, &paths),

@@ -158,12 +158,22 @@ impl Writer<'_> {
                     origin: choice.origin.clone(),
                 }))))
             }
-            _ => None,
+            Action::Let { .. }
+            | Action::Nothing
+            | Action::Pick(_)
+            | Action::Limit { .. }
+            | Action::Set { .. }
+            | Action::SetProperty { .. }
+            | Action::AddPart { .. }
+            | Action::Try { .. }
+            | Action::Distinct(_)
+            | Action::EmptySet(_)
+            | Action::Invalid => None,
         }
     }
 
     fn drop(&self, item: ItemId, count: &Expr) -> Option<Expr> {
-        let drop = Env { values: Vec::new(), drop: Some(DropView::new(item)) };
+        let drop = Env { drop: Some(DropView::new(item)), ..Env::default() };
         let value = |expr: &Option<Expr>| {
             expr.as_ref().map_or(Some(Number::ONE), |expr| self.survey.model.eval(expr, &drop).ok())
         };

@@ -82,6 +82,7 @@ impl<'m> Checker<'m> {
         let against_zero =
             |comparison| vec![(comparison, Expr::constant(0, Type::Number(NumberKind::Plain), assertion.span))];
         let (items, tables, measure, expected, weight, long_run) = match &assertion.claim {
+            Claim::Wait { .. } => todo!("waits"),
             Claim::That(condition) => return self.check_that(wording, condition),
             Claim::Obtainable { items, tables } => return self.check_obtainable(wording, items, tables),
             Claim::Never { items, tables } => {

@@ -163,6 +163,7 @@ impl<'a> Shaper<'a> {
                 shapes.of("if", [self.expr(condition), self.block("block", then, setting), otherwise])
             }
             Action::Match(choice) => self.choice(&choice.value, &choice.arms, |this, line| this.line(line, setting)),
+            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("lead"),
             Action::Limit { most, body } => {
                 shapes.of("limit", [self.expr(most), self.block("block", body, Setting { ordered: true, whole: true })])
             }
@@ -206,6 +207,9 @@ impl<'a> Shaper<'a> {
             }
             ExprKind::Unary(operator, _) => format!("{operator:?}"),
             ExprKind::Binary(operator, ..) => format!("{operator:?}"),
+            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
+                todo!("lead")
+            }
             other => format!("{:?}", std::mem::discriminant(other)),
         };
         let mut parts = Vec::new();

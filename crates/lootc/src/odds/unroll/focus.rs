@@ -88,7 +88,14 @@ impl<'m> Survey<'m> {
                 remembered(&self.tables, *table, || self.any_matters(&self.model[*table].body))
             }
             Action::Expanded { body, .. } => remembered(&self.matters, action, || self.any_matters(body)),
-            _ => remembered(&self.matters, action, || {
+            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("odds"),
+            Action::Block(_)
+            | Action::Repeat { .. }
+            | Action::First(_)
+            | Action::Pick(_)
+            | Action::If { .. }
+            | Action::Match(_)
+            | Action::Limit { .. } => remembered(&self.matters, action, || {
                 let mut found = false;
                 action
                     .each_part(&mut |part| found = found || matches!(part, Part::Action(inner) if self.matters(inner)));
@@ -145,7 +152,11 @@ fn each_local(part: Part, many: bool, visit: &mut impl FnMut(LocalId, bool)) {
             };
             let loops = matches!(
                 action,
-                Action::Repeat { .. } | Action::Pick(_) | Action::Roll { .. } | Action::Expanded { with: Some(_), .. }
+                Action::Repeat { .. }
+                    | Action::Try { .. }
+                    | Action::Pick(_)
+                    | Action::Roll { .. }
+                    | Action::Expanded { with: Some(_), .. }
             );
             action.each_part(&mut |inner| {
                 each_local(inner, many || (loops && !matches!(inner, Part::Expr(expr) if once(expr))), visit);

@@ -202,6 +202,7 @@ impl Unroller<'_> {
                 let arms = arms.collect::<Result<_, _>>()?;
                 self.graph.choose(arms)
             }
+            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("odds"),
             Action::Limit { most, body } => self.limit(most, body, memory),
             Action::Set { state, value } => self.set(Cell::State(*state), value, memory),
             Action::SetProperty { property, value } => self.set(Cell::Property(*property), value, memory),

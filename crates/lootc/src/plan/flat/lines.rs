@@ -187,7 +187,18 @@ impl<'a> Flattener<'a> {
             Action::Pick(pick) => {
                 self.given(&pick.times, scope, |this, times| this.picks(pick, few(times)?, &[], scope))
             }
-            _ => None,
+            Action::Drop { .. }
+            | Action::Roll { .. }
+            | Action::Expanded { .. }
+            | Action::Let { .. }
+            | Action::Limit { .. }
+            | Action::Set { .. }
+            | Action::SetProperty { .. }
+            | Action::AddPart { .. }
+            | Action::Try { .. }
+            | Action::Distinct(_)
+            | Action::EmptySet(_)
+            | Action::Invalid => None,
         }
     }
 

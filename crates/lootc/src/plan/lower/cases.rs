@@ -90,5 +90,5 @@ pub(super) fn inputs_of(ranges: &[(Variable, RangeInclusive<i64>)], mut case: u6
         case /= size(range);
         (*variable, Number::from(range.start() + step as i64))
     });
-    Env { values: values.collect(), drop: None }
+    Env { values: values.collect(), ..Env::default() }
 }

@@ -108,6 +108,9 @@ impl Builder<'_, '_> {
                 let value = self.value(value)?;
                 self.round_randomly(value)
             }
+            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
+                todo!("backend")
+            }
             ExprKind::DropItem => Ok(Number::from(self.decorating.as_ref().map_or(0, |drop| drop.item.0)).into()),
             ExprKind::DropProperty(property) => self.drop_property(*property),
             ExprKind::ItemProperty { item, property } => {

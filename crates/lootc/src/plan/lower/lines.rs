@@ -129,6 +129,7 @@ impl Builder<'_, '_> {
                 self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));
                 Ok(())
             }
+            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("backend"),
             Action::Limit { most, body } => self.limit(most, body),
             Action::Set { state, value } => {
                 let value = self.whole(value)?;

@@ -42,6 +42,9 @@ pub(super) fn shape(expr: &Expr) -> Vec<Token> {
                     );
                 }
             }
+            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
+                todo!("backend")
+            }
             _ => {}
         }
         expr.kind().each_child(|child| visit(child, tokens, bound));

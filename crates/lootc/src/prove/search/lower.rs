@@ -94,6 +94,9 @@ impl Symbols<'_> {
                 let (may, must) = self.expect_chance(odds, chance.span());
                 self.coin(may, must, drawn(expr))
             }
+            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
+                todo!("prover")
+            }
             ExprKind::DropItem => self.item.unwrap_or(Term::ZERO),
             ExprKind::ItemProperty { item, property } => {
                 let item = self.expr(item);

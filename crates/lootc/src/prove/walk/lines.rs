@@ -99,6 +99,7 @@ impl<'a> Walk<'a> {
             Action::Pick(pick) => self.pick(action, pick),
             Action::If { condition, then, otherwise } => self.either(condition, then, otherwise.as_ref()),
             Action::Match(choice) => self.choose(choice),
+            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("prover"),
             Action::Limit { most, body } => self.limit(most, body),
             Action::Set { state, value } => {
                 let rules = (Quantity::State(*state), Trouble::OutsideState(*state));

@@ -175,7 +175,9 @@ impl<'a> Walk<'a> {
 
 fn candidate(kind: PickKind, row: &Row) -> Option<ItemId> {
     match &row.action {
-        Action::Drop { item, .. } if kind == PickKind::Items => item.as_constant().map(ItemId::from_value),
+        Action::Drop { item, .. } | Action::AddPart { item, .. } if kind == PickKind::Items => {
+            item.as_constant().map(ItemId::from_value)
+        }
         _ => None,
     }
 }
