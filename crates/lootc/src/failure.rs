@@ -1,8 +1,10 @@
-//! Why a command stops, and with which exit status.
+//! Why a question has no answer, or a command stops.
 
 use std::io;
 
+use crate::diagnostic::Diagnostic;
 use crate::disk;
+use crate::source::Files;
 use crate::text::spelling;
 
 pub(crate) type Fallible<T = ()> = Result<T, Failure>;
@@ -16,6 +18,8 @@ pub struct Failure {
     /// None if there is no more to say.
     pub message: Option<String>,
     pub help: Option<String>,
+    /// Mistakes with a place, which are told before the message.
+    pub causes: Option<Box<(Vec<Diagnostic>, Files)>>,
 }
 
 impl Failure {
@@ -26,7 +30,7 @@ impl Failure {
 
     /// The rules or a check failed, and the reasons are already printed.
     pub fn reported() -> Self {
-        Self { status: FAILED, message: None, help: None }
+        Self { status: FAILED, message: None, help: None, causes: None }
     }
 
     /// The command line is wrong, or a file cannot be read or written.
@@ -37,6 +41,10 @@ impl Failure {
     /// The command line names a table, say, that does not exist.
     pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         Self { help: spelling::hint(name, known), ..Self::usage(format!("there is no {kind} named `{name}`")) }
+    }
+
+    pub(crate) fn because(self, mistakes: Vec<Diagnostic>, files: &Files) -> Self {
+        Self { causes: Some(Box::new((mistakes, files.clone()))), ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

@@ -1,6 +1,7 @@
 //! Compiles `.loot` rules into the table that `lootrt` rolls.
 //!
 //! [`compile`] takes rules from memory, and [`Build`] takes them from disk, as a build script does.
+//! [`query`] answers questions about their odds.
 //! With `default-features = false` the crate leaves out the `lootc` command and its dependencies.
 //!
 //! ```
@@ -17,6 +18,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
+pub mod query;
 
 pub use api::{Build, Compiled, Error, Message, compile};
 #[cfg(feature = "audit")]

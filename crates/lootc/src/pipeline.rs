@@ -22,6 +22,7 @@ pub enum Goal {
 }
 
 /// All that one run found. Each stage goes on past the mistakes of the one before.
+#[derive(Clone)]
 pub struct Analysis {
     pub files: Files,
     pub trees: Vec<SourceFile>,

@@ -14,6 +14,7 @@ pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Holds what is as deep to free as it was to build, so that any thread can drop it.
+#[derive(Clone)]
 pub(crate) struct Deep<T>(Option<T>);
 
 impl<T> Deep<T> {

@@ -7,6 +7,7 @@ use super::error::Error;
 use crate::bindings::Language;
 use crate::disk::{self, RuleSet};
 use crate::limits::SHOWN_MESSAGES;
+use crate::query::Rules;
 
 /// Compiles a `.loot` file, or a folder of them with its `loot.toml`.
 ///
@@ -43,6 +44,12 @@ impl Build {
     /// Reads and compiles the rules. It writes and prints nothing.
     pub fn compile(&self) -> Result<Compiled, Error> {
         compile_set(&self.find()?)
+    }
+
+    /// Reads the rules, for questions about their odds.
+    pub fn rules(&self) -> Result<Rules, Error> {
+        let set = self.find()?;
+        Rules::new(&set.read().map_err(Error::on_disk)?, &set.config)
     }
 
     /// For a build script: writes the table to `$OUT_DIR/NAME.lootb`, and its constants to

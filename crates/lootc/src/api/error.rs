@@ -4,9 +4,10 @@ use std::fmt;
 
 use crate::diagnostic::{Colours, Diagnostic, render, render_all};
 use crate::disk;
+use crate::failure::Failure;
 use crate::source::Files;
 
-/// Why there is no table. `Debug` prints what `Display` does, so that `?` in `main` and `unwrap`
+/// Why there is no table, or no answer. `Debug` prints what `Display` does, so that `?` in `main` and `unwrap`
 /// show the messages as `lootc check` would.
 pub struct Error(Cause);
 
@@ -14,6 +15,7 @@ enum Cause {
     Rules(Vec<Diagnostic>, Files),
     Disk(disk::Error),
     NoOutDir,
+    Question(Failure),
 }
 
 impl Error {
@@ -28,15 +30,22 @@ impl Error {
         }
     }
 
+    pub(crate) fn in_question(failure: Failure) -> Self {
+        Self(Cause::Question(failure))
+    }
+
     pub(super) fn no_out_dir() -> Self {
         Self(Cause::NoOutDir)
     }
 
     /// The errors and warnings, in order of file and place. There are none if the trouble was in
-    /// reading or writing a file.
+    /// reading or writing a file, or in a name or a value that a question gave.
     pub fn messages(&self) -> impl Iterator<Item = Message<'_>> {
         let messages = match &self.0 {
             Cause::Rules(diagnostics, files) => Some(Message::all(diagnostics, files)),
+            Cause::Question(failure) => {
+                failure.causes.as_deref().map(|(mistakes, files)| Message::all(mistakes, files))
+            }
             Cause::Disk(_) | Cause::NoOutDir => None,
         };
         messages.into_iter().flatten()
@@ -55,6 +64,13 @@ impl fmt::Display for Error {
             }
             Cause::Disk(error) => error.fmt(out),
             Cause::NoOutDir => out.write_str("OUT_DIR is not set: outside a build script, call `Build::compile`"),
+            Cause::Question(failure) => {
+                let causes =
+                    failure.causes.as_deref().map(|(mistakes, files)| render_all(mistakes, files, Colours::Plain));
+                let help = failure.help.as_ref().map(|help| format!("\nhelp: {help}"));
+                let parts = [causes, failure.message.clone(), help].map(Option::unwrap_or_default);
+                out.write_str(parts.concat().trim_end())
+            }
         }
     }
 }
@@ -67,6 +83,17 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error.0 {
+            Cause::Rules(diagnostics, files) => Self::reported().because(diagnostics, &files),
+            Cause::Disk(error) => error.into(),
+            Cause::NoOutDir => Self::usage(error.to_string()),
+            Cause::Question(failure) => failure,
+        }
+    }
+}
+
 /// One error or warning. `Display` shows it whole, with its lines of source.
 #[derive(Clone, Copy)]
 pub struct Message<'a> {
@@ -75,7 +102,7 @@ pub struct Message<'a> {
 }
 
 impl<'a> Message<'a> {
-    pub(super) fn all(diagnostics: &'a [Diagnostic], files: &'a Files) -> impl ExactSizeIterator<Item = Self> {
+    pub(crate) fn all(diagnostics: &'a [Diagnostic], files: &'a Files) -> impl ExactSizeIterator<Item = Self> {
         diagnostics.iter().map(move |diagnostic| Self { diagnostic, files })
     }
 

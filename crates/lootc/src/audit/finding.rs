@@ -10,7 +10,7 @@ use lootrt::{Switches, Table, name_id};
 use super::gauge::{Aspect, Subject, Test};
 use super::statistics::Interval;
 use super::tally::{Stranger, seen_by_engine, seen_by_model};
-use crate::cli::compiled::{Rules, item_name, text_value};
+use crate::query::compiled::{Rules, item_name, text_value};
 use crate::text::words::count;
 
 pub(super) const EVERYTHING: &str = "the count of all items together";

@@ -13,9 +13,9 @@ use std::fmt;
 
 use self::report::Report;
 use self::trial::Trial;
-use crate::cli::compiled::Rules;
 use crate::model::{Model, TableId};
 use crate::pipeline::{Goal, analyse};
+use crate::query::compiled::Rules;
 use crate::stack::with_deep_stack;
 use crate::{Config, Error, Sources, parallel};
 

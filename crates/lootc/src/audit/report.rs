@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::finding::{Finding, amount, percent};
 use super::statistics::{FALSE_ALARMS_ONE_IN, Interval, threshold};
 use super::trial::{CaseResult, Failed, ItemTally, TableResult};
-use crate::cli::figures::json_case;
+use crate::query::figures::json_case;
 use crate::text::grid::Align::{Left, Right};
 use crate::text::grid::Grid;
 use crate::text::number::grouped;

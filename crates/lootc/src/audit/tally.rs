@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::expect::Expectation;
 use super::gauge::{Gauge, Reading, Subject};
-use crate::cli::compiled::{self, Inputs, Rules, State};
+use crate::query::compiled::{self, Inputs, Rules, State};
 
 /// About this many drops make one piece of work. Each piece has a generator of its own, so the
 /// result is the same however the pieces fall to threads.

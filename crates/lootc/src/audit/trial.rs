@@ -12,7 +12,7 @@ use super::finding::{self, Finding};
 use super::gauge::{Aspect, Subject, Test};
 use super::statistics::{Interval, threshold};
 use super::tally::Roller;
-use crate::cli::compiled::Rules;
+use crate::query::compiled::Rules;
 
 pub(super) struct Trial<'a> {
     pub model: &'a Model,

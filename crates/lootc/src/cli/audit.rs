@@ -13,6 +13,7 @@ use crate::cli::rules::{self, RulesArgs};
 use crate::disk;
 use crate::failure::{Failure, Fallible};
 use crate::pipeline::Goal;
+use crate::query::{compiled::open, names};
 
 /// Roll the compiled table many times, and test the tallies against the exact odds
 #[derive(clap::Args)]
@@ -66,10 +67,10 @@ pub(crate) fn run(args: &Args, console: &mut Console) -> Fallible {
         let is = if shipped.view().bytes == built { "is" } else { "is not" };
         console.status(format_args!("{} {is} byte for byte what these rules build", path.display()));
     }
-    let rules = shipped.map_or_else(|| compiled::open(built.to_vec(), &args.rules.path), Ok)?;
+    let rules = shipped.map_or_else(|| open(built.to_vec(), &args.rules.path), Ok)?;
 
     let model = &analysis.model;
-    let only = args.only.iter().map(|name| rules::table(model, name)).collect::<Fallible<BTreeSet<_>>>()?;
+    let only = args.only.iter().map(|name| names::table(model, name)).collect::<Fallible<BTreeSet<_>>>()?;
     if model.public_tables().next().is_none() {
         return Err(Failure::failed("the rules have no public table to audit"));
     }

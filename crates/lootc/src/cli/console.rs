@@ -60,6 +60,9 @@ impl Console {
 
     /// One of several errors that have no place in the rules.
     pub fn error(&mut self, failure: &Failure) {
+        if let Some((mistakes, files)) = failure.causes.as_deref() {
+            self.diagnostics(mistakes, files);
+        }
         if let Some(message) = &failure.message {
             self.tell(&self.format.failure(message, failure.help.as_deref(), self.colours));
         }

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::disk::{self, RuleSet};
-use crate::model::{ItemId, Model, TableId};
 use crate::pipeline::{self, Analysis, Goal};
 
 use crate::cli::console::Console;
-use crate::cli::values::name;
 use crate::failure::{Failure, Fallible};
+use crate::query::Rules;
 use crate::text::words::count;
 
 // The arguments of every command that reads source.
@@ -30,6 +29,11 @@ impl RulesArgs {
         let mut set = find(&self.path, &self.patches, console)?;
         set.config.lints.deny_warnings = self.deny_warnings;
         Ok(set)
+    }
+
+    /// The rules, for questions. Their messages are printed.
+    pub fn open(&self, console: &mut Console) -> Fallible<Rules> {
+        open(&self.find(console)?, console)
     }
 
     /// Reads and analyses the rules, prints their messages, and fails if any is an error.
@@ -54,6 +58,10 @@ pub fn find(path: &Path, patches: &[PathBuf], console: &mut Console) -> Fallible
         console.status(format_args!("note: {}", disk::Error::Misnamed(file.clone())));
     }
     Ok(set)
+}
+
+pub fn open(set: &RuleSet, console: &mut Console) -> Fallible<Rules> {
+    Ok(Rules::of(analyse(set, Goal::Proofs, console)?, &set.config))
 }
 
 pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Fallible<Analysis> {
@@ -87,26 +95,4 @@ fn folder_around<'a>(set: &'a RuleSet, analysis: &Analysis) -> Option<&'a Path> 
 /// The compiled table of an analysis that found no error.
 pub fn table_bytes(analysis: &Analysis) -> Fallible<&[u8]> {
     analysis.bytes.as_deref().ok_or_else(|| Failure::failed("the rules gave no table"))
-}
-
-/// The public table that the command line names.
-pub fn table(model: &Model, typed: &str) -> Fallible<TableId> {
-    let name = name(typed);
-    match model.table_named(&name) {
-        Some(id) if model[id].public => Ok(id),
-        _ if model.private_names.iter().any(|private| **private == name) => {
-            Err(Failure::usage(format!("`{name}` is private, so only other tables can roll it"))
-                .help("name a table that rolls it"))
-        }
-        _ if model.item_named(&name).is_some() => Err(Failure::usage(format!("`{name}` is an item, not a table"))
-            .help(format!("`lootc sources RULES {name}` lists the tables that drop it"))),
-        _ => Err(Failure::unknown("table", &name, model.public_tables().map(|(_, table)| &*table.about.name))),
-    }
-}
-
-/// The item that the command line names.
-pub fn item(model: &Model, typed: &str) -> Fallible<ItemId> {
-    let name = name(typed);
-    let known = model.items.iter().map(|item| &*item.about.name);
-    model.item_named(&name).ok_or_else(|| Failure::unknown("item", &name, known))
 }

@@ -9,7 +9,7 @@ use crate::syntax::{self, continues_word, is_name};
 use super::requests::Question;
 use super::revision::Source;
 use super::wire::{self, Answer, Refusal, json};
-use crate::cli::values;
+use crate::query::names;
 
 fn target(question: &Question) -> Answer<Mention> {
     let mention = question.mention()?.ok_or_else(|| Refusal::because("there is no name here to rename"))?;
@@ -52,7 +52,7 @@ pub(super) fn rename(question: &Question) -> Answer {
 /// The new name may come with or without its `#` and backticks.
 fn renamed(symbol: &Symbol, typed: &str) -> Answer<Symbol> {
     let bare = typed.trim().strip_prefix('#').filter(|_| symbol.kind == SymbolKind::Tag).unwrap_or(typed.trim());
-    let name = values::name(bare);
+    let name = names::name(bare);
     if !is_name(&name) {
         let limit = syntax::limits::NAME_BYTES;
         return Err(Refusal::because(format!("a name has 1 to {limit} bytes, and no backtick or control character")));

@@ -4,7 +4,7 @@ use crate::model::Model;
 use crate::odds::diff::{Change, Fate, Subject, diff};
 
 use super::data;
-use crate::cli::diff::prose;
+use crate::query::diff::prose;
 
 pub(super) fn between(old: &Model, new: &Model, against: String) -> data::Changes {
     let diff = diff(old, new);

@@ -1,5 +1,6 @@
 //! Numbers, plurals, lists and grids, as every stage and front end writes them.
 
+pub(crate) mod document;
 pub(crate) mod grid;
 pub(crate) mod number;
 pub(crate) mod sheet;

@@ -11,11 +11,11 @@ use crate::disk::{self, RuleSet, Written};
 use crate::pipeline::{Analysis, Goal};
 use crate::{Config, Optimise};
 
-use crate::cli::compiled;
 use crate::cli::console::Console;
 use crate::cli::rules::{self, RulesArgs};
 use crate::cli::watch::WatchArgs;
 use crate::failure::{Failure, Fallible};
+use crate::query::compiled;
 use crate::text::words::count;
 
 /// Check the rules, and compile them to the table that the game loads

@@ -1,21 +1,13 @@
 //! `lootc roll`.
 
-mod printer;
-mod setup;
-mod story;
-
 use std::io::Write;
 
 use crate::Config;
-use lootrt::{Rng, RollOptions};
-
-use self::printer::Printer;
-use self::setup::Setup;
-use self::story::Stories;
 use crate::cli::compiled;
 use crate::cli::console::Console;
 use crate::cli::rules::RulesArgs;
 use crate::failure::Fallible;
+use crate::query::roll::{RollQuestion, Rolls};
 
 /// Roll a table, exactly as the game would
 #[derive(clap::Args)]
@@ -57,46 +49,25 @@ Examples:
   lootc roll loot.lootb wolf --seed 42 --keys 1803,7";
 
 pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
-    let mut used = Config::default();
-    let keep_names = |config: &mut Config| {
-        (config.strip_names, config.strip_labels) = (false, false);
-        used = config.clone();
-    };
+    let keep_names = |config: &mut Config| (config.strip_names, config.strip_labels) = (false, false);
     let loaded = compiled::load(&args.rules, keep_names, console)?;
-    let Setup { table, inputs, mut state, switches } = Setup::new(&loaded, args)?;
-    let mut stories = args.explain.then(|| Stories::new(&loaded, &used, args)).transpose()?;
-    let seed = args.seed.unwrap_or_else(|| {
-        let seed = rand::random::<u32>().into();
+    let seed = args.seed.unwrap_or_else(|| rand::random::<u32>().into());
+    let (table, values, keys, off) = (args.table.clone(), args.values.clone(), args.keys.clone(), args.off.clone());
+    let question = RollQuestion { table, values, seed, keys, off, explain: args.explain };
+    let mut rolls = Rolls::new(&loaded, &question)?;
+    if args.seed.is_none() {
         console.status(format_args!("rolling with --seed {seed}"));
-        seed
-    });
-
-    let rules = &loaded.rules;
-    let printer = Printer::new(rules);
-    let mut rng = Rng::for_keys(seed, &args.keys);
-    let mut drops = compiled::buffer(table);
-    for number in 1..=args.rolls {
-        let story = stories.as_mut().map(|stories| stories.next(&rng)).transpose()?;
-        let told = stories.as_ref().zip(story);
-        let options = RollOptions::new().state(&mut state).switches(&switches);
-        rules.roll_with(table, &inputs, &mut rng, &mut drops, options)?;
+    }
+    for _ in 0..args.rolls {
+        let rolled = rolls.roll()?;
         if args.json {
-            let mut roll = printer.json(&drops, table.uses_state().then_some(&state));
-            if args.seed.is_none() {
-                roll["seed"] = seed.into();
-            }
-            if let Some((stories, story)) = told {
-                roll["story"] = stories.json(&story);
-            }
-            console.json(&roll)?;
-        } else if let Some((stories, story)) = told {
-            writeln!(console, "{}", stories.text(number, &story, &printer.text(&drops)))?;
+            console.json(&rolled.json(args.seed.is_none().then_some(seed)))?;
         } else {
-            writeln!(console, "{}", printer.text(&drops))?;
+            writeln!(console, "{rolled}")?;
         }
     }
-    if table.uses_state() && !args.json {
-        console.status(format_args!("state afterwards: {}", printer.state_text(&state)));
+    if let Some(state) = rolls.state().filter(|_| !args.json) {
+        console.status(format_args!("state afterwards: {state}"));
     }
     Ok(())
 }

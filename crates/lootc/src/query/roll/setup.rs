@@ -1,12 +1,12 @@
-//! From the command line to what the runtime takes.
+//! From a question to what the runtime takes.
 
 use lootrt::{Error, Kind, Rng, RollOptions, SwitchesIn, Table, Variable};
 
-use super::Args;
-use crate::cli::compiled::{self, Inputs, Loaded, Rules, State};
-use crate::cli::rules;
-use crate::cli::values::{self, Declared, name};
+use super::RollQuestion;
 use crate::failure::{Failure, Fallible};
+use crate::query::compiled::{self, Inputs, Loaded, Rules, State};
+use crate::query::names::{self, name};
+use crate::query::values::{self, Declared};
 
 pub(super) struct Setup {
     pub table: Table,
@@ -23,24 +23,24 @@ enum Slot {
 }
 
 impl Setup {
-    pub(super) fn new(loaded: &Loaded, args: &Args) -> Fallible<Self> {
+    pub(super) fn new(loaded: &Loaded, asked: &RollQuestion) -> Fallible<Self> {
         // The source knows more than its table: which tables are private, and every `require`.
-        if let Some(model) = loaded.source.as_ref().map(|source| &source.model) {
-            let table = &model[rules::table(model, &args.table)?];
-            values::complete(model, values::given(model, &args.values)?, &table.about.name, &table.reads)?;
+        if let Some(model) = loaded.source.as_ref().map(|source| source.model()) {
+            let table = &model[names::table(model, &asked.table)?];
+            values::complete(model, values::given(model, &asked.values)?, &table.about.name, &table.reads)?;
         }
         let rules = &loaded.rules;
-        let table_name = name(&args.table);
+        let table_name = name(&asked.table);
         let known = rules.tables().filter_map(|table| rules.table_name(table));
         let table = rules.table(&table_name).map_err(|_| Failure::unknown("table", &table_name, known))?;
         let (inputs, state) = compiled::defaults(rules)?;
-        let mut setup = Self { table, inputs, state, switches: switches(rules, &args.off)? };
+        let mut setup = Self { table, inputs, state, switches: switches(rules, &asked.off)? };
 
-        let typed: Vec<_> = args.values.iter().flat_map(|argument| argument.rsplitn(2, '=')).map(name).collect();
+        let typed: Vec<_> = asked.values.iter().flat_map(|argument| argument.rsplitn(2, '=')).map(name).collect();
         let inputs = rules.inputs().enumerate().map(|(position, input)| (Slot::Input(position), input));
         let state = rules.state_variables().enumerate().map(|(position, state)| (Slot::State(position), state));
         let declared: Vec<_> = inputs.chain(state).map(|(slot, it)| compiled::declare(slot, it, &typed)).collect();
-        for (slot, value) in values::assignments(&args.values, &declared)? {
+        for (slot, value) in values::assignments(&asked.values, &declared)? {
             match slot {
                 Slot::Input(position) => set_input(rules, &mut setup.inputs, position, value)?,
                 Slot::State(position) => {

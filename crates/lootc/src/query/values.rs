@@ -1,21 +1,15 @@
-//! Inputs and state on the command line, as `name=value`.
+//! Inputs and state as a question gives them: `name=value`.
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+use super::names::name;
+use crate::failure::{Failure, Fallible};
 use crate::model::{Env, Model, Reads, Slot, Type, Variable};
 use crate::text::spelling;
-use unicode_normalization::UnicodeNormalization;
-
-use crate::failure::{Failure, Fallible};
-
-/// A name as typed, in the form that the rules hold it.
-pub fn name(typed: &str) -> String {
-    typed.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(typed).nfc().collect()
-}
 
 /// What an input or a state variable can be set to.
-pub enum Choices<'a> {
+pub(crate) enum Choices<'a> {
     Bool,
     Numbers(RangeInclusive<i64>),
     /// Each variant's name, and the number that stands for it.
@@ -55,7 +49,7 @@ impl<'a> Choices<'a> {
         })
     }
 
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         match self {
             Self::Bool => "true or false".to_owned(),
             Self::Numbers(range) => format!("a whole number from {} to {}", range.start(), range.end()),
@@ -75,14 +69,17 @@ impl<'a> Choices<'a> {
 }
 
 /// An input or a state variable, from source or from a compiled table.
-pub struct Declared<'a, Handle> {
+pub(crate) struct Declared<'a, Handle> {
     pub handle: Handle,
     pub name: Cow<'a, str>,
     pub choices: Choices<'a>,
 }
 
 /// Reads `name=value` arguments, in the order given.
-pub fn assignments<H: Copy + PartialEq>(arguments: &[String], declared: &[Declared<H>]) -> Fallible<Vec<(H, i64)>> {
+pub(crate) fn assignments<H: Copy + PartialEq>(
+    arguments: &[String],
+    declared: &[Declared<H>],
+) -> Fallible<Vec<(H, i64)>> {
     let mut values = Vec::new();
     for argument in arguments {
         let Some((typed, text)) = argument.rsplit_once('=') else {
@@ -102,7 +99,7 @@ pub fn assignments<H: Copy + PartialEq>(arguments: &[String], declared: &[Declar
 }
 
 /// The error for inputs that `reader` needs, which have no default and were not given.
-pub fn missing<'a, H: 'a>(reader: &str, inputs: impl IntoIterator<Item = &'a Declared<'a, H>>) -> Failure {
+pub(crate) fn missing<'a, H: 'a>(reader: &str, inputs: impl IntoIterator<Item = &'a Declared<'a, H>>) -> Failure {
     let (needed, examples): (Vec<_>, Vec<_>) = inputs
         .into_iter()
         .map(|Declared { name, choices, .. }| {
@@ -114,7 +111,7 @@ pub fn missing<'a, H: 'a>(reader: &str, inputs: impl IntoIterator<Item = &'a Dec
 }
 
 /// The error for inputs that break a `require`.
-pub fn forbidden(requirement: &str) -> Failure {
+pub(crate) fn forbidden(requirement: &str) -> Failure {
     Failure::usage(format!("the rules forbid these inputs: they require `{requirement}`"))
 }
 
@@ -126,8 +123,8 @@ fn declare(model: &Model, handle: Variable) -> Option<Declared<'_, Variable>> {
     })
 }
 
-/// The values that the command line gives, and no others. Any that together break a `require` are refused.
-pub fn given(model: &Model, arguments: &[String]) -> Fallible<Env> {
+/// The values that a question gives, and no others. Any that together break a `require` are refused.
+pub(crate) fn given(model: &Model, arguments: &[String]) -> Fallible<Env> {
     let inputs = model.inputs().map(|(id, _)| Variable::Input(id));
     let variables = inputs.chain(model.states().map(|(id, _)| Variable::State(id)));
     let declared: Vec<_> = variables.filter_map(|variable| declare(model, variable)).collect();
@@ -140,14 +137,14 @@ pub fn given(model: &Model, arguments: &[String]) -> Fallible<Env> {
 }
 
 /// Fails if the values in `env` are enough to break a `require`.
-pub fn check_requires(model: &Model, env: &Env) -> Fallible {
+pub(crate) fn check_requires(model: &Model, env: &Env) -> Fallible {
     let broken = model.requires.iter().find(|it| model.eval(&it.condition, env).is_ok_and(|holds| holds.is_zero()));
     broken.map_or(Ok(()), |require| Err(forbidden(&require.text)))
 }
 
 /// `given`, with the default of every other input and state variable that `reader` needs. An input
 /// without one is a usage error.
-pub fn complete(model: &Model, mut given: Env, reader: &str, reads: &Reads) -> Fallible<Env> {
+pub(crate) fn complete(model: &Model, mut given: Env, reader: &str, reads: &Reads) -> Fallible<Env> {
     let inputs = model.needs(reads.inputs()).inputs.into_iter().map(Variable::Input);
     let mut unset = Vec::new();
     for variable in inputs.chain(reads.states().into_iter().map(Variable::State)) {

@@ -1,15 +1,14 @@
 //! `--explain`: each roll as a story.
 
-use crate::Config;
 use crate::explain::{Story, Teller};
 use crate::pipeline::Analysis;
 use lootrt::Rng;
 use serde_json::{Value, json};
 
-use super::Args;
-use crate::cli::compiled::Loaded;
-use crate::cli::{rules, values};
+use super::RollQuestion;
 use crate::failure::{Failure, Fallible};
+use crate::query::compiled::Loaded;
+use crate::query::{names, values};
 use crate::text::grid::{Align, Grid};
 use crate::text::words::printable;
 
@@ -25,15 +24,15 @@ fn untellable() -> Failure {
 }
 
 impl<'a> Stories<'a> {
-    pub(super) fn new(loaded: &'a Loaded, config: &Config, args: &Args) -> Fallible<Self> {
-        let Some(analysis) = &loaded.source else {
+    pub(super) fn new(loaded: &'a Loaded, asked: &RollQuestion) -> Fallible<Self> {
+        let Some(crate::query::Rules { analysis, config, .. }) = &loaded.source else {
             return Err(Failure::usage("a compiled table does not keep its lines, so `--explain` has none to tell")
                 .help("give the rules that it was built from: the same seed rolls the same drops"));
         };
         let model = &analysis.model;
-        let id = rules::table(model, &args.table)?;
+        let id = names::table(model, &asked.table)?;
         let about = &model[id].about;
-        let env = values::complete(model, values::given(model, &args.values)?, &about.name, &model[id].reads)?;
+        let env = values::complete(model, values::given(model, &asked.values)?, &about.name, &model[id].reads)?;
         let mut heading =
             about.label.as_ref().map_or_else(|| about.name.to_string(), |label| format!("{label} ({})", about.name));
         for (input, value) in

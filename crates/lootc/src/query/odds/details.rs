@@ -1,53 +1,43 @@
 //! What follows a table's overview: paths, distributions and tries.
 
-use crate::odds::{Counts, Figure, Wait, show};
+use crate::odds::{Wait, show};
 use crate::pipeline::Analysis;
 use crate::source::{Files, Span};
 
 use super::page::{Question, Row, Subject};
-use super::prose::Writer;
-use crate::cli::figures::histogram;
-use crate::failure::Fallible;
+use crate::query::bars::{bars, histogram};
+use crate::text::document::Document;
 use crate::text::grid::Align;
 use crate::text::number::grouped;
 use crate::text::sheet::Sheet;
 use crate::text::words::count;
 
-/// The most bars in a drawing. More counts than this share them.
-const BARS: i128 = 40;
 /// The most characters of a line that are quoted.
 const QUOTED: usize = 60;
 
-pub(super) fn write(
-    analysis: &Analysis,
-    question: &Question,
-    rows: &[Row],
-    suffix: &str,
-    out: &mut Writer,
-) -> Fallible {
+pub(super) fn write(analysis: &Analysis, question: &Question, rows: &[Row], suffix: &str, out: &mut Document) {
     let (paths, others): (Vec<_>, Vec<_>) = rows.iter().partition(|row| matches!(row.subject, Subject::Path(..)));
     for paths in paths.chunk_by(|left, right| left.subject.item() == right.subject.item()) {
-        out.note(&format!("{} to {}{suffix}:", count(paths.len(), "way"), paths[0].subject.name(&analysis.model)))?;
-        out.sheet(&ways(&analysis.files, paths))?;
+        out.note(&format!("{} to {}{suffix}:", count(paths.len(), "way"), paths[0].subject.name(&analysis.model)));
+        out.sheet(&ways(&analysis.files, paths));
     }
     for row in others {
         let name = row.subject.name(&analysis.model);
         match (&row.counts, &row.wait) {
             (Some(counts), _) => {
-                out.note(&format!("Count of {name}{suffix}:"))?;
-                out.drawing(&histogram(&bars(counts), 4))?;
+                out.note(&format!("Count of {name}{suffix}:"));
+                out.drawing(&histogram(&bars(counts), 4));
             }
             (None, _) if question.counts => {
-                out.note(&format!("Count of {name}{suffix}: there are too many outcomes to list exactly."))?
+                out.note(&format!("Count of {name}{suffix}: there are too many outcomes to list exactly."));
             }
             (None, Some(wait)) if wait.tries.iter().any(|(chance, _)| *chance != row.odds.chance) => {
-                out.note(&format!("The first {name}{suffix}: {}.", first_wait(wait)))?;
-                out.sheet(&tries(wait))?;
+                out.note(&format!("The first {name}{suffix}: {}.", first_wait(wait)));
+                out.sheet(&tries(wait));
             }
             _ => {}
         }
     }
-    Ok(())
 }
 
 fn ways(files: &Files, paths: &[&Row]) -> Sheet {
@@ -70,27 +60,6 @@ pub(super) fn quote(files: &Files, span: Span) -> String {
     let start: String = whole.lines().next().unwrap_or_default().chars().take(QUOTED).collect();
     let words = start.split_whitespace().collect::<Vec<_>>().join(" ");
     if start.len() < whole.len() { words + " …" } else { words }
-}
-
-/// A bar for each count; or, if there are many, one for zero and the rest in even ranges.
-fn bars(counts: &Counts) -> Vec<(String, Figure)> {
-    let number = |count: i128| show::amount(&Figure::Exact(count.into()));
-    if counts.outcomes() as i128 <= BARS {
-        return counts.iter().map(|(count, chance)| (number(count), Figure::Exact(chance))).collect();
-    }
-    let (least, most) = counts.ends();
-    let zero = (least == 0).then_some((0, 0));
-    let first = if zero.is_some() { counts.iter().nth(1).map_or(1, |(count, _)| count) } else { least };
-    let width = (most - first) / (BARS / 2) + 1;
-    let ranges = (0..)
-        .map(|at| first + at * width)
-        .take_while(|start| *start <= most)
-        .map(|start| (start, most.min(start + width - 1)));
-    let bar = |(start, end)| {
-        let label = if start == end { number(start) } else { format!("{}..{}", number(start), number(end)) };
-        (label, Figure::Exact(counts.chance_between(start, end)))
-    };
-    zero.into_iter().chain(ranges).map(bar).collect()
 }
 
 fn first_wait(wait: &Wait) -> String {

@@ -6,7 +6,7 @@ use lootrt::{Dropped, Variable};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
-use crate::cli::compiled::{Drops, Rules, State, item_name, json_value, name_or_id, text_value};
+use crate::query::compiled::{Drops, Rules, State, item_name, json_value, name_or_id, text_value};
 use crate::text::words::printable;
 
 pub(super) struct Printer<'a> {

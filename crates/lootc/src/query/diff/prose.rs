@@ -13,7 +13,7 @@ use crate::text::words::{count, printable};
 /// The most cases of one item that are shown without `--all`.
 const CASES: usize = 10;
 
-pub fn write(diff: &Diff, markdown: bool, all: bool) -> String {
+pub(crate) fn write(diff: &Diff, markdown: bool, all: bool) -> String {
     let line = |text: &str| if markdown { sheet::markdown(&text.replace('`', "")) } else { printable(text) } + "\n";
     let mut parts = vec![line(&headline(diff))];
     parts.extend(notes(diff).iter().map(|note| line(note)));
@@ -33,7 +33,7 @@ pub fn write(diff: &Diff, markdown: bool, all: bool) -> String {
 }
 
 /// What changed outside any one table, a sentence each.
-pub fn notes(diff: &Diff) -> Vec<String> {
+pub(crate) fn notes(diff: &Diff) -> Vec<String> {
     let lists = [("Now obtainable", &diff.gained), ("No longer obtainable", &diff.lost)];
     let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
     let settings =
@@ -41,7 +41,7 @@ pub fn notes(diff: &Diff) -> Vec<String> {
     lists.map(|(title, items)| format!("{title}: {}.", items.join(", "))).chain(settings).collect()
 }
 
-pub fn headline(diff: &Diff) -> String {
+pub(crate) fn headline(diff: &Diff) -> String {
     let tables = |fate| diff.tables.iter().filter(|table| table.fate == fate).count();
     let words = [
         (Fate::Changed, "changed"),
@@ -61,7 +61,7 @@ pub fn headline(diff: &Diff) -> String {
     }
 }
 
-pub fn remark(table: &TableDiff) -> &'static str {
+pub(crate) fn remark(table: &TableDiff) -> &'static str {
     match table.fate {
         Fate::Added => " (added)",
         Fate::Removed => " (removed)",
@@ -101,7 +101,7 @@ fn greatness(change: &Change) -> (bool, Number) {
     if old.is_zero() || new.is_zero() { (true, old + new) } else { (false, (old / new).max(new / old)) }
 }
 
-pub fn subject(subject: &Subject) -> String {
+pub(crate) fn subject(subject: &Subject) -> String {
     match subject {
         Subject::Item(item) => item.to_string(),
         Subject::Rolled(item, property, value) => format!("{item} with {property} = {value}"),
@@ -111,7 +111,7 @@ pub fn subject(subject: &Subject) -> String {
     }
 }
 
-pub fn cells(detail: &Detail) -> [String; 6] {
+pub(crate) fn cells(detail: &Detail) -> [String; 6] {
     let note = |text: String| std::array::from_fn(|at| if at == 5 { text.clone() } else { String::new() });
     match detail {
         Detail::Odds(odds) => {

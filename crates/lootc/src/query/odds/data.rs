@@ -10,17 +10,17 @@ use serde_json::{Value, json};
 use super::details::quote;
 use super::page::{Figures, Page, Question, Row, Subject};
 use super::prose::TARGETS;
-use crate::cli::console::Console;
-use crate::cli::figures::{Object, json_case, json_summary, json_value, put};
-use crate::failure::{Failure, Fallible};
+use crate::query::cases::carries_state;
+use crate::query::figures::{Object, json_case, json_summary, json_value, put};
 
 /// Up to this many combinations of a table each get an entry of their own, unless they are swept.
 const SINGLE_CASES: usize = 1_000;
 
-pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Fallible {
+pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page]) -> Value {
     let mut tables = Vec::new();
     for page in pages {
-        let every = page.space.every(SINGLE_CASES).filter(|_| question.setting.swept.is_empty() && page.cover.complete);
+        let space = question.space(&analysis.model, page.table).given(&page.given);
+        let every = space.every(SINGLE_CASES).filter(|_| question.setting.swept.is_empty() && page.cover.complete);
         let cases: Vec<(Case, &Figures)> = match every {
             Some(every) => {
                 every.into_iter().filter_map(|single| Some((single.clone(), page.cover.at(&single)?))).collect()
@@ -31,14 +31,14 @@ pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page], con
             let about = &analysis.model[page.table].about;
             let mut entry = Object::from_iter([("table".to_owned(), json!(*about.name))]);
             entry.extend(about.label.iter().map(|label| ("label".to_owned(), json!(label))));
-            entry.extend(json_case(&analysis.model, &case, &page.space.example(&case).unwrap_or_default()));
+            entry.extend(json_case(&analysis.model, &case, &space.example(&case).unwrap_or_default()));
             entry.extend((!page.cover.complete).then(|| ("sample".to_owned(), json!(true))));
             entry.extend(figures.states.map(|states| ("states".to_owned(), json!(states))));
             entry.extend(json_rows(analysis, question, &figures.rows));
             tables.push(entry);
         }
     }
-    console.json(&json!({ "tables": tables }))
+    json!({ "tables": tables })
 }
 
 /// `items`, each holding its own `by` and `paths`; and `totals`, if there are any.
@@ -107,7 +107,7 @@ fn json_wait(wait: &Wait) -> Object {
     entry
 }
 
-pub(super) fn csv(analysis: &Analysis, question: &Question, pages: &[Page], console: &mut Console) -> Fallible {
+pub(super) fn csv(analysis: &Analysis, question: &Question, pages: &[Page]) -> String {
     let model = &analysis.model;
     let mut headings = vec![
         "table",
@@ -131,12 +131,10 @@ pub(super) fn csv(analysis: &Analysis, question: &Question, pages: &[Page], cons
     let mut records = vec![headings.into_iter().map(str::to_owned).collect::<Vec<_>>()];
     for page in pages {
         let table = &model[page.table];
-        for (case, row) in
-            page.cover.cases.iter().flat_map(|(case, figures)| figures.rows.iter().map(move |row| (case, row)))
-        {
-            let names = [table.about.name.to_string(), case.show(model), csv_name(analysis, row), label(model, row)];
+        for (case, row) in page.rows() {
+            let names = [table.about.name.to_string(), case.show(model), row.full_name(analysis), label(model, row)];
             let mut record: Vec<_> = names.map(as_text).into();
-            record.extend(csv_figures(row, table.reads.sets_state.is_empty()));
+            record.extend(csv_figures(row, !carries_state(model, page.table)));
             let counts =
                 row.counts.iter().flat_map(|counts| counts.iter()).map(|(count, chance)| format!("{count}={chance}"));
             record.extend(question.counts.then(|| counts.collect::<Vec<_>>().join(" ")));
@@ -144,20 +142,12 @@ pub(super) fn csv(analysis: &Analysis, question: &Question, pages: &[Page], cons
         }
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let written =
-        records.iter().try_for_each(|record| writer.write_record(record)).ok().and_then(|()| writer.into_inner().ok());
-    Ok(std::io::Write::write_all(console, &written.ok_or_else(|| Failure::usage("the CSV could not be written"))?)?)
+    records.iter().for_each(|record| writer.write_record(record).expect("the records are of one length"));
+    String::from_utf8_lossy(&writer.into_inner().expect("it writes to memory")).into_owned()
 }
 
 fn label(model: &Model, row: &Row) -> String {
     row.subject.item().and_then(|item| model[item].about.label.clone()).unwrap_or_default()
-}
-
-fn csv_name(analysis: &Analysis, row: &Row) -> String {
-    let route = if let Subject::Path(_, route) = &row.subject { &route[..] } else { &[] };
-    route
-        .iter()
-        .fold(row.subject.name(&analysis.model), |name, span| format!("{name} via {}", analysis.files.place(*span)))
 }
 
 fn csv_figures(row: &Row, independent: bool) -> Vec<String> {

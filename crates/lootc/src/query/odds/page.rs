@@ -12,10 +12,11 @@ use crate::resolve::Purpose;
 use crate::source::Span;
 use crate::syntax::quote_name;
 
-use super::Args;
-use crate::cli::console::Console;
-use crate::cli::figures::{self, Setting};
+use super::OddsQuestion;
 use crate::failure::{Failure, Fallible};
+use crate::query::cases::{Setting, carries_state};
+use crate::query::selection::{mistake, select, with_properties};
+use crate::query::{Rules, names};
 use crate::text::number::grouped;
 
 pub(super) struct Question {
@@ -30,9 +31,10 @@ pub(super) struct Question {
     pub long_run: bool,
 }
 
-pub(super) struct Page<'m> {
+pub(super) struct Page {
     pub table: TableId,
-    pub space: Space<'m>,
+    /// The values that were given, and the defaults that were taken.
+    pub given: Case,
     pub cover: Cover<Figures>,
 }
 
@@ -67,6 +69,21 @@ pub(super) enum Subject {
 /// The rows of one case, and how many states it reaches in the long run.
 type Rows = (Vec<(Kind, Row)>, Option<usize>);
 
+impl Page {
+    pub(super) fn rows(&self) -> impl Iterator<Item = (&Case, &Row)> {
+        self.cover.cases.iter().flat_map(|(case, figures)| figures.rows.iter().map(move |row| (case, row)))
+    }
+}
+
+impl Row {
+    /// With the lines of its path, if it has one.
+    pub(super) fn full_name(&self, analysis: &Analysis) -> String {
+        let route = if let Subject::Path(_, route) = &self.subject { &route[..] } else { &[] };
+        let name = self.subject.name(&analysis.model);
+        route.iter().fold(name, |name, span| format!("{name} via {}", analysis.files.place(*span)))
+    }
+}
+
 impl Subject {
     pub(super) fn item(&self) -> Option<ItemId> {
         match self {
@@ -91,38 +108,26 @@ impl Subject {
 }
 
 impl Question {
-    pub(super) fn new(
-        args: &Args,
-        values: &[String],
-        analysis: &mut Analysis,
-        console: &mut Console,
-    ) -> Fallible<Self> {
-        let setting = Setting::new(&analysis.model, values, &args.sweep)?;
-        let items = args.explain.as_deref().or(args.item.as_deref());
-        let selection = figures::selection(analysis, items, args.filter.as_deref(), console)?;
+    pub(super) fn new(asked: &OddsQuestion, rules: &mut Rules) -> Fallible<Self> {
+        let setting = Setting::new(rules.model(), &asked.values, &asked.sweep)?;
+        let selection = select(rules, asked.item.as_deref(), asked.filter.as_deref())?;
         let mut totals = Vec::new();
-        for typed in &args.total {
-            let property = figures::property_named(&analysis.model, typed);
+        for typed in &asked.totals {
+            let property = names::property(rules.model(), typed);
             let text =
-                property.map_or(typed.clone(), |id| format!("item.{}", quote_name(&analysis.model[id].about.name)));
-            let weight = Some(figures::expression(analysis, "--total", &text, Purpose::DropWeight, console)?);
-            totals.push((
-                typed.clone(),
-                figures::with_properties(&analysis.model, Selection { weight, ..selection.clone() }),
-            ));
+                property.map_or(typed.clone(), |id| format!("item.{}", quote_name(&rules.model()[id].about.name)));
+            let weight = Some(rules.expression("--total", &text, Purpose::DropWeight)?);
+            totals.push((typed.clone(), with_properties(rules.model(), Selection { weight, ..selection.clone() })));
         }
-        let model = &analysis.model;
-        let by = args.by.as_deref().and_then(|typed| figures::property_named(model, typed));
-        let by_tag = by.is_none() && args.by.as_deref() == Some("tag");
-        if let Some(typed) = args.by.as_deref().filter(|_| by.is_none() && !by_tag) {
-            return Err(Failure::unknown(
-                "property",
-                typed,
-                model.properties.iter().map(|property| &*property.about.name),
-            ));
+        let model = rules.model();
+        let by = asked.by.as_deref().and_then(|typed| names::property(model, typed));
+        let by_tag = by.is_none() && asked.by.as_deref() == Some("tag");
+        if let Some(typed) = asked.by.as_deref().filter(|_| by.is_none() && !by_tag) {
+            let known = model.properties.iter().map(|property| &*property.about.name);
+            return Err(Failure::unknown("property", typed, known));
         }
-        let (tags, explain) = (args.tags || by_tag, args.explain.is_some());
-        Ok(Self { setting, selection, by, tags, totals, explain, counts: args.counts, long_run: args.long_run })
+        let (tags, explain) = (asked.tags || by_tag, asked.paths);
+        Ok(Self { setting, selection, by, tags, totals, explain, counts: asked.counts, long_run: asked.long_run })
     }
 
     /// Whether it is about only some drops.
@@ -134,11 +139,15 @@ impl Question {
         std::iter::once(&self.selection).chain(self.totals.iter().map(|(_, selection)| selection))
     }
 
-    pub(super) fn page<'m>(&self, analysis: &'m Analysis, table: TableId) -> Fallible<Page<'m>> {
+    /// Of all that the table and the question read.
+    pub(super) fn space<'m>(&self, model: &'m Model, table: TableId) -> Space<'m> {
+        Space::of_table_and(model, table, self.selections().flat_map(|selection| selection.reads().variables))
+    }
+
+    pub(super) fn page(&self, analysis: &Analysis, table: TableId) -> Fallible<Page> {
         let model = &analysis.model;
-        let read = self.selections().flat_map(|selection| selection.reads().variables);
-        let space = self.setting.narrow(Space::of_table_and(model, table, read))?;
-        let stateful = self.long_run && !model[table].reads.sets_state.is_empty();
+        let space = self.setting.narrow(self.space(model, table))?;
+        let stateful = self.long_run && carries_state(model, table);
         let open = |case: &Case| -> BTreeSet<Variable> {
             let split = Split { property: self.by, ..Split::ITEMS };
             let open = self.selections().flat_map(|selection| Roll::new(model, table, case).open(selection, split));
@@ -148,7 +157,7 @@ impl Question {
         let [most, samples] = self.setting.limits();
         let limits = if stateful { [most / 20, samples / 4] } else { [most, samples] };
         let cover = space.cover(limits, open, |case| self.figures(analysis, Roll::new(model, table, case)))?;
-        Ok(Page { table, space, cover })
+        Ok(Page { table, given: space.given, cover })
     }
 
     fn figures(&self, analysis: &Analysis, roll: Roll) -> Fallible<Figures> {
@@ -194,14 +203,14 @@ impl Question {
         if self.long_run {
             let run =
                 LongRun::new(roll.model, roll.table, roll.case, selection, split).map_err(|reason| match reason {
-                    NoLongRun::Mistake(mistake) => figures::mistake(analysis, mistake, roll.case),
+                    NoLongRun::Mistake(found) => mistake(analysis, found, roll.case),
                     _ => too_many_states(roll),
                 })?;
             let rows =
                 run.summaries().into_iter().map(|(kind, odds)| row(kind.clone(), odds, None, Some(run.wait(&kind))));
             return Ok((rows.collect(), Some(run.states())));
         }
-        let found = roll.split(selection, split).map_err(|mistake| figures::mistake(analysis, mistake, roll.case))?;
+        let found = roll.split(selection, split).map_err(|found| mistake(analysis, found, roll.case))?;
         let wanted = self.counts && split.routes == Routes::None;
         let mut counts =
             if wanted { roll.counts_by(selection, split, &found.keys().collect::<Vec<_>>()) } else { Vec::new() }

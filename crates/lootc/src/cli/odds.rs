@@ -1,17 +1,13 @@
 //! `lootc odds`.
 
-mod data;
-mod details;
-mod page;
-mod prose;
-
-use crate::pipeline::Goal;
+use std::io::Write;
 
 use crate::cli::console::Console;
-use crate::cli::rules::{self, RulesArgs};
+use crate::cli::rules::RulesArgs;
 use crate::cli::watch::WatchArgs;
 use crate::failure::Fallible;
-use page::Question;
+use crate::query::OddsQuestion;
+use crate::query::names::name;
 
 /// Show what a table drops and how often, exactly
 #[derive(clap::Args)]
@@ -85,40 +81,30 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
 }
 
 fn odds(args: &Args, console: &mut Console) -> Fallible {
-    let mut analysis = args.rules.analyse(Goal::Proofs, console)?;
-    let is_table =
-        |word: &&String| !word.contains('=') || analysis.model.table_named(&crate::cli::values::name(word)).is_some();
-    let named = args.words.first().filter(is_table);
-    let tables = match named {
-        Some(name) => vec![rules::table(&analysis.model, name)?],
-        None => analysis.model.public_tables().map(|(id, _)| id).collect(),
-    };
-    let question = Question::new(args, &args.words[usize::from(named.is_some())..], &mut analysis, console)?;
-    let mut pages = Vec::new();
-    for table in tables {
-        let page = question.page(&analysis, table)?;
-        // A question about some drops, put to every table, leaves out those that have none.
-        if named.is_some()
-            || !question.is_narrowed()
-            || page.cover.cases.iter().any(|(_, figures)| !figures.rows.is_empty())
-        {
-            pages.push(page);
-        }
-    }
+    let rules = args.rules.open(console)?;
+    let is_table = |word: &&String| !word.contains('=') || rules.model().table_named(&name(word)).is_some();
+    let table = args.words.first().filter(is_table).cloned();
+    let odds = rules.odds(&OddsQuestion {
+        values: args.words[usize::from(table.is_some())..].to_vec(),
+        table,
+        sweep: args.sweep.clone(),
+        item: args.explain.clone().or(args.item.clone()),
+        filter: args.filter.clone(),
+        by: args.by.clone(),
+        totals: args.total.clone(),
+        tags: args.tags,
+        counts: args.counts,
+        paths: args.explain.is_some(),
+        long_run: args.long_run,
+    })?;
     let format = if args.json { Format::Json } else { args.format };
-    if matches!(format, Format::Json | Format::Csv) {
-        for page in pages.iter().filter(|page| !page.cover.complete) {
-            console.status(format_args!(
-                "`{}` has too many cases to list, so these are samples",
-                analysis.model[page.table].about.name
-            ));
-        }
+    for table in odds.sampled_tables().filter(|_| matches!(format, Format::Json | Format::Csv)) {
+        console.status(format_args!("`{table}` has too many cases to list, so these are samples"));
     }
     match format {
-        Format::Text | Format::Markdown => {
-            prose::write(&analysis, &question, &pages, format == Format::Markdown, console)
-        }
-        Format::Json => data::json(&analysis, &question, &pages, console),
-        Format::Csv => data::csv(&analysis, &question, &pages, console),
+        Format::Json => console.json(&odds),
+        Format::Text => Ok(write!(console, "{odds}")?),
+        Format::Markdown => Ok(write!(console, "{}", odds.markdown())?),
+        Format::Csv => Ok(write!(console, "{}", odds.csv())?),
     }
 }

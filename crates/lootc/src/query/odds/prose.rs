@@ -1,7 +1,5 @@
 //! Odds for people: as text, and as Markdown.
 
-use std::io::Write;
-
 use crate::model::{Model, Variable};
 use crate::number::ratio;
 use crate::odds::{Figure, show};
@@ -9,97 +7,56 @@ use crate::pipeline::Analysis;
 
 use super::details;
 use super::page::{Page, Question, Row, Subject};
-use crate::cli::console::Console;
-use crate::cli::figures::{BOUNDS_NOTE, SUMMARY_COLUMNS, case_cell, summary_cells, varying};
-use crate::failure::Fallible;
+use crate::query::cases::{carries_state, case_cell, varying};
+use crate::query::figures::{BOUNDS_NOTE, SUMMARY_COLUMNS, summary_cells};
+use crate::text::document::Document;
 use crate::text::grid::Align;
-use crate::text::sheet::{Sheet, markdown};
-use crate::text::words::{count, printable};
+use crate::text::sheet::Sheet;
+use crate::text::words::count;
 
 /// The chances, in percent, for which the rolls needed are shown.
 pub(super) const TARGETS: [i64; 3] = [50, 90, 99];
 
-/// Writes the same headings, notes and tables in either form.
-pub(super) struct Writer<'a> {
-    console: &'a mut Console,
-    markdown: bool,
-    started: bool,
-}
-
-impl Writer<'_> {
-    /// Sets each part off from the last.
-    fn part(&mut self, text: &str) -> Fallible {
-        let gap = if std::mem::replace(&mut self.started, true) { "\n" } else { "" };
-        Ok(write!(self.console, "{gap}{text}")?)
-    }
-
-    fn heading(&mut self, text: &str) -> Fallible {
-        let text = if self.markdown { format!("## {}\n", markdown(text)) } else { printable(text) + "\n" };
-        self.part(&text)
-    }
-
-    pub(super) fn note(&mut self, text: &str) -> Fallible {
-        let text = if self.markdown { markdown(&text.replace('`', "")) } else { format!("  {}", printable(text)) };
-        self.part(&(text + "\n"))
-    }
-
-    /// Directly under a heading or a note.
-    pub(super) fn sheet(&mut self, sheet: &Sheet) -> Fallible {
-        if self.markdown { self.part(&sheet.markdown()) } else { Ok(write!(self.console, "{}", sheet.text())?) }
-    }
-
-    pub(super) fn drawing(&mut self, text: &str) -> Fallible {
-        // Indented, it is a block of code that nothing inside can end.
-        if self.markdown { self.part(text) } else { Ok(write!(self.console, "{text}")?) }
-    }
-}
-
-pub(super) fn write(
-    analysis: &Analysis,
-    question: &Question,
-    pages: &[Page],
-    markdown: bool,
-    console: &mut Console,
-) -> Fallible {
-    let mut out = Writer { console, markdown, started: false };
+pub(super) fn write(analysis: &Analysis, question: &Question, pages: &[Page], markdown: bool) -> String {
     if pages.is_empty() {
-        return out.part("No table drops that.\n");
+        return "No table drops that.\n".to_owned();
     }
-    for page in pages {
-        write_page(analysis, question, page, &mut out)?;
+    let mut out = Document::new(markdown);
+    pages.iter().for_each(|page| write_page(analysis, question, page, &mut out));
+    if pages.iter().flat_map(Page::rows).any(|(_, row)| !row.odds.is_exact()) {
+        out.note(BOUNDS_NOTE);
     }
-    let mut rows = pages.iter().flat_map(|page| &page.cover.cases).flat_map(|(_, figures)| &figures.rows);
-    if rows.any(|row| !row.odds.is_exact()) { out.note(BOUNDS_NOTE) } else { Ok(()) }
+    out.text
 }
 
-fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut Writer) -> Fallible {
+fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut Document) {
     let model = &analysis.model;
     let table = &model[page.table];
-    let variables = varying(&page.space, page.cover.cases.iter().map(|(case, _)| case));
+    let variables =
+        varying(&question.space(model, page.table).given(&page.given), page.cover.cases.iter().map(|(case, _)| case));
     let mut heading = table.about.name.to_string();
     heading.extend(table.about.label.iter().map(|label| format!(" ({label})")));
-    heading.extend((!page.space.given.is_empty()).then(|| format!(", with {}", page.space.given.show(model))));
+    heading.extend((!page.given.is_empty()).then(|| format!(", with {}", page.given.show(model))));
     let states = page.cover.cases.iter().filter_map(|(_, figures)| figures.states).max();
     heading.extend(states.map(|states| format!(", in the long run over {}", count(states, "state"))));
-    out.heading(&heading)?;
-    let stateful = !table.reads.sets_state.is_empty();
-    out.sheet(&overview(model, page, &variables, question.long_run, stateful))?;
+    out.heading(&heading);
+    let stateful = carries_state(model, page.table);
+    out.sheet(&overview(model, page, &variables, question.long_run, stateful));
     if !page.cover.complete {
         let names: Vec<_> = variables.iter().map(|variable| model.variable_name(*variable)).collect();
         out.note(&format!(
             "These are samples: {} make too many cases to list. Give all but one, and `--sweep` that.",
             names.join(", ")
-        ))?;
+        ));
     }
     if stateful && !question.long_run {
-        out.note("These are the odds of one roll, which changes the state. `--long-run` gives the rates over many.")?;
+        out.note("These are the odds of one roll, which changes the state. `--long-run` gives the rates over many.");
     }
     for (case, figures) in &page.cover.cases {
         let case = case.only(&variables);
         let suffix = if case.is_empty() { String::new() } else { format!(", with {}", case.show(model)) };
-        details::write(analysis, question, &figures.rows, &suffix, out)?;
+        details::write(analysis, question, &figures.rows, &suffix, out);
     }
-    Ok(())
 }
 
 /// A line for each item in each case.

@@ -1,0 +1,121 @@
+//! What a compiled table holds.
+
+use std::borrow::Cow;
+
+use lootrt::{Kind, Switches, Table, Variable};
+use serde_json::{Value, json};
+
+use super::compiled::{Rules, item_name, json_value, name_or_id, text_value};
+use crate::encode::listing;
+use crate::text::grid::Align::{Left, Right};
+use crate::text::grid::Grid;
+use crate::text::words::count;
+
+pub(crate) fn text(rules: &Rules) -> String {
+    let lootrt::Capacities { inputs, state, drops, properties, .. } = rules.capacities();
+    let mut text = format!("{}, fingerprint {:016x}\n", count(rules.view().bytes.len(), "byte"), rules.fingerprint());
+    text += &format!("capacities: inputs {inputs}, state {state}, drops {drops}, properties {properties}\n");
+    let grids = [
+        variables("input", "default", rules.inputs()),
+        variables("state", "initial", rules.state_variables()),
+        variables("property", "default", rules.properties()),
+        items(rules),
+        tables(rules),
+    ];
+    for grid in grids.iter().map(Grid::to_string).filter(|grid| !grid.is_empty()) {
+        text += &format!("\n{grid}");
+    }
+    text + "\n" + &listing(rules)
+}
+
+fn variables<'a>(kind: &str, default: &str, variables: impl Iterator<Item = Variable<'a>>) -> Grid {
+    let mut grid = Grid::new([(kind, Left), (default, Left), ("values", Left)]);
+    for variable in variables {
+        let variants = variable.variants().map(|variant| match variant.name() {
+            Some(name) => format!("{name} = {}", variant.id()),
+            None => variant.id().to_string(),
+        });
+        let values = match variable.kind() {
+            Kind::Bool => "bool".to_owned(),
+            Kind::Number { least, most } => format!("{least}..{most}"),
+            _ => variants.collect::<Vec<_>>().join(", "),
+        };
+        let default = variable.default().map(|value| text_value(variable, value)).unwrap_or_default();
+        grid.row([name_or_id(variable.name(), variable.id()).into_owned(), default, values]);
+    }
+    grid
+}
+
+fn items(rules: &Rules) -> Grid {
+    let mut grid = Grid::new([("id", Right), ("item", Left), ("label", Left), ("", Left)]);
+    for id in rules.items() {
+        let [name, label] = [rules.item_name(id), rules.item_label(id)].map(Option::unwrap_or_default);
+        grid.row([&*id.to_string(), name, label, if rules.view().is_inactive(id) { "inactive" } else { "" }]);
+    }
+    grid
+}
+
+fn tables(rules: &Rules) -> Grid {
+    let mut grid =
+        Grid::new([("table", Left), ("label", Left), ("most drops", Right), ("state", Left), ("can drop", Left)]);
+    for table in rules.tables() {
+        grid.row([
+            rules.table_name(table).map_or_else(|| format!("number {}", table.position()), str::to_owned),
+            rules.table_label(table).unwrap_or_default().to_owned(),
+            table.most_drops().to_string(),
+            if table.uses_state() { "yes" } else { "" }.to_owned(),
+            can_drop(rules, table).join(", "),
+        ]);
+    }
+    grid
+}
+
+fn can_drop(rules: &Rules, table: Table) -> Vec<Cow<'_, str>> {
+    let all_on = Switches::<0>::new();
+    rules.can_drop(table, &all_on).into_iter().flatten().map(|id| item_name(rules, id)).collect()
+}
+
+pub(crate) fn json(rules: &Rules) -> Value {
+    let room = rules.capacities();
+    let items = rules.items().map(|id| {
+        let active = !rules.view().is_inactive(id);
+        json!({ "id": id, "name": rules.item_name(id), "label": rules.item_label(id), "active": active })
+    });
+    let tables = rules.tables().map(|table| {
+        json!({
+            "name": rules.table_name(table),
+            "label": rules.table_label(table),
+            "most_drops": table.most_drops(),
+            "most_properties": table.most_properties(),
+            "uses_state": table.uses_state(),
+            "can_drop": can_drop(rules, table),
+        })
+    });
+    json!({
+        "bytes": rules.view().bytes.len(),
+        "fingerprint": format!("{:016x}", rules.fingerprint()),
+        "capacities": { "inputs": room.inputs, "state": room.state, "drops": room.drops, "properties": room.properties },
+        "inputs": rules.inputs().map(variable_json).collect::<Value>(),
+        "state": rules.state_variables().map(variable_json).collect::<Value>(),
+        "properties": rules.properties().map(variable_json).collect::<Value>(),
+        "items": items.collect::<Value>(),
+        "tables": tables.collect::<Value>(),
+        "code": listing(rules).lines().collect::<Value>(),
+    })
+}
+
+fn variable_json(variable: Variable) -> Value {
+    let default = variable.default().map(|value| json_value(variable, value));
+    let mut object = json!({ "id": variable.id(), "name": variable.name(), "default": default });
+    match variable.kind() {
+        Kind::Bool => object["type"] = json!("bool"),
+        Kind::Number { least, most } => {
+            (object["type"], object["least"], object["most"]) = (json!("number"), json!(least), json!(most));
+        }
+        _ => {
+            object["type"] = json!("enum");
+            object["variants"] = variable.variants().map(|it| json!({ "id": it.id(), "name": it.name() })).collect();
+        }
+    }
+    object
+}

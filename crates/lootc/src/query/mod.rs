@@ -1,0 +1,37 @@
+//! Questions about the odds, and their answers.
+//!
+//! [`Rules`] takes a question, such as an [`OddsQuestion`], whose names and values are written as
+//! on the command line. The answer prints as the `lootc` command's text, and serialises as its JSON.
+//!
+//! ```
+//! use lootc::query::{OddsQuestion, Rules};
+//! use lootc::{Config, Sources};
+//!
+//! let sources = Sources::single("wolf.loot", "item pelt\ntable wolf { repeat 2 { 50%: pelt } }");
+//! let odds = Rules::new(&sources, &Config::default())?.odds(&OddsQuestion::new("wolf"))?;
+//! let pelt = odds.rows().next().unwrap();
+//! assert_eq!((pelt.name.as_str(), pelt.chance.fraction().as_deref()), ("pelt", Some("3/4")));
+//! # Ok::<(), lootc::Error>(())
+//! ```
+
+pub(crate) mod bars;
+pub(crate) mod cases;
+pub(crate) mod compiled;
+pub(crate) mod contents;
+pub(crate) mod diff;
+mod eval;
+pub(crate) mod figures;
+pub(crate) mod names;
+mod odds;
+pub(crate) mod roll;
+mod rules;
+pub(crate) mod selection;
+pub(crate) mod sources;
+pub(crate) mod values;
+
+pub use diff::Diff;
+pub use eval::{EvalQuestion, Evaluation};
+pub use figures::{Figure, Row};
+pub use odds::{Odds, OddsQuestion};
+pub use rules::Rules;
+pub use sources::{ItemSources, SourcesQuestion};
