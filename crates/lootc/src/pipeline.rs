@@ -40,7 +40,7 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         let mut diagnostics = Vec::new();
         let (files, trees) = parse_all(sources, &mut diagnostics);
         let patched = patch::apply(&files, &trees.iter().collect::<Vec<_>>(), &mut diagnostics);
-        let (model, index) = resolve::resolve(&files, &patched, &mut diagnostics);
+        let (model, index) = resolve::resolve(&files, &patched, config.sharing, &mut diagnostics);
         // Rules past that limit are cut short, and proving what is left would only delay the refusal.
         let is_too_large = diagnostics.iter().any(|found| found.code == crate::diagnostic::codes::EXPANSION_LIMIT);
         let goal = if is_too_large { Goal::Names } else { goal };

@@ -50,7 +50,7 @@ pub enum Action {
         /// One for each of the table's parameters. Each is evaluated once, in order, before its first line.
         arguments: Vec<Expr>,
         with: Option<Lines>,
-        /// The use: the action without the line's chance, condition or `with`.
+        /// The use: the action without the line's chance or condition, and without the `with` of a `roll`.
         span: Span,
     },
     /// The lines of a table, put in place: one that is rolled inside `with`, or one with parameters that is

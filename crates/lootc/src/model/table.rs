@@ -41,13 +41,13 @@ impl Table {
     }
 
     /// Where to show a span from inside this table, when the `Roll` with the span `call` rolled it.
-    /// Only the text of a shared `pick from` stands in several places.
+    /// Only the text of a shared `pick from` stands in several places, and it is the same in each.
     pub fn locate(&self, span: Span, call: Span) -> Span {
         match self.origin {
             TableOrigin::PickFrom(first)
                 if span.file == first.file && first.start <= span.start && span.end <= first.end =>
             {
-                call
+                Span { start: span.start - first.start + call.start, end: span.end - first.start + call.start, ..call }
             }
             _ => span,
         }

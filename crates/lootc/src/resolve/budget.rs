@@ -24,6 +24,11 @@ impl Budget {
         self.spent = 0;
     }
 
+    /// Whether so much has been copied that even small tables had better be shared.
+    pub(super) fn is_running_low(&self) -> bool {
+        self.spent > EXPANSION / 2 || self.total > TOTAL_EXPANSION / 2
+    }
+
     fn is_exhausted(&self) -> bool {
         self.spent > EXPANSION || self.total > TOTAL_EXPANSION
     }
@@ -42,6 +47,17 @@ impl Resolver<'_> {
         self.budget.depth += 1;
         let result = work(self);
         self.budget.depth -= 1;
+        result
+    }
+
+    /// Resolves a shared table, which has a budget of its own, in the middle of its first use.
+    pub(super) fn as_declaration<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.budget.is_exhausted() {
+            return work(self);
+        }
+        let spent = std::mem::take(&mut self.budget.spent);
+        let result = work(self);
+        self.budget.spent = spent;
         result
     }
 

@@ -2,7 +2,7 @@
 
 use super::functions::{FUNCTIONS, Function};
 use super::index::{SymbolId, SymbolKind};
-use super::scope::Let;
+use super::scope::{Bound, Let};
 use super::value::Value;
 use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
@@ -45,7 +45,8 @@ impl Resolver<'_> {
         let entry = &self.names.formulas.entries[position];
         let formula = entry.syntax;
         let mut lets = Vec::new();
-        let values = self.arguments(entry.symbol, &formula.parameters, arguments, span, fold::is_leaf, &mut lets)?;
+        let values = self.arguments(entry.symbol, &formula.parameters, arguments, span)?;
+        let values = self.hold_arguments(&formula.parameters, values, fold::is_leaf, &mut lets)?;
         if self.order.cuts.contains(&name.span) || self.broken.contains(&entry.symbol) {
             return None;
         }
@@ -63,7 +64,7 @@ impl Resolver<'_> {
         &mut self,
         position: Option<usize>,
         formula: &ast::Formula,
-        values: Vec<Value>,
+        values: Vec<Bound>,
     ) -> Option<Value> {
         self.bind_parameters(&formula.parameters, values, formula.body.span);
         let item_reads = self.item_reads;
@@ -75,21 +76,19 @@ impl Resolver<'_> {
     }
 
     /// With no `values`, the template is on trial.
-    pub(super) fn bind_parameters(&mut self, parameters: &[Name], values: Vec<Value>, extent: Span) {
+    pub(super) fn bind_parameters(&mut self, parameters: &[Name], values: Vec<Bound>, extent: Span) {
         let mut values = values.into_iter();
         parameters.iter().for_each(|parameter| self.bind(SymbolKind::Parameter, parameter, extent, values.next()));
     }
 
-    /// What each parameter stands for. Arguments that are not `stable` are added to `lets`.
+    /// What each parameter is given.
     pub(super) fn arguments(
         &mut self,
         template: SymbolId,
         parameters: &[Name],
         arguments: &[ast::Expr],
         span: Span,
-        stable: fn(&Expr) -> bool,
-        lets: &mut Vec<Let>,
-    ) -> Option<Vec<Value>> {
+    ) -> Option<Vec<Bound>> {
         let values: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
         if parameters.len() != arguments.len() {
             let about = &self.index[template].about;
@@ -100,7 +99,22 @@ impl Resolver<'_> {
         if arguments.len() > crate::limits::EXPANDED_DEPTH as usize {
             return self.too_deep(span);
         }
-        parameters.iter().zip(values).map(|(parameter, value)| self.hold(parameter, &value?, stable, lets)).collect()
+        values.into_iter().map(|value| self.drawn_once(value?).map(Bound::Value)).collect()
+    }
+
+    /// What each parameter stands for in a copy. Arguments that are not `stable` are added to `lets`.
+    pub(super) fn hold_arguments(
+        &mut self,
+        parameters: &[Name],
+        arguments: Vec<Bound>,
+        stable: fn(&Expr) -> bool,
+        lets: &mut Vec<Let>,
+    ) -> Option<Vec<Bound>> {
+        let held = parameters.iter().zip(arguments).map(|(parameter, argument)| match argument {
+            Bound::Value(value) => self.hold(parameter, &value, stable, lets).map(Bound::Value),
+            Bound::Alias(_) => Some(argument),
+        });
+        held.collect()
     }
 }
 

@@ -1,52 +1,40 @@
 //! How large and how deep resolved lines are.
 
-use crate::model::{Action, Line, Part, TableId};
-
-/// The lines and operations that a walk over `lines` visits, without following a `Roll`.
-pub(super) fn size(lines: &[Line]) -> usize {
-    fn add(part: Part, size: &mut usize) {
-        match part {
-            Part::Expr(expr) => *size += expr.size() as usize,
-            Part::Action(action) => {
-                *size += 1;
-                action.each_part(&mut |part| add(part, size));
-            }
-        }
-    }
-    let mut size = 0;
-    lines.iter().for_each(|line| line.each_part(&mut |part| add(part, &mut size)));
-    size
-}
+use crate::model::{Action, Line, Part};
 
 /// What lies under a table, through the tables that it rolls.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Extent {
+    /// The lines and operations that a copy would have, with those of the shared tables that it rolls.
+    pub size: usize,
     pub depth: u32,
     /// Some line is `Invalid`.
     pub damaged: bool,
 }
 
 impl Extent {
-    pub(super) fn of(lines: &[Line], rolled: &impl Fn(TableId) -> Self) -> Self {
+    /// `tables` has the extent of each table, by id.
+    pub(super) fn of(lines: &[Line], tables: &[Self]) -> Self {
         let mut extent = Self::default();
-        lines.iter().for_each(|line| line.each_part(&mut |part| extent.include(Self::of_part(part, rolled))));
+        lines.iter().for_each(|line| line.each_part(&mut |part| extent.include(Self::of_part(part, tables))));
         extent
     }
 
-    fn of_part(part: Part, rolled: &impl Fn(TableId) -> Self) -> Self {
+    fn of_part(part: Part, tables: &[Self]) -> Self {
         let action = match part {
-            Part::Expr(expr) => return Self { depth: expr.depth(), damaged: false },
+            Part::Expr(expr) => return Self { size: expr.size() as usize, depth: expr.depth(), damaged: false },
             Part::Action(action) => action,
         };
-        let mut extent = match action {
-            Action::Roll { table, .. } => rolled(*table),
-            _ => Self { depth: 0, damaged: matches!(action, Action::Invalid) },
-        };
-        action.each_part(&mut |part| extent.include(Self::of_part(part, rolled)));
-        Self { depth: extent.depth + 1, ..extent }
+        let mut extent = Self { damaged: matches!(action, Action::Invalid), ..Self::default() };
+        if let Action::Roll { table, .. } = action {
+            extent = tables[table.index()];
+        }
+        action.each_part(&mut |part| extent.include(Self::of_part(part, tables)));
+        Self { size: extent.size.saturating_add(1), depth: extent.depth + 1, ..extent }
     }
 
     fn include(&mut self, other: Self) {
+        self.size = self.size.saturating_add(other.size);
         self.depth = self.depth.max(other.depth);
         self.damaged |= other.damaged;
     }

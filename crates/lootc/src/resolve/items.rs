@@ -18,6 +18,13 @@ pub(super) struct ItemLists {
     pub by_tag: Vec<Rc<[ItemId]>>,
 }
 
+impl ItemLists {
+    /// The items with a tag, or all.
+    pub(super) fn of(&self, tag: Option<TagId>) -> Rc<[ItemId]> {
+        tag.map_or(&self.all, |tag| &self.by_tag[tag.index()]).clone()
+    }
+}
+
 impl Resolver<'_> {
     pub(super) fn declare_items(&mut self) {
         let entries = &self.names.items.entries;

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::index::SymbolKind;
-use super::scope::{ItemInHand, Let, never_changes};
+use super::scope::{Bound, ItemInHand, Let, never_changes};
 use super::types::PERCENTAGE;
 use super::value::{Literal, PLAIN};
 use crate::diagnostic::Diagnostic;
@@ -98,7 +98,7 @@ impl Resolver<'_> {
         }
         lines.extend(let_lines(lets, span));
         // A patch may have put the line here from another file.
-        self.bind(SymbolKind::Let, name, if rest.file == span.file { rest } else { span }, held);
+        self.bind(SymbolKind::Let, name, if rest.file == span.file { rest } else { span }, held.map(Bound::Value));
     }
 
     fn line(&mut self, line: &ast::Line, place: Place) -> Line {

@@ -2,7 +2,7 @@
 
 use super::index::{Mention, SymbolKind};
 use super::names::Global;
-use super::scope::ItemInHand;
+use super::scope::{Bound, ItemInHand};
 use super::value::{Literal, PLAIN, Reading, Value, joined, same_sort};
 use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
@@ -15,7 +15,7 @@ impl Resolver<'_> {
     pub(super) fn name(&mut self, name: &Name, expected: Option<Type>) -> Option<Value> {
         let variants = self.names.variants_named(&name.text);
         let (symbol, declared) = if let Some(binding) = self.frame.get(&name.text) {
-            (binding.symbol, binding.value.as_ref().map(|value| value.named_at(name.span)))
+            (binding.symbol, binding.bound.as_ref().and_then(Bound::value).map(|value| value.named_at(name.span)))
         } else if let Some(global) =
             self.names.global(&name.text).filter(|it| variants.is_empty() || self.has_value(*it, name))
         {

@@ -1,7 +1,7 @@
 //! Resolves names, checks types and expands templates: syntax in, [`Model`] out.
 //!
 //! Formulas, bands and tables with parameters have no types of their own, so their text is resolved
-//! anew at each use. Each is also put on trial once, with its parameters unknown, which finds the
+//! anew at each use, or for a shared table at the first use with those types. Each is also put on trial once, with its parameters unknown, which finds the
 //! mistakes that no use could mend, even if it has none.
 //!
 //! A method gives None for what has a mistake, after reporting it, and callers pass that on in
@@ -29,6 +29,7 @@ mod picks;
 mod query;
 mod report;
 mod scope;
+mod sharing;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -44,6 +45,7 @@ pub(crate) use index::{Index, Mention, Symbol, SymbolId, SymbolKind};
 pub use query::Purpose;
 pub(crate) use query::resolve_expression;
 
+use crate::config::Sharing;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes;
 use crate::model::{ItemId, Model};
@@ -54,8 +56,14 @@ use order::Template;
 use scope::{Frame, ItemInHand};
 
 /// Always gives a model: a line with a mistake is reported, and becomes `Action::Invalid`.
-pub(crate) fn resolve(files: &Files, rules: &Patched, diagnostics: &mut Vec<Diagnostic>) -> (Model, Index) {
+pub(crate) fn resolve(
+    files: &Files,
+    rules: &Patched,
+    sharing: Sharing,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Model, Index) {
     with_declarations(files, rules, |mut resolver| {
+        resolver.shared = sharing::Shared::new(sharing);
         resolver.resolve_requires(rules);
         resolver.try_templates();
         resolver.declare_tables();
@@ -97,6 +105,8 @@ fn with_declarations<T>(files: &Files, rules: &Patched, work: impl FnOnce(Resolv
         item_ids: Vec::new(),
         item_lists: Default::default(),
         tables: Vec::new(),
+        extents: Vec::new(),
+        shared: Default::default(),
         tier_weights: None,
         formula_values: Default::default(),
         local_symbols: Default::default(),
@@ -132,6 +142,9 @@ struct Resolver<'a> {
     item_ids: Vec<ItemId>,
     item_lists: items::ItemLists,
     tables: Vec<tables::TableFacts>,
+    /// By table id.
+    extents: Vec<extent::Extent>,
+    shared: sharing::Shared,
     tier_weights: Option<declarations::TierWeights>,
     /// The formulas that are the same at every use.
     formula_values: FxHashMap<usize, Option<value::Value>>,

@@ -1,39 +1,70 @@
 //! `pick from ITEMS`, which becomes a row for each item.
 
 use super::Resolver;
+use super::extent::Extent;
 use super::fold::PerItem;
 use super::lines::{Place, optional};
 use super::scope::ItemInHand;
 use super::value::PLAIN;
-use crate::model::{Action, Expr, ItemId, Lines, Pick, PickKind, Row, Type};
+use crate::model::{Action, Expr, ItemId, Lines, LocalId, Pick, PickKind, Row, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, ItemScope};
 
 /// What the rows have in common.
-struct RowPattern {
+pub(super) struct RowPattern {
+    /// The local that stands for each item in turn.
+    pub item: LocalId,
+    times: Expr,
     filter: Option<PerItem>,
     weight: PerItem,
     count: PerItem,
-    with: Option<Lines>,
-    span: Span,
+    pub with: Option<Lines>,
+    pub span: Span,
+}
+
+impl RowPattern {
+    pub(super) fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let per_item = self.filter.iter().chain([&self.weight, &self.count]).map(|it| &it.expr);
+        per_item.chain([&self.times])
+    }
 }
 
 impl Resolver<'_> {
     pub(super) fn pick_from(&mut self, pick: &ast::PickFrom, span: Span, place: Place) -> Option<Action> {
         let allowed = self.outside_with(span.to(pick.items.span), "`pick from` drops an item", place);
-        let times = self.count(&pick.times, span);
         let pattern = self.row_pattern(pick, span, place);
-        let named = match &pick.items.scope {
-            ItemScope::Named(name) => Some(self.named_item(name)?),
-            _ => None,
+        let distinct = pick.distinct.is_some();
+        let tag = match &pick.items.scope {
+            ItemScope::Named(name) => {
+                let item = self.named_item(name)?;
+                return self.pick_among([Candidate::Named(item)].into_iter(), allowed.and(pattern)?, distinct);
+            }
+            ItemScope::Tagged(tag) => Some(self.tag(tag)?),
+            ItemScope::All => None,
         };
-        let listed = if named.is_some() { [].into() } else { self.items_in(&pick.items.scope)? };
-        let (times, pattern) = allowed.and(times.zip(pattern)).filter(|_| !self.frame.on_trial)?;
+        let (pattern, items) = (allowed.and(pattern)?, self.item_lists.of(tag));
+        let listed = items.iter().map(|item| Candidate::Listed(*item));
+        if place.with.is_some() || !self.is_worth_lifting(items.len()) {
+            return self.pick_among(listed, pattern, distinct);
+        }
+        self.lifted(tag, &pattern, |this| {
+            let pattern = this.row_pattern(pick, span, place)?;
+            this.pick_among(listed, pattern, distinct)
+        })
+    }
+
+    fn pick_among(
+        &mut self,
+        items: impl ExactSizeIterator<Item = Candidate>,
+        pattern: RowPattern,
+        distinct: bool,
+    ) -> Option<Action> {
+        let span = pattern.span;
         let filter_size = pattern.filter.as_ref().map_or(0, |filter| filter.expr.size() as usize);
-        self.spend_time(listed.len() * filter_size, span)?;
-        let with_size = pattern.with.as_ref().map_or(0, |with| super::extent::size(with));
+        self.spend_time(items.len() * filter_size, span)?;
+        let with_size = pattern.with.as_ref().map_or(0, |with| Extent::of(with, &self.extents).size);
         let mut rows = Vec::new();
-        for item in listed.iter().map(|item| Candidate::Listed(*item)).chain(named.map(Candidate::Named)) {
+        for item in items {
             if let Some(row) = self.item_row(&pattern, item)? {
                 self.spend_shared(with_size, span)?;
                 rows.push(row);
@@ -43,8 +74,7 @@ impl Resolver<'_> {
         if rows.is_empty() && self.model.damaged {
             return None;
         }
-        let distinct = pick.distinct.is_some();
-        Some(Action::Pick(Box::new(Pick { times, distinct, kind: PickKind::Items, rows, span })))
+        Some(Action::Pick(Box::new(Pick { times: pattern.times, distinct, kind: PickKind::Items, rows, span })))
     }
 
     /// The items that a tag or `items` stands for, or the one that is named, in order of id.
@@ -66,6 +96,7 @@ impl Resolver<'_> {
     }
 
     fn row_pattern(&mut self, pick: &ast::PickFrom, span: Span, place: Place) -> Option<RowPattern> {
+        let times = self.count(&pick.times, span);
         let (local, item) = self.new_local("item".into(), Type::Item, span);
         let (filter, weight, count) = self.holding(ItemInHand::Declared(item), |this| {
             let filter = optional(&pick.items.filter, |filter| this.certain(filter, Type::Bool, "a `where`"));
@@ -79,6 +110,8 @@ impl Resolver<'_> {
         let per_item = |expr| PerItem::new(expr, local);
         let weight = weight?.unwrap_or_else(|| Expr::constant(1, PLAIN, span));
         Some(RowPattern {
+            item: local,
+            times: times?,
             filter: filter?.map(per_item),
             weight: per_item(weight),
             count: per_item(count?),

@@ -10,7 +10,7 @@ use super::report::Use;
 use super::value::Value;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes;
-use crate::model::{Expr, ExprKind, Local, LocalId, Type, Variable};
+use crate::model::{Expr, ExprKind, Local, LocalId, SetId, StateId, TagId, Type, Variable};
 use crate::source::Span;
 use crate::syntax::ast::Name;
 
@@ -32,7 +32,31 @@ pub(super) struct Frame {
 pub(super) struct Binding {
     pub symbol: SymbolId,
     /// None if it had a mistake, or is a parameter on trial.
-    pub value: Option<Value>,
+    pub bound: Option<Bound>,
+}
+
+/// What a parameter or a `let` stands for.
+#[derive(Clone)]
+pub(super) enum Bound {
+    Value(Value),
+    Alias(Alias),
+}
+
+/// A declaration itself, given as an argument.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Alias {
+    Tag(TagId),
+    State(StateId),
+    Set(SetId),
+}
+
+impl Bound {
+    pub(super) fn value(&self) -> Option<&Value> {
+        match self {
+            Self::Value(value) => Some(value),
+            Self::Alias(_) => None,
+        }
+    }
 }
 
 /// What the keyword `item` stands for.
@@ -62,6 +86,17 @@ impl Frame {
         self.bound.iter().rev().filter_map(|(name, _)| self.get(name)).map(|binding| binding.symbol)
     }
 
+    /// A frame with the same names, whose values have gone through `change`.
+    pub(super) fn mapped(&self, change: impl Fn(&Expr) -> Expr) -> Self {
+        let mut bindings = self.bindings.clone();
+        for binding in bindings.values_mut() {
+            if let Some(Bound::Value(value)) = &mut binding.bound {
+                *value = value.map(&change);
+            }
+        }
+        Self { bindings, item: self.item.clone(), ..Self::default() }
+    }
+
     pub(super) fn mark(&self) -> usize {
         self.bound.len()
     }
@@ -83,7 +118,7 @@ pub(super) type Let = (LocalId, Expr);
 
 impl Resolver<'_> {
     /// Makes `name` stand for `value` in the text of `extent`.
-    pub(super) fn bind(&mut self, kind: SymbolKind, name: &Name, extent: Span, value: Option<Value>) {
+    pub(super) fn bind(&mut self, kind: SymbolKind, name: &Name, extent: Span, bound: Option<Bound>) {
         let symbol = match self.local_symbols.get(&name.span) {
             Some(symbol) => *symbol,
             None => {
@@ -94,7 +129,7 @@ impl Resolver<'_> {
                 symbol
             }
         };
-        let hidden = self.frame.bindings.insert(name.text.clone(), Binding { symbol, value });
+        let hidden = self.frame.bindings.insert(name.text.clone(), Binding { symbol, bound });
         self.frame.bound.push((name.text.clone(), hidden));
     }
 
@@ -127,15 +162,7 @@ impl Resolver<'_> {
         stable: fn(&Expr) -> bool,
         lets: &mut Vec<Let>,
     ) -> Option<Value> {
-        // Each reading gets a local of its own, which would draw again.
-        let settled;
-        let value = if value.readings().len() > 1 && value.readings().iter().any(|reading| reading.expr.draws()) {
-            settled = Value::new(self.settle(value)?, value.span);
-            &settled
-        } else {
-            value
-        };
-        Some(value.map(|expr| {
+        Some(self.drawn_once(value.clone())?.map(|expr| {
             if stable(expr) {
                 return expr.clone();
             }
@@ -143,6 +170,14 @@ impl Resolver<'_> {
             lets.push((local, expr.clone()));
             variable
         }))
+    }
+
+    /// Leaves one reading of a value that draws, as each is evaluated on its own and would draw again.
+    pub(super) fn drawn_once(&mut self, value: Value) -> Option<Value> {
+        if value.readings().len() > 1 && value.readings().iter().any(|reading| reading.expr.draws()) {
+            return Some(Value::new(self.settle(&value)?, value.span));
+        }
+        Some(value)
     }
 
     /// Resolves the text of another declaration, which sees none of this one's names.

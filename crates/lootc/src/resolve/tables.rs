@@ -96,7 +96,7 @@ impl<'a> Resolver<'a> {
 
     /// Resolves every table, each after those that it rolls.
     pub(super) fn resolve_tables(&mut self) {
-        let mut extents = vec![Extent::default(); self.model.tables.len()];
+        self.extents = vec![Extent::default(); self.model.tables.len()];
         self.in_table = true;
         for &position in &self.order.tables {
             let (entry, facts) = (&self.names.tables.entries[position], self.tables[position]);
@@ -106,15 +106,16 @@ impl<'a> Resolver<'a> {
             };
             self.start(Frame::default());
             let mut body = self.block(&entry.syntax.body, Place::default());
-            let mut extent = Extent::of(&body, &|table| extents[table.index()]);
+            let mut extent = Extent::of(&body, &self.extents);
             if extent.depth > EXPANDED_DEPTH {
                 if !extent.damaged {
                     self.too_deep::<()>(entry.syntax.name.span);
                 }
                 body = [bare(Action::Invalid, entry.syntax.body.span)].into();
-                extent = Extent { depth: 1, damaged: true };
+                extent = Extent { size: 1, depth: 1, damaged: true };
             }
-            extents[id.index()] = extent;
+            // It is never copied.
+            self.extents[id.index()] = Extent { size: 0, ..extent };
             let reads = Reads::of_lines(&self.model, &body);
             let table = &mut self.model.tables[id.index()];
             (table.body, table.reads, table.damaged) = (body, reads, extent.damaged);
@@ -149,22 +150,29 @@ impl<'a> Resolver<'a> {
             return None;
         };
         let call = with.as_ref().map_or(span, |_| span.to(name.span));
-        let mut lets = Vec::new();
-        let values = self.arguments(entry.symbol, &entry.syntax.parameters, arguments, call, never_changes, &mut lets);
+        let values = self.arguments(entry.symbol, &entry.syntax.parameters, arguments, call);
         if let Some(with) = with {
             self.outside_with(opening(with), "this `with` needs drops of its own", place)?;
         }
         self.check_leaves(entry, self.tables[position].leaves, name.span, place)?;
         let values = values.filter(|_| !self.order.cuts.contains(&name.span))?;
-        let action = match self.tables[position].id.filter(|_| place.with.is_none()) {
-            Some(table) => {
-                if !self.model[table].reads.sets_state.is_empty() {
+        let called = match self.tables[position].id {
+            _ if place.with.is_some() => None,
+            Some(table) => Some((table, Vec::new())),
+            None if self.frame.on_trial => None,
+            None => self.instance(position, &values, call),
+        };
+        let action = match called {
+            Some((table, arguments)) => {
+                if self.model[table].reads.changes_state() {
                     self.check_may_set(call, &format!("`{}` sets state, and is rolled", name.text), place)?;
                 }
-                Action::Roll { table, arguments: Vec::new(), with: with_lines.clone(), span: call }
+                Action::Roll { table, arguments, with: with_lines.clone(), span: call }
             }
             None if self.frame.on_trial => return None,
             None => {
+                let mut lets = Vec::new();
+                let values = self.hold_arguments(&entry.syntax.parameters, values, never_changes, &mut lets)?;
                 let body = self.inside(entry.symbol, call, |this| {
                     this.bind_parameters(&entry.syntax.parameters, values, entry.syntax.body.span);
                     this.block(&entry.syntax.body, place)
