@@ -122,3 +122,11 @@ fn the_page_is_the_same_on_any_number_of_threads() {
     });
     assert!(pages[0] == pages[1]);
 }
+
+#[test]
+fn a_dash_is_stdout() {
+    let scratch = Scratch::rules("item key; table t { 5%: key }");
+    scratch.lootc("report rules.loot -o page.html").succeeds();
+    assert!(scratch.lootc("report rules.loot -o -").succeeds().stdout == scratch.text("page.html"));
+    assert!(!scratch.path("-").exists());
+}

@@ -13,6 +13,7 @@ mod fmt;
 mod init;
 mod messages;
 mod odds;
+mod report;
 mod roll;
 pub mod rules;
 mod sources;
@@ -27,7 +28,7 @@ use clap::{Parser, Subcommand};
 use crate::cli::console::Console;
 use crate::cli::messages::MessageFormat;
 use crate::failure::Fallible;
-use crate::{import, lsp, report};
+use crate::{import, lsp};
 
 /// Compiles loot rules to compact tables, and proves their odds
 #[derive(Parser)]

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::model::{About, ItemId, Model, PropertyId, TableId, TagId, Type};
 use crate::odds::Summary;
+use crate::parallel;
 use crate::pipeline::Analysis;
-use rayon::prelude::*;
+use indexmap::IndexSet;
 
 use super::data;
-use super::figures::{self, Bars, Pool, Waiting};
+use super::figures::{self, Bars, Waiting};
 use super::measure::{self, Measured};
 
 /// Where the rules declare no `rarity`, an enum property of one of these names gives the colours.
@@ -18,9 +19,9 @@ const MOST_LINES: usize = 200;
 
 #[derive(Default)]
 struct Pools<'a> {
-    odds: Pool<&'a Summary>,
-    bars: Pool<&'a Bars>,
-    waits: Pool<&'a Waiting>,
+    odds: IndexSet<&'a Summary>,
+    bars: IndexSet<&'a Bars>,
+    waits: IndexSet<&'a Waiting>,
 }
 
 /// A table that can drop an item, and the case in which it does so best.
@@ -30,7 +31,7 @@ pub(super) fn contents(analysis: &Analysis) -> data::Contents {
     let Analysis { model, proofs, .. } = analysis;
     let ids: Vec<_> = model.public_tables().map(|(id, _)| id).collect();
     let varying = ids.iter().filter(|id| !model[**id].reads.variables.is_empty()).count();
-    let measured: Vec<_> = ids.par_iter().map(|id| measure::table(model, *id, varying)).collect();
+    let measured = parallel::map(&ids, |id| measure::table(model, *id, varying));
     let mut items: Vec<_> = model.items().map(|(id, _)| id).collect();
     items.sort_by_key(|item| &model[*item].about.name);
     let positions: BTreeMap<_, _> = items.iter().copied().zip(0..).collect();
@@ -57,9 +58,9 @@ pub(super) fn contents(analysis: &Analysis) -> data::Contents {
         tiers: tiers.unwrap_or_default(),
         items,
         tables,
-        odds: pools.odds.into_values().into_par_iter().map(figures::odds).collect(),
-        bars: pools.bars.into_values().into_par_iter().map(figures::bars).collect(),
-        waits: pools.waits.into_values().into_par_iter().map(Waiting::shown).collect(),
+        odds: parallel::map(&Vec::from_iter(pools.odds), |each| figures::odds(each)),
+        bars: parallel::map(&Vec::from_iter(pools.bars), |each| figures::bars(each)),
+        waits: parallel::map(&Vec::from_iter(pools.waits), |each| Waiting::shown(each)),
     }
 }
 
@@ -111,7 +112,7 @@ fn item<'a>(
     sources.sort_by_key(|(_, best)| std::cmp::Reverse(best.map(|(_, summary)| merit(summary))));
     let sources = sources.iter().map(|(table, best)| data::Source {
         table: *table,
-        best: best.map(|(case, summary)| (case, pools.odds.position(summary))),
+        best: best.map(|(case, summary)| (case, pools.odds.insert_full(summary).0)),
     });
     let declared = model[id].properties.iter().map(|(property, value)| {
         (model[*property].about.name.to_string(), model.show(&(*value).into(), model[*property].domain.ty))
@@ -135,11 +136,11 @@ fn table<'a>(
     let Analysis { model, files, .. } = analysis;
     let mut row = |row: &'a measure::Row| data::Row {
         item: items[&row.item],
-        odds: pools.odds.position(&row.summary),
-        counts: row.counts.as_ref().map(|counts| pools.bars.position(counts)),
-        wait: row.wait.as_ref().map(|wait| pools.waits.position(wait)),
+        odds: pools.odds.insert_full(&row.summary).0,
+        counts: row.counts.as_ref().map(|counts| pools.bars.insert_full(counts).0),
+        wait: row.wait.as_ref().map(|wait| pools.waits.insert_full(wait).0),
         properties: (row.properties.iter())
-            .map(|(property, bars)| (model[*property].about.name.to_string(), pools.bars.position(bars)))
+            .map(|(property, bars)| (model[*property].about.name.to_string(), pools.bars.insert_full(bars).0))
             .collect(),
     };
     let views = measured.views.iter().map(|view| data::View {

@@ -1,12 +1,10 @@
 //! Figures as the page shows them, each kept once.
 
 use std::collections::BTreeSet;
-use std::hash::Hash;
 
 use crate::number::{self, Number, ratio};
 use crate::odds::{Figure, Summary, Wait, show};
 use crate::text::words::with_noun;
-use rustc_hash::FxHashMap;
 
 use super::data::{self, Shown};
 
@@ -22,28 +20,6 @@ pub(super) enum Waiting {
     /// Every roll has this chance.
     Independent(Figure),
     Remembered(data::Wait),
-}
-
-/// Numbers its values in order of first appearance.
-pub(super) struct Pool<T>(FxHashMap<T, usize>);
-
-impl<T> Default for Pool<T> {
-    fn default() -> Self {
-        Self(FxHashMap::default())
-    }
-}
-
-impl<T: Eq + Hash> Pool<T> {
-    pub(super) fn position(&mut self, value: T) -> usize {
-        let next = self.0.len();
-        *self.0.entry(value).or_insert(next)
-    }
-
-    pub(super) fn into_values(self) -> Vec<T> {
-        let mut values: Vec<_> = self.0.into_iter().collect();
-        values.sort_unstable_by_key(|(_, position)| *position);
-        values.into_iter().map(|(value, _)| value).collect()
-    }
 }
 
 pub(super) fn whole(value: impl Into<Number>) -> Figure {

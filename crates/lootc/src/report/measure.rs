@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::model::{ItemId, Model, PropertyId, TableId, Variable};
 use crate::odds::{Case, Counts, Figure, Kind, LongRun, Roll, Selection, Space, Split, Summary, show, show_values};
-use rayon::prelude::*;
+use crate::parallel;
+use indexmap::IndexSet;
 
 use super::cases::Spread;
 use super::data;
-use super::figures::{self, Bars, Pool, Waiting};
+use super::figures::{self, Bars, Waiting};
 
 /// The most cases of one table, and the most rows in all of them.
 const MOST_CASES: usize = 512;
@@ -67,11 +68,11 @@ pub(super) fn table(model: &Model, table: TableId, varying: usize) -> Measured {
         if is_costly { 0 } else { MOST_CASES.min(MOST_ROWS / (first.rows.len() + 1)).min(ALL_CASES / varying.max(1)) };
     let spread = Spread::new(&space, &usual, most.max(FEWEST_CASES));
     let mut views = vec![first];
-    views.par_extend(spread.cases[1..].par_iter().map(|case| view(Roll::new(model, table, case))));
+    views.extend(parallel::map(&spread.cases[1..], |case| view(Roll::new(model, table, case))));
     add_waits(model, table, &spread, &mut views);
-    let mut pool = Pool::default();
-    let view_of = views.into_iter().map(|view| pool.position(view)).collect();
-    Measured { spread, view_of, views: pool.into_values() }
+    let mut pool = IndexSet::new();
+    let view_of = views.into_iter().map(|view| pool.insert_full(view).0).collect();
+    Measured { spread, view_of, views: Vec::from_iter(pool) }
 }
 
 fn view(roll: Roll) -> View {

@@ -11,92 +11,26 @@ mod figures;
 mod html;
 mod measure;
 
-use std::path::{Path, PathBuf};
-
 use crate::diagnostic::{Colours, Diagnostic, render};
-use crate::disk;
 use crate::odds::Checker;
-use crate::pipeline::{Analysis, Goal};
-use crate::source::{File, Files};
+use crate::pipeline::Analysis;
 
-use crate::cli::console::Console;
-use crate::cli::rules::{self, RulesArgs};
-use crate::failure::{Failure, Fallible};
-use crate::text::words::count;
-
-/// Write the odds as one web page that works offline
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
-    #[command(flatten)]
-    rules: RulesArgs,
-    /// The page to write
-    #[arg(short, long, value_name = "FILE.html")]
-    output: PathBuf,
-    /// Also show what changed since these rules
-    #[arg(long, value_name = "OLD")]
-    against: Option<PathBuf>,
-    /// The page's heading [default: the name of RULES]
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
-}
-
-const EXAMPLES: &str = "\
-Examples:
-  lootc report loot -o loot.html
-  lootc report loot -o loot.html --against last-release/loot
-  lootc report loot -o event.html --patch halloween.loot --against loot";
-
-pub(crate) fn run(args: &Args, console: &mut Console) -> Fallible {
-    if disk::is_source(&args.output) || disk::is_compiled(&args.output) {
-        let message = format!("{} is a name for rules, not for a page", args.output.display());
-        return Err(Failure::usage(message).help("a report's name ends in `.html`"));
-    }
-    let mut analysis = args.rules.analyse(Goal::Proofs, console)?;
-    let changes = match &args.against {
-        Some(path) => {
-            let old = rules::analyse(&rules::find(path, &[], console)?, Goal::Proofs, console)?;
-            Some(changes::between(&old.model, &analysis.model, title_for(path)))
-        }
-        None => None,
-    };
+/// The page, and why each assertion that fails does so. `against` is older rules, with their name.
+pub(crate) fn page(analysis: &Analysis, title: String, against: Option<(&Analysis, String)>) -> (String, Vec<Diagnostic>) {
     let checker = Checker::new(&analysis.files, &analysis.model, &analysis.proofs);
     let verdicts: Vec<_> = analysis.model.assertions.iter().map(|assertion| checker.check(assertion)).collect();
-    let failures = verdicts.concat();
-    console.diagnostics(&failures, &analysis.files);
-    analysis.files = without_folders(&analysis.files, &args.rules.path);
     let report = data::Report {
-        title: args.title.clone().unwrap_or_else(|| title_for(&args.rules.path)),
-        contents: catalogue::contents(&analysis),
-        assertions: assertions(&analysis, &verdicts),
-        warnings: analysis.diagnostics.iter().map(|warning| message(&analysis, warning)).collect(),
-        changes,
+        title,
+        contents: catalogue::contents(analysis),
+        assertions: assertions(analysis, &verdicts),
+        warnings: analysis.diagnostics.iter().map(|warning| message(analysis, warning)).collect(),
+        changes: against.map(|(old, name)| changes::between(&old.model, &analysis.model, name)),
     };
-    disk::write(&args.output, html::page(&report).as_bytes())?;
-    console.status(format_args!("wrote {}: {}", args.output.display(), count(report.contents.tables.len(), "table")));
-    if failures.is_empty() { Ok(()) } else { Err(Failure::reported()) }
-}
-
-fn title_for(rules: &Path) -> String {
-    let path = rules.canonicalize().unwrap_or_else(|_| rules.to_owned());
-    let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
-    name.map_or_else(|| "Loot".into(), |name| name.to_string_lossy().into_owned())
+    (html::page(&report), verdicts.concat())
 }
 
 fn message(analysis: &Analysis, diagnostic: &Diagnostic) -> data::Message {
     data::Message { title: diagnostic.title.clone(), text: render(diagnostic, &analysis.files, Colours::Plain) }
-}
-
-/// The page is for sharing, so its paths start at the rules and say nothing of the machine.
-fn without_folders(files: &Files, rules: &Path) -> Files {
-    let mut shown = Files::default();
-    for (_, file) in files.iter() {
-        let path = Path::new(&file.path);
-        let inside = path.strip_prefix(disk::shown(rules)).ok().filter(|inside| !inside.as_os_str().is_empty());
-        let path = inside.or(path.file_name().map(Path::new)).unwrap_or(path);
-        shown.push(File { path: disk::shown(path), ..file.clone() });
-    }
-    shown
 }
 
 /// In the order written. `verdicts` holds each one's failures.
