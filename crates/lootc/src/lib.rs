@@ -40,7 +40,7 @@ mod import;
 #[cfg(feature = "lsp")]
 mod lsp;
 #[cfg(feature = "report")]
-mod report;
+pub mod report;
 
 mod bindings;
 mod config;

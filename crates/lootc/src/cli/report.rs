@@ -40,12 +40,14 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
         return Err(Failure::usage(message).help("a report's name ends in `.html`"));
     }
     let mut analysis = args.rules.analyse(Goal::Proofs, console)?;
-    let old = args.against.as_ref().map(|path| rules::analyse(&rules::find(path, &[], console)?, Goal::Proofs, console));
-    let old = old.transpose()?;
+    let against = match &args.against {
+        Some(path) => Some((rules::open(&rules::find(path, &[], console)?, console)?, title_for(path))),
+        None => None,
+    };
     let shown = without_folders(&analysis.files, &args.rules.path);
     let files = std::mem::replace(&mut analysis.files, shown);
     let title = args.title.clone().unwrap_or_else(|| title_for(&args.rules.path));
-    let (page, failures) = report::page(&analysis, title, old.as_ref().zip(args.against.as_deref().map(title_for)));
+    let (page, failures) = report::page_and_failures(&analysis, &report::Options { title, against });
     console.diagnostics(&failures, &files);
     if args.output.as_os_str() == "-" {
         console.write_all(page.as_bytes())?;

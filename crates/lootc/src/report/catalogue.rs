@@ -152,7 +152,7 @@ fn table<'a>(
         named: named(model, &model[id].about, &model[id].tags),
         place: model[id].about.span.map(|span| files.place(span)).unwrap_or_default(),
         text: written(analysis, &model[id].about).unwrap_or_default(),
-        remembers: measure::remembers(model, id),
+        remembers: crate::query::cases::carries_state(model, id),
         controls,
         cases: settings.into_iter().zip(&measured.view_of).map(|(at, view)| data::Case { at, view: *view }).collect(),
         complete: measured.spread.complete,

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::model::{ItemId, Model, PropertyId, TableId, Variable};
-use crate::odds::{Case, Counts, Figure, Kind, LongRun, Roll, Selection, Space, Split, Summary, show, show_values};
+use crate::odds::{Case, Figure, Kind, LongRun, Roll, Selection, Space, Split, Summary, show_values};
 use crate::parallel;
+use crate::query::bars::bars;
+use crate::query::cases::carries_state;
 use indexmap::IndexSet;
 
 use super::cases::Spread;
@@ -17,8 +19,8 @@ const MOST_ROWS: usize = 20_000;
 /// The cases of all tables together, and the fewest that one table is cut to.
 const ALL_CASES: usize = 60_000;
 const FEWEST_CASES: usize = 8;
-/// Counts and values are grouped into no more bars than this.
-const MOST_BARS: i128 = 48;
+/// A property with more values than this gets no histogram.
+const MOST_BARS: usize = 192;
 /// A count that spreads wider than this gets no histogram.
 const WIDEST_COUNT: f64 = 100_000.0;
 /// How many combinations of a table's inputs get long-run figures, and how many items each.
@@ -46,12 +48,6 @@ pub(super) struct Row {
     pub counts: Option<Bars>,
     pub wait: Option<Waiting>,
     pub properties: Vec<(PropertyId, Bars)>,
-}
-
-/// Whether one roll can change the odds of the next.
-pub(super) fn remembers(model: &Model, table: TableId) -> bool {
-    let reads = &model[table].reads;
-    reads.sets_state.iter().any(|state| reads.variables.contains(&Variable::State(*state)))
 }
 
 /// `varying` is how many tables have more than one case.
@@ -105,27 +101,8 @@ fn add_counts(roll: Roll, rows: &mut [Row]) {
     let selection = Selection { items: Some(rows.iter().map(|row| row.item).collect()), ..Selection::default() };
     let kinds: Vec<_> = rows.iter().map(|row| Kind { item: Some(row.item), ..Kind::default() }).collect();
     for (row, counts) in rows.iter_mut().zip(roll.counts_by(&selection, Split::ITEMS, &Vec::from_iter(&kinds))) {
-        row.counts = counts.as_ref().map(histogram);
+        row.counts = counts.as_ref().map(bars);
     }
-}
-
-/// The chance of none stands apart, where it does not dwarf the others.
-fn histogram(counts: &Counts) -> Bars {
-    let (least, most) = counts.ends();
-    let first = if least == 0 { counts.iter().nth(1).map_or(most, |(value, _)| value) } else { least };
-    let width = (most - first) / MOST_BARS + 1;
-    let bar = |low: i128| {
-        let high = most.min(low + width - 1);
-        (show::range(&figures::whole(low), &figures::whole(high)), Figure::from(counts.chance_between(low, high)))
-    };
-    let mut bars: Bars = (first..=most).step_by(width as usize).map(bar).collect();
-    let none = Figure::from(counts.chance_between(0, 0));
-    if least == 0
-        && (bars.len() == 1 || bars.iter().any(|(_, chance)| 12.0 * chance.approximate() >= none.approximate()))
-    {
-        bars.insert(0, ("0".into(), none));
-    }
-    bars
 }
 
 /// `rows` are in order of item.
@@ -143,14 +120,14 @@ fn add_property(roll: Roll, property: PropertyId, rows: &mut [Row]) {
     for row in rows {
         let values = by_item.remove(&Some(row.item)).unwrap_or_default();
         let is_rolled = values.iter().any(|(value, _)| *value != roll.model.declared(row.item, property));
-        if is_rolled && values.len() <= 4 * MOST_BARS as usize {
+        if is_rolled && values.len() <= MOST_BARS {
             row.properties.push((property, values.into_iter().map(|(value, chance)| (label(value), chance)).collect()));
         }
     }
 }
 
 fn add_waits(model: &Model, table: TableId, spread: &Spread, views: &mut [View]) {
-    if !remembers(model, table) {
+    if !carries_state(model, table) {
         let rows = views.iter_mut().flat_map(|view| &mut view.rows).filter(|row| !row.summary.chance.is_one());
         return rows.for_each(|row| row.wait = Some(Waiting::Independent(row.summary.chance.clone())));
     }

@@ -1,4 +1,4 @@
-//! `lootc report`: one page that holds every figure that it can show.
+//! One web page that holds every figure that it can show.
 //!
 //! The odds of each table are worked out here for a spread of cases. The page's script only looks
 //! them up and draws them.
@@ -14,17 +14,32 @@ mod measure;
 use crate::diagnostic::{Colours, Diagnostic, render};
 use crate::odds::Checker;
 use crate::pipeline::Analysis;
+use crate::query::Rules;
+use crate::stack::with_deep_stack;
 
-/// The page, and why each assertion that fails does so. `against` is older rules, with their name.
-pub(crate) fn page(analysis: &Analysis, title: String, against: Option<(&Analysis, String)>) -> (String, Vec<Diagnostic>) {
+/// What goes into a page, besides the odds.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    pub title: String,
+    /// Older rules, with their name, for a page of what has changed since.
+    pub against: Option<(Rules, String)>,
+}
+
+/// The report, as HTML that loads nothing else.
+pub fn page(rules: &Rules, options: &Options) -> String {
+    with_deep_stack(|| page_and_failures(&rules.analysis, options).0)
+}
+
+pub(crate) fn page_and_failures(analysis: &Analysis, options: &Options) -> (String, Vec<Diagnostic>) {
     let checker = Checker::new(&analysis.files, &analysis.model, &analysis.proofs);
     let verdicts: Vec<_> = analysis.model.assertions.iter().map(|assertion| checker.check(assertion)).collect();
     let report = data::Report {
-        title,
+        title: options.title.clone(),
         contents: catalogue::contents(analysis),
         assertions: assertions(analysis, &verdicts),
         warnings: analysis.diagnostics.iter().map(|warning| message(analysis, warning)).collect(),
-        changes: against.map(|(old, name)| changes::between(&old.model, &analysis.model, name)),
+        changes: options.against.as_ref().map(|(old, name)| changes::between(old.model(), &analysis.model, name.clone())),
     };
     (html::page(&report), verdicts.concat())
 }
