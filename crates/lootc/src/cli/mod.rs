@@ -11,6 +11,7 @@ mod dump;
 mod eval;
 mod fmt;
 mod init;
+mod lsp;
 mod messages;
 mod odds;
 mod report;
@@ -28,7 +29,7 @@ use clap::{Parser, Subcommand};
 use crate::cli::console::Console;
 use crate::cli::messages::MessageFormat;
 use crate::failure::Fallible;
-use crate::{import, lsp};
+use crate::import;
 
 /// Compiles loot rules to compact tables, and proves their odds
 #[derive(Parser)]

@@ -8,7 +8,7 @@ use super::requests::Question;
 use super::wire::Answer;
 
 /// Standard types only, so that every theme has a colour for them.
-const TYPES: [&str; 15] = [
+pub(super) const TYPES: [&str; 15] = [
     "comment",
     "keyword",
     "number",

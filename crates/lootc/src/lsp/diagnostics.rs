@@ -60,7 +60,7 @@ impl Published {
     }
 }
 
-fn add(found: &mut ByFile, diagnostics: &[Diagnostic], places: &Places) {
+pub(super) fn add(found: &mut ByFile, diagnostics: &[Diagnostic], places: &Places) {
     for diagnostic in diagnostics {
         found.entry(places.uri(diagnostic.primary.span.file).0.clone()).or_default().push(convert(diagnostic, places));
     }

@@ -1,4 +1,4 @@
-//! `lootc lsp`, the language server.
+//! The language server, and a [`Session`] that gives its answers with no transport.
 //!
 //! The main thread only keeps the open texts and resolves names. Proofs, assertions and odds each
 //! have a thread, so that none of them holds up typing, or another.
@@ -17,30 +17,14 @@ mod project;
 mod rename;
 mod requests;
 mod revision;
-mod server;
+pub(crate) mod server;
+mod session;
 mod shares;
 mod symbols;
+#[cfg_attr(target_family = "wasm", path = "uri_without_files.rs")]
 mod uri;
 mod wire;
 mod worker;
 mod workspace;
 
-use crate::cli::console::Console;
-use crate::failure::{Failure, Fallible};
-
-/// Serve editors: mistakes, odds and completion as you type
-#[derive(clap::Args)]
-#[command(after_help = "Example, as an editor's command for `.loot` files:\n  lootc lsp\n\n\
-    The editor starts it, and speaks the Language Server Protocol on stdin and stdout.")]
-pub(crate) struct Args {
-    /// Some editors pass this. There is no other transport.
-    #[arg(long, hide = true)]
-    stdio: bool,
-}
-
-pub(crate) fn run(_args: &Args, _console: &mut Console) -> Fallible {
-    match server::Server::start().serve() {
-        server::Ending::Orderly => Ok(()),
-        server::Ending::Abrupt => Err(Failure::failed("the editor left without asking the server to shut down")),
-    }
-}
+pub use session::Session;

@@ -61,7 +61,7 @@ impl Question<'_> {
 
 /// What it takes to answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Needs {
+pub(super) enum Needs {
     Names,
     /// Those in optional patches too.
     EveryName,
@@ -71,7 +71,7 @@ enum Needs {
 
 type Handler = fn(&Question) -> Answer;
 
-fn handler(method: &str) -> Option<(Handler, Needs)> {
+pub(super) fn handler(method: &str) -> Option<(Handler, Needs)> {
     Some(match method.strip_prefix("textDocument/")? {
         "hover" => (hover::hover, Needs::Odds),
         "inlayHint" => (hints::hints, Needs::Odds),

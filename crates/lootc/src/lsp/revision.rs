@@ -77,7 +77,7 @@ impl Revision {
         Self { trouble, ..Self::of(files, config) }
     }
 
-    fn of(files: Vec<Source>, config: Config) -> Self {
+    pub(super) fn of(files: Vec<Source>, config: Config) -> Self {
         Self { files, config, trouble: None, analyses: Default::default(), superseded: AtomicBool::new(false) }
     }
 

@@ -23,7 +23,7 @@ use super::{requests, uri};
 /// once would make every failed proof blink at each keystroke.
 const PATIENCE: Duration = Duration::from_millis(100);
 
-pub(super) enum Ending {
+pub(crate) enum Ending {
     Orderly,
     Abrupt,
 }
@@ -47,7 +47,7 @@ struct Check {
     deadline: Option<Instant>,
 }
 
-pub(super) struct Server {
+pub(crate) struct Server {
     phase: Phase,
     can_watch: bool,
     workspace: Workspace,
@@ -60,7 +60,7 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn start() -> Self {
+    pub(crate) fn start() -> Self {
         let events = channel();
         let sender = events.0.clone();
         std::thread::spawn(move || {
@@ -80,7 +80,7 @@ impl Server {
         }
     }
 
-    pub(super) fn serve(mut self) -> Ending {
+    pub(crate) fn serve(mut self) -> Ending {
         loop {
             match self.next_event() {
                 Event::Message(Message::Request(request)) => self.request(request),
