@@ -25,6 +25,7 @@ pub use api::{Build, Compiled, Error, Message, compile};
 pub use audit::{Audit, Verdict};
 pub use bindings::Language;
 pub use config::{Capacities, Config, Optimise};
+pub use disk::Folder;
 pub use source::Sources;
 
 #[cfg(feature = "cli")]
@@ -38,7 +39,7 @@ mod audit;
 #[cfg(feature = "import")]
 mod import;
 #[cfg(feature = "lsp")]
-mod lsp;
+pub mod lsp;
 #[cfg(feature = "report")]
 pub mod report;
 

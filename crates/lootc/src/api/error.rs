@@ -23,7 +23,7 @@ impl Error {
         Self(Cause::Rules(diagnostics, files))
     }
 
-    pub(super) fn on_disk(error: disk::Error) -> Self {
+    pub(crate) fn on_disk(error: disk::Error) -> Self {
         match error {
             disk::Error::Settings { files, diagnostics } => Self::in_rules(diagnostics, files),
             error => Self(Cause::Disk(error)),

@@ -1,6 +1,7 @@
 //! The library's only IO: finding and reading a rule set, and writing outputs.
 
 mod find;
+mod memory;
 mod rule_set;
 mod write;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use lootrt::format::layout::MAGIC;
 
 pub(crate) use find::loot_files;
+pub use memory::Folder;
 pub use rule_set::RuleSet;
 pub(crate) use write::{Written, write, write_all};
 

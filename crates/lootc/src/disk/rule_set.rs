@@ -99,8 +99,12 @@ fn root_of(path: &Path) -> &Path {
 }
 
 fn read_manifest(path: &Path) -> Result<Manifest, Error> {
+    manifest(path, &read(path, CONFIG_BYTES)?)
+}
+
+pub(super) fn manifest(path: &Path, bytes: &[u8]) -> Result<Manifest, Error> {
     let mut files = Files::default();
-    let (text, unreadable) = crate::syntax::decode(files.next_id(), &read(path, CONFIG_BYTES)?);
+    let (text, unreadable) = crate::syntax::decode(files.next_id(), bytes);
     let mut diagnostics = Vec::from_iter(unreadable);
     let manifest = diagnostics.is_empty().then(|| config::parse(files.next_id(), &text, &mut diagnostics));
     match manifest {

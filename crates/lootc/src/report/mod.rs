@@ -39,7 +39,10 @@ pub(crate) fn page_and_failures(analysis: &Analysis, options: &Options) -> (Stri
         contents: catalogue::contents(analysis),
         assertions: assertions(analysis, &verdicts),
         warnings: analysis.diagnostics.iter().map(|warning| message(analysis, warning)).collect(),
-        changes: options.against.as_ref().map(|(old, name)| changes::between(old.model(), &analysis.model, name.clone())),
+        changes: options
+            .against
+            .as_ref()
+            .map(|(old, name)| changes::between(old.model(), &analysis.model, name.clone())),
     };
     (html::page(&report), verdicts.concat())
 }
