@@ -46,11 +46,15 @@ export const signed = (value) => whole(value, -(2n ** 63n), 2n ** 63n - 1n);
 export const unsigned = (value) => whole(value, 0n, 2n ** 64n - 1n);
 /** @param {number} value */
 export const index = (value) => Number(whole(value, 0n, 2n ** 32n - 1n));
-/** @param {Uint8Array | ArrayBuffer} bytes */
+
+/** @typedef {ArrayBufferLike | ArrayBufferView} Bytes */
+
+/** Not by `instanceof`, which fails for what another frame or a test runner's sandbox made. @param {Bytes} bytes */
 export function asBytes(bytes) {
-  if (bytes instanceof Uint8Array) return bytes;
-  if (bytes instanceof ArrayBuffer) return new Uint8Array(bytes);
+  if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  if (Object.prototype.toString.call(bytes).endsWith("ArrayBuffer]")) return new Uint8Array(bytes);
   throw new LootError("BAD_ARGUMENT", "expected the bytes themselves, as a Uint8Array or an ArrayBuffer");
 }
+
 /** @param {number} room */
 export const wordsFor = (room) => new Uint8Array(8 * (HEADER_WORDS + index(room)));

@@ -5,9 +5,9 @@ export { init } from "./machine.js";
 export { nameId, Rules } from "./rules.js";
 export { Inputs, Rng, State, Switches } from "./values.js";
 
+/** @typedef {import("./drops.js").Drop} Drop */
 /** @typedef {import("./error.js").Code} Code */
 /** @typedef {import("./layout.js").Value} Value */
-/** @typedef {import("./rules.js").Drop} Drop */
 /** @typedef {import("./rules.js").Input} Input */
 /** @typedef {import("./rules.js").Table} Table */
 /** @typedef {import("./rules.js").TableInfo} TableInfo */

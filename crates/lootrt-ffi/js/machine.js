@@ -2,24 +2,35 @@
 // each call, so nothing needs freeing.
 
 import { CODES, LootError } from "./error.js";
-import { viewOf } from "./layout.js";
+import { asBytes, viewOf } from "./layout.js";
 
 const ABI_VERSION = 1;
 const PAGE = 65536;
 const ERROR_BYTES = 256;
+const LEAST_CACHE_BYTES = 16 << 20;
 
 /** @typedef {Record<string, (...args: (number | bigint)[]) => number>} Exports */
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** One instance of the module, and its memory. */
+/**
+ * The one instance of the module: engines allow few. Its memory is only a cache of the rules in use, and is emptied
+ * when it is full, so rules that the game has let go of cost nothing for long, whenever finalisers may run.
+ */
 export class Machine {
   /** @type {Exports} */
   #exports;
   #memory;
-  /** The end of the memory that is kept. The arguments of the latest call lie after it. */
+  /** Goes up each time that the cache is emptied. */
+  era = 0;
+  #cacheStart;
+  #cacheLimit = LEAST_CACHE_BYTES;
+  /** How much of the cache holds rules that came back after it was emptied. */
+  #returned = 0;
+  /** The end of the cache. The arguments of the latest call lie after it. */
   #kept;
+  #scratch = 0;
   #top;
   #error;
   #bytes;
@@ -35,8 +46,9 @@ export class Machine {
     this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
     this.#bytes = new Uint8Array(this.#memory.buffer);
     this.#view = new DataView(this.#memory.buffer);
-    this.#kept = this.#top = this.#bytes.length;
-    this.#error = this.keep(ERROR_BYTES);
+    this.#top = this.#bytes.length;
+    this.#error = this.#reserve(ERROR_BYTES);
+    this.#cacheStart = this.#kept = this.#top;
   }
 
   /** The memory, until the next call. */
@@ -44,19 +56,29 @@ export class Machine {
     return this.#view;
   }
 
-  /** The address of `length` bytes that last as long as the machine. @param {number} length */
-  keep(length) {
+  /**
+   * The address of a copy that lasts for this era, with `spare` bytes before it. The cache grows to twice what is in use.
+   * @param {Uint8Array} bytes @param {number} spare @param {boolean} isReturning
+   */
+  cache(bytes, spare, isReturning) {
+    const length = spare + bytes.length;
+    if (this.#kept - this.#cacheStart + length > this.#cacheLimit) {
+      this.#cacheLimit = Math.max(this.#cacheLimit, 2 * (this.#returned + length));
+      [this.era, this.#kept, this.#returned] = [this.era + 1, this.#cacheStart, 0];
+    }
     this.#top = this.#kept;
     const address = this.#reserve(length);
+    this.#bytes.set(bytes, address + spare);
     this.#kept = this.#top;
+    if (isReturning) this.#returned += length;
     return address;
   }
 
-  /** The address of a lasting copy. @param {Uint8Array} bytes */
-  keepCopy(bytes) {
-    const address = this.keep(bytes.length);
-    this.#bytes.set(bytes, address);
-    return address;
+  /** Sets memory aside for the next call, to be read in place after it. @param {number} length */
+  scratch(length) {
+    this.#top = this.#kept;
+    this.#scratch = length;
+    return this.#reserve(length);
   }
 
   /**
@@ -67,6 +89,8 @@ export class Machine {
    */
   call(name, args, written = []) {
     this.#top = this.#kept;
+    this.#reserve(this.#scratch);
+    this.#scratch = 0;
     const passed = args.map((arg) => (typeof arg === "number" || typeof arg === "bigint" ? arg : this.#lend(arg)));
     const status = this.#exports[`lootrt_${name}`](...passed, this.#error);
     if (status !== 0) {
@@ -133,20 +157,31 @@ export class Machine {
   }
 }
 
-/** @type {{ module: WebAssembly.Module, machine: Machine } | undefined} */
-let loaded;
+/** @type {Machine | undefined} */
+let machine;
+
+/** @typedef {BufferSource | WebAssembly.Module | Response} Wasm */
 
 /**
- * Call this first, with the contents of `lootrt_ffi.wasm`.
- * @param {BufferSource | WebAssembly.Module} wasm
+ * Call this first, with `lootrt_ffi.wasm`: its bytes, its module or a `fetch` of it, or a promise of one of them.
+ * @param {Wasm | PromiseLike<Wasm>} wasm
  */
 export async function init(wasm) {
-  const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm);
-  loaded = { module, machine: new Machine(module) };
+  const source = await wasm;
+  machine = new Machine(source instanceof WebAssembly.Module ? source : await compile(source));
 }
 
-/** The module, and a machine for the calls that need no rules. */
+/** @param {BufferSource | Response} source */
+async function compile(source) {
+  const isResponse = typeof source === "object" && source !== null && "arrayBuffer" in source;
+  if (isResponse && source.ok === false) {
+    throw new LootError("BAD_ARGUMENT", `could not fetch ${source.url || "the module"}: status ${source.status}`);
+  }
+  // Not `compileStreaming`, which refuses what a server does not label as `application/wasm`.
+  return WebAssembly.compile(asBytes(isResponse ? await source.arrayBuffer() : source).slice());
+}
+
 export function shared() {
-  if (!loaded) throw new LootError("NOT_INITIALISED", "call `await init(wasm)` first");
-  return loaded;
+  if (!machine) throw new LootError("NOT_INITIALISED", "call `await init(wasm)` first");
+  return machine;
 }

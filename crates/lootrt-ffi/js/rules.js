@@ -1,10 +1,10 @@
+import { lendBuffer, readDrops } from "./drops.js";
 import { asBytes, BYTES, fields, index, valueAt, viewOf } from "./layout.js";
-import { Machine, shared } from "./machine.js";
+import { shared } from "./machine.js";
 
-/** @import { Value } from "./layout.js" */
+/** @import { Drop } from "./drops.js" */
+/** @import { Bytes, Value } from "./layout.js" */
 /** @import { Inputs, Rng, State, Switches } from "./values.js" */
-
-/** @typedef {{ item: number, count: number, properties: Map<number, Value> }} Drop */
 
 /**
  * An input, a state variable or a property. `least` and `most` are 0 for an enum.
@@ -35,30 +35,36 @@ const GROUP = { inputs: 0, state: 1, properties: 2 };
 
 /** The id of a property, and of an item or variant that is given none. @param {string} name */
 export function nameId(name) {
-  return shared().machine.number("name_id", [name]);
+  return shared().number("name_id", [name]);
 }
 
-/** Compiled rules. Each has its own WebAssembly memory, which is collected with it. */
+/** Compiled rules. Any number may be live, and there is nothing to free. */
 export class Rules {
-  /** @internal */ machine = new Machine(shared().module);
-  /** @internal */ address = this.machine.keep(BYTES.rules);
+  /** @internal */ machine = shared();
   /** @internal */ sizes;
-  #buffer;
+  #bytes;
+  #address = 0;
+  #era = -1;
 
-  /** Copies and validates the contents of a `.lootb` file. @param {Uint8Array | ArrayBuffer} file */
+  /** Copies and validates the contents of a `.lootb` file. @param {Bytes} file */
   constructor(file) {
-    const { machine } = this;
-    const bytes = asBytes(file);
-    machine.call("rules_load", [this.address, machine.keepCopy(bytes), bytes.length]);
-    const info = viewOf(machine.fetch("rules_describe", [this.address], BYTES.info));
+    this.#bytes = asBytes(file).slice();
+    const info = viewOf(this.machine.fetch("rules_describe", [this.address], BYTES.info));
     const [tables, , inputs, state, properties, drops, rolled, saved] = fields(info, 8, 8);
-    this.sizes = { tables, inputs, state, properties, saved };
+    this.sizes = { tables, inputs, state, properties, drops, rolled, saved };
     /** Equal bytes have equal fingerprints, and share tables, inputs and state. @readonly */
     this.fingerprint = info.getBigUint64(0, true);
+  }
 
-    const buffer = [machine.keep(drops * BYTES.drop), drops, 0, machine.keep(rolled * BYTES.property), rolled, 0];
-    this.#buffer = machine.keep(4 * buffer.length);
-    for (const [at, field] of buffer.entries()) machine.view.setUint32(this.#buffer + 4 * at, field, true);
+  /** Where its `lootrt_rules` lies, until other rules are used. @internal */
+  get address() {
+    const { machine } = this;
+    if (this.#era !== machine.era) {
+      const address = machine.cache(this.#bytes, BYTES.rules, this.#era >= 0);
+      machine.call("rules_load", [address, address + BYTES.rules, this.#bytes.length]);
+      [this.#address, this.#era] = [address, machine.era];
+    }
+    return this.#address;
   }
 
   /**
@@ -68,31 +74,13 @@ export class Rules {
    * @returns {Drop[]}
    */
   roll(table, inputs, rng, { state, switches } = {}) {
+    const { machine, address } = this;
     const remembered = state ? state.words : 0;
-    const args = [
-      this.address,
-      table,
-      inputs.words,
-      rng.saved,
-      this.#buffer,
-      remembered,
-      switches ? switches.words : 0,
-      0,
-    ];
-    this.machine.call("roll_with", args, [rng.saved, remembered]);
-
-    const { view } = this.machine;
-    const [firstDrop, , length, firstProperty, , properties] = fields(view, this.#buffer, 6);
-    const drops = Array.from({ length }, (_, position) => {
-      const [item, count] = fields(view, firstDrop + position * BYTES.drop, 2);
-      return { item, count, properties: new Map() };
-    });
-    for (let position = 0; position < properties; position++) {
-      const address = firstProperty + position * BYTES.property;
-      const [drop, id] = fields(view, address, 2);
-      drops[drop].properties.set(id, valueAt(view, address + 8));
-    }
-    return drops;
+    const off = switches ? switches.words : 0;
+    const buffer = lendBuffer(machine, this.sizes);
+    const args = [address, table, inputs.words, rng.saved, buffer, remembered, off, 0];
+    machine.call("roll_with", args, [rng.saved, remembered]);
+    return readDrops(machine.view, buffer);
   }
 
   /** The public table of that name. Look it up once and keep it. @param {string} name */

@@ -4,7 +4,7 @@ import { LootError } from "./error.js";
 import { asBytes, BYTES, fields, index, signed, unsigned, valueAt, viewOf, wordsFor } from "./layout.js";
 import { shared } from "./machine.js";
 
-/** @import { Value } from "./layout.js" */
+/** @import { Bytes, Value } from "./layout.js" */
 /** @import { Input, Rules } from "./rules.js" */
 
 /**
@@ -80,7 +80,7 @@ export class State {
 
   /**
    * Loads a save made under these rules or any others, and gives the differences.
-   * @param {Uint8Array | ArrayBuffer} save @returns {StateChange[]}
+   * @param {Bytes} save @returns {StateChange[]}
    */
   restore(save) {
     const { machine, address } = this.#rules;
@@ -106,22 +106,22 @@ export class Switches {
   /** With every item on, and room to switch off that many. */
   constructor(room = 64) {
     this.words = wordsFor(room);
-    shared().machine.call("switches_init", [this.words, this.words.length / 8], [this.words]);
+    shared().call("switches_init", [this.words, this.words.length / 8], [this.words]);
   }
 
   /** From now on the item is rolled as before, then vanishes: no other item's odds move. @param {number} item */
   switchOff(item) {
-    shared().machine.call("switch_off", [this.words, index(item)], [this.words]);
+    shared().call("switch_off", [this.words, index(item)], [this.words]);
   }
 
   /** Undoes `switchOff`. An item that the rules make inactive stays so. @param {number} item */
   switchOn(item) {
-    shared().machine.call("switch_on", [this.words, index(item)], [this.words]);
+    shared().call("switch_on", [this.words, index(item)], [this.words]);
   }
 
   /** The ids that are off, ascending. */
   off() {
-    return shared().machine.items("switches_list", [this.words]);
+    return shared().items("switches_list", [this.words]);
   }
 }
 
@@ -136,13 +136,13 @@ export class Rng {
   constructor(seed, keys = []) {
     const packed = new Uint8Array(8 * keys.length);
     for (const [at, key] of keys.entries()) viewOf(packed).setBigUint64(8 * at, unsigned(key), true);
-    shared().machine.call("rng_seed", [this.saved, unsigned(seed), packed, keys.length], [this.saved]);
+    shared().call("rng_seed", [this.saved, unsigned(seed), packed, keys.length], [this.saved]);
   }
 
-  /** Goes on from where `save` was called. @param {Uint8Array | ArrayBuffer} save */
+  /** Goes on from where `save` was called. @param {Bytes} save */
   static restore(save) {
     const [rng, saved] = [new Rng(0), asBytes(save)];
-    shared().machine.call("rng_restore", [rng.saved, saved, saved.length], [rng.saved]);
+    shared().call("rng_restore", [rng.saved, saved, saved.length], [rng.saved]);
     return rng;
   }
 

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { Inputs, init, nameId, Rng, Rules, State, Switches } from "lootrt";
 
 const [GOLD, POTION, SWORD, RAID] = [1, 2, 3, 20];
@@ -92,4 +93,64 @@ test("rolls do not grow the memory, and an argument that does grow it is harmles
   assert.deepEqual(before.roll(lucky, inputs, rng), first);
   for (let roll = 0; roll < 20_000; roll++) before.roll(lucky, inputs, rng);
   assert.equal(before.machine.view.byteLength, size);
+});
+
+/** @param {Rules} rules */
+function rollBoss(rules) {
+  const inputs = new Inputs(rules);
+  inputs.set(rules.input("level"), 7);
+  return rules.roll(rules.table("boss"), inputs, new Rng(1), { state: new State(rules) });
+}
+
+test("drops keep their properties in JSON and in a clone", () => {
+  const drops = rollBoss(before);
+  const properties = { [nameId("origin")]: 10, [nameId("quality")]: "9000000000000000000" };
+  assert.deepEqual(JSON.parse(JSON.stringify(drops)), [
+    { item: GOLD, count: 7, properties: {} },
+    { item: SWORD, count: 1, properties },
+    { item: POTION, count: 2, properties: {} },
+  ]);
+  assert.deepEqual(structuredClone(drops), drops);
+});
+
+test("any number of rules may be live, and those that were let go cost no memory", () => {
+  const [bytes, expected] = [readFileSync("before.lootb"), rollBoss(before)];
+  const { machine } = before;
+  const [era, size] = [machine.era, machine.view.byteLength];
+  while (machine.era < era + 3) new Rules(bytes);
+  assert.ok(machine.view.byteLength <= size + (17 << 20));
+  assert.deepEqual(rollBoss(before), expected);
+
+  // More than the cache holds at first: it grows until they all fit.
+  const live = Array.from({ length: Math.ceil((24 << 20) / bytes.length) }, () => new Rules(bytes));
+  const eraAfterAPass = () => {
+    for (const rules of live) assert.equal(rules.item("sword"), SWORD);
+    return machine.era;
+  };
+  const eras = Array.from({ length: 5 }, eraAfterAPass);
+  assert.equal(eras[4], eras[3]);
+  assert.deepEqual([rollBoss(live[0]), rollBoss(live[live.length - 1])], [expected, expected]);
+});
+
+test("bytes may be in any kind of buffer, from any realm, and are copied", () => {
+  const bytes = readFileSync("before.lootb");
+  const padded = new Uint8Array([0, ...bytes, 0]);
+  const foreign = runInNewContext("new Uint8Array(bytes)", { bytes });
+  for (const file of [new DataView(padded.buffer, 1, bytes.length), foreign, foreign.buffer]) {
+    assert.equal(new Rules(file).fingerprint, before.fingerprint);
+  }
+  const rules = new Rules(bytes);
+  bytes.fill(0);
+  assert.deepEqual(rollBoss(rules), rollBoss(before));
+});
+
+test("init takes what fetch gives, and earlier rules go on working", async () => {
+  const wasm = readFileSync("lootrt_ffi.wasm");
+  const fetched = fetch(`data:application/octet-stream;base64,${wasm.toString("base64")}`);
+  for (const source of [fetched, new Response(wasm), WebAssembly.compile(wasm)]) {
+    await init(source);
+    assert.deepEqual(rollBoss(new Rules(readFileSync("before.lootb"))), rollBoss(before));
+  }
+  await assert.rejects(init(new Response("<html>", { status: 404 })), { code: "BAD_ARGUMENT", message: /404/ });
+  await assert.rejects(init("lootrt_ffi.wasm"), { code: "BAD_ARGUMENT" });
 });
