@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use lootrt::dice::{Batch, Dice, Fair};
-use lootrt::format::instruction::Instruction;
+use lootrt::format::instruction::{Instruction, LAST_OF_FORMAT_1};
 use lootrt::{Drops, Inputs, Rng, RollOptions, Rules, State};
 
 use crate::support::{Scratch, repository};
@@ -120,7 +120,8 @@ fn those_rolls_run_every_instruction_that_a_roll_can_reach() {
             rules.roll_dice(table, inputs, &mut watched, drops, options)
         });
     }
-    let never_run = Instruction::SET.iter().filter(|(opcode, ..)| !opcodes.contains(opcode));
+    let never_run =
+        Instruction::SET.iter().filter(|(opcode, ..)| *opcode <= LAST_OF_FORMAT_1 && !opcodes.contains(opcode));
     assert_eq!(never_run.map(|(_, name, _)| *name).collect::<Vec<_>>(), ["Fault"]);
 }
 

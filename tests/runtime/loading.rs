@@ -41,11 +41,11 @@ fn every_cut_and_every_flipped_byte_is_refused() {
 
 #[test]
 fn a_newer_format_is_called_that_whatever_follows_its_version() {
-    let error = Rules::from_bytes(b"LOOT\x02\x00 and then anything").unwrap_err();
-    assert_eq!(error, Error::NewerFormat { found: 2, supported: 1 });
+    let error = Rules::from_bytes(b"LOOT\x03\x00 and then anything").unwrap_err();
+    assert_eq!(error, Error::NewerFormat { found: 3, supported: 2 });
     assert_eq!(
         error.to_string(),
-        "this is in format 2, newer than format 1, the latest that this lootrt reads: update lootrt"
+        "this is in format 3, newer than format 2, the latest that this lootrt reads: update lootrt"
     );
 }
 

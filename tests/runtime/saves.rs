@@ -93,8 +93,8 @@ fn a_damaged_save_is_refused_and_changes_nothing() {
 #[test]
 fn a_save_from_a_newer_format_is_called_that() {
     let mut saved = old_save();
-    saved[4] = 2;
-    assert_eq!(State::<8>::load(&rules(NEW), &saved, |_| {}), Err(Error::NewerFormat { found: 2, supported: 1 }));
+    saved[4] = 3;
+    assert_eq!(State::<8>::load(&rules(NEW), &saved, |_| {}), Err(Error::NewerFormat { found: 3, supported: 2 }));
 }
 
 #[test]

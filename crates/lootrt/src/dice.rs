@@ -35,6 +35,12 @@ pub trait Dice: Batch {
     /// True `wins` times in `sides`, both as equally many words, most significant first.
     fn long_chance(&mut self, wins: &[[u8; 8]], sides: &[[u8; 8]]) -> bool;
 
+    /// Whether the roll is to stop where it is.
+    #[inline(always)]
+    fn is_spent(&self) -> bool {
+        false
+    }
+
     /// Called before the instruction at offset `at` runs.
     #[inline(always)]
     fn watch(&mut self, _at: usize, _registers: &[i64]) {}
@@ -159,6 +165,39 @@ impl Batch for Hasty {
         let wide = u128::from(self.word) * u128::from(sides);
         self.word = wide as u64;
         (wide >> 64) as u64
+    }
+}
+
+/// Stops a roll at its first die, by when it has refused whatever it will.
+#[derive(Default)]
+pub(crate) struct NoDice {
+    was_asked: bool,
+}
+
+impl Batch for NoDice {
+    fn batch(&mut self, _: u64) {
+        self.was_asked = true;
+    }
+
+    fn die(&mut self, _: u64) -> u64 {
+        0
+    }
+}
+
+impl Dice for NoDice {
+    fn set_aside(&mut self, _: u64) -> u64 {
+        0
+    }
+
+    fn resume(&mut self, _: u64) {}
+
+    fn long_chance(&mut self, _: &[[u8; 8]], _: &[[u8; 8]]) -> bool {
+        self.was_asked = true;
+        false
+    }
+
+    fn is_spent(&self) -> bool {
+        self.was_asked
     }
 }
 

@@ -1,6 +1,6 @@
 //! The buffer that a roll fills.
 
-/// Room for `N` drops, and for `P` rolled properties among them.
+/// Room for `N` drops, and for `P` rolled properties and parts among them.
 pub type Drops<const N: usize, const P: usize = 128> = DropsIn<[Stack; N], [RolledProperty; P]>;
 
 /// [`Drops`] in any storage.
@@ -17,6 +17,11 @@ pub(crate) struct Filled {
     pub stacks: usize,
     pub properties: usize,
 }
+
+/// The top two bits of an entry's `drop` tell a part, whose id is its item and whose value is its
+/// count, and a property of the part before it. A drop's own properties follow its parts.
+pub(crate) const PART: u32 = 1 << 30;
+pub(crate) const PART_PROPERTY: u32 = 2 << 30;
 
 /// The room for one drop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,6 +50,21 @@ pub struct RolledProperty {
 }
 
 impl RolledProperty {
+    #[inline]
+    pub(crate) fn position(self) -> usize {
+        (self.drop % PART) as usize
+    }
+
+    #[inline]
+    pub(crate) fn kind(self) -> u32 {
+        self.drop & !(PART - 1)
+    }
+
+    #[inline]
+    pub(crate) fn is_own(self) -> bool {
+        self.kind() == 0
+    }
+
     /// Which property it is, as [`Rules::property`](crate::Rules::property) gives it.
     pub fn id(self) -> u32 {
         self.id
@@ -77,13 +97,17 @@ impl<'a> Dropped<'a> {
         self.stack.count
     }
 
+    /// Its parts and its properties.
+    pub(crate) fn entries(self) -> &'a [RolledProperty] {
+        let all = self.all_properties;
+        let (_, from_here) = all.split_at(all.partition_point(|entry| entry.position() < self.position));
+        from_here.split_at(from_here.partition_point(|entry| entry.position() == self.position)).0
+    }
+
     /// The properties that were rolled for it, each once, in order of name.
     pub fn properties(self) -> impl ExactSizeIterator<Item = RolledProperty> + 'a {
-        let all = self.all_properties;
-        let (_, from_here) = all.split_at(all.partition_point(|property| (property.drop as usize) < self.position));
-        let (own, _) =
-            from_here.split_at(from_here.partition_point(|property| property.drop as usize == self.position));
-        own.iter().copied()
+        let entries = self.entries();
+        entries.split_at(entries.partition_point(|entry| !entry.is_own())).1.iter().copied()
     }
 
     /// The value of one property, if it was rolled.
@@ -153,8 +177,8 @@ impl<D: AsRef<[Stack]>, P: AsRef<[RolledProperty]>> DropsIn<D, P> {
 
 impl PartialEq for Dropped<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let pairs = |drop: &Self| drop.properties().map(|property| (property.id, property.value));
-        self.stack == other.stack && pairs(self).eq(pairs(other))
+        let entries = |drop: &Self| drop.entries().iter().map(|entry| (entry.kind(), entry.id, entry.value));
+        self.stack == other.stack && entries(self).eq(entries(other))
     }
 }
 
@@ -167,7 +191,8 @@ impl<D: AsRef<[Stack]>, P: AsRef<[RolledProperty]>> PartialEq for DropsIn<D, P> 
 impl core::fmt::Debug for Dropped<'_> {
     fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
         write!(out, "{} x {} ", self.item(), self.count())?;
-        out.debug_map().entries(self.properties().map(|property| (property.id, property.value))).finish()
+        out.debug_map().entries(self.properties().map(|property| (property.id, property.value))).finish()?;
+        self.parts().try_for_each(|part| write!(out, " + {part:?}"))
     }
 }
 

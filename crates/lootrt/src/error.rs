@@ -15,6 +15,8 @@ pub enum Error {
         "this is in format {found}, newer than format {supported}, the latest that this lootrt reads: update lootrt"
     )]
     NewerFormat { found: u16, supported: u16 },
+    #[error("this table needs a section of kind {kind}, which this lootrt does not know: update lootrt")]
+    UnknownSection { kind: u16 },
     #[error("the table should be {expected} bytes long, but is {found}")]
     WrongLength { expected: u32, found: u32 },
     #[error("the checksum does not match: the bytes are damaged")]
@@ -47,6 +49,8 @@ pub enum Error {
     NoRoomForProperties { needed: u32, room: u32 },
     #[error("there is room to switch off only {room} items")]
     NoRoomForSwitches { room: u32 },
+    #[error("the totals need room for {needed} items, and there is room for {room}")]
+    NoRoomForTotals { needed: u32, room: u32 },
     #[error("saving needs {needed} bytes, and there is room for {room}")]
     NoRoomToSave { needed: u32, room: u32 },
 
@@ -54,6 +58,8 @@ pub enum Error {
     OutOfRange { value: i64, least: i64, most: i64 },
     #[error("{value} is not the id of one of that enum's variants")]
     NotAVariant { value: i64 },
+    #[error("that set cannot hold the item with id {item}")]
+    NotInSetType { item: u32 },
     /// `input` is a position in [`Rules::inputs`].
     #[error("input number {input} has no default and is not set")]
     InputNotSet { input: u16 },

@@ -36,13 +36,16 @@ mod drops;
 mod error;
 mod inputs;
 mod machine;
+mod parts;
 mod rng;
 mod roll;
 mod rules;
 mod saved_state;
+mod sets;
 mod state;
 mod switches;
 mod table;
+mod totals;
 mod variable;
 
 // Open to `lootc` and its tests only. They may change in any version.
@@ -51,16 +54,20 @@ pub mod dice;
 #[doc(hidden)]
 pub mod format;
 
+pub use catalogue::TextProperty;
 pub use drops::{Dropped, Drops, DropsIn, RolledProperty, Stack};
 pub use error::Error;
 pub use inputs::{Input, Inputs, InputsIn};
+pub use parts::Part;
 pub use rng::Rng;
 pub use roll::RollOptions;
 pub use rules::{Capacities, Rules};
 pub use saved_state::StateChange;
+pub use sets::StateSet;
 pub use state::{State, StateIn};
 pub use switches::{Switches, SwitchesIn};
 pub use table::Table;
+pub use totals::{Total, Totals, TotalsIn};
 pub use variable::{Kind, Variable, Variant};
 
 /// The id of a property, and of an item or variant that is given none: 32-bit FNV-1a of its

@@ -1,6 +1,6 @@
 //! Rolling: the checks before, and the filter after.
 
-use crate::dice::Dice;
+use crate::dice::{Dice, NoDice};
 use crate::drops::Filled;
 use crate::error::{Error, refuse, size};
 use crate::machine::{Machine, Needs, Output, Start, straight};
@@ -11,7 +11,7 @@ use crate::{DropsIn, InputsIn, Rng, RolledProperty, Rules, Stack, StateIn, Switc
 #[must_use]
 pub struct RollOptions<'a> {
     state: Option<(u64, &'a mut [i64])>,
-    switched_off: &'a [u32],
+    pub(crate) switched_off: &'a [u32],
     append: bool,
 }
 
@@ -38,6 +38,18 @@ impl<'a> RollOptions<'a> {
     #[inline]
     pub fn append(self) -> Self {
         Self { append: true, ..self }
+    }
+
+    /// The same state and switches, for one of many rolls.
+    #[inline(always)]
+    pub(crate) fn again(&mut self) -> RollOptions<'_> {
+        let state = self.state.as_mut().map(|(fingerprint, values)| (*fingerprint, &mut **values));
+        RollOptions { state, switched_off: self.switched_off, append: false }
+    }
+
+    #[inline(always)]
+    fn words(&mut self) -> &mut [i64] {
+        self.state.as_mut().map_or(&mut [], |(_, values)| values)
     }
 
     #[inline(always)]
@@ -91,7 +103,7 @@ impl<B: AsRef<[u8]>> Rules<B> {
         inputs: &InputsIn<S>,
         rng: &mut Rng,
         drops: &mut DropsIn<D, P>,
-        options: RollOptions,
+        mut options: RollOptions,
     ) -> Result<(), Error>
     where
         S: AsRef<[i64]> + ?Sized,
@@ -102,7 +114,8 @@ impl<B: AsRef<[u8]>> Rules<B> {
         let kept = options.kept(drops.filled);
         if options.switched_off.is_empty()
             && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..)
-            && let Some(count) = table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), rng, room)
+            && let Some(count) =
+                table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), options.words(), rng, room)
         {
             drops.filled = Filled { stacks: kept.stacks + count, ..kept };
             return Ok(());
@@ -120,13 +133,14 @@ impl<B: AsRef<[u8]>> Rules<B> {
         inputs: &[i64],
         rng: &mut Rng,
         drops: &mut DropsIn<impl AsMut<[Stack]>, impl AsMut<[RolledProperty]>>,
-        options: RollOptions,
+        mut options: RollOptions,
     ) -> Result<(), Error> {
         let kept = options.kept(drops.filled);
         if start.is_straight
+            && (options.state.is_some() || !needs.state())
             && options.switched_off.is_empty()
             && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..).filter(|room| room.len() >= needs.drops())
-            && let Some(count) = straight::roll(self.bytes.as_ref(), start.entry, inputs, rng, room)
+            && let Some(count) = straight::roll(self.bytes.as_ref(), start.entry, inputs, options.words(), rng, room)
         {
             drops.filled = Filled { stacks: kept.stacks + count, ..kept };
             return Ok(());
@@ -157,6 +171,27 @@ impl<B: AsRef<[u8]>> Rules<B> {
         let finished = machine.run(table.start, dice);
         drops.filled = machine.result(finished)?;
         Ok(())
+    }
+
+    /// Every refusal of a roll but for want of room, with nothing changed. For `lootrt-ffi`.
+    #[doc(hidden)]
+    pub fn refusal<S: AsRef<[i64]> + ?Sized>(
+        &self,
+        table: Table,
+        inputs: &InputsIn<S>,
+        options: &RollOptions,
+    ) -> Result<(), Error> {
+        self.check_owners(table, inputs, options)?;
+        if table.needs.state() && options.state.is_none() {
+            return refuse(Error::NeedsState);
+        }
+        let nowhere = Output::new(&mut [], &mut [], Filled::default());
+        let mut machine = Machine::new(self.view(), inputs.values.as_ref(), &mut [], &[], nowhere);
+        let finished = machine.run(table.start, &mut NoDice::default());
+        match machine.result(finished) {
+            Ok(_) | Err(Error::Fault) => Ok(()),
+            Err(refusal) => Err(refusal),
+        }
     }
 
     #[inline(always)]

@@ -16,12 +16,14 @@ pub struct Rules<B> {
 pub struct Capacities {
     /// For [`Inputs`](crate::Inputs).
     pub inputs: usize,
-    /// For [`State`](crate::State).
+    /// For [`State`](crate::State): one for each variable, and one for each 64 items that a set can hold.
     pub state: usize,
     /// For the first size of [`Drops`](crate::Drops).
     pub drops: usize,
-    /// For the second size of [`Drops`](crate::Drops).
+    /// For the second size of [`Drops`](crate::Drops): properties and parts.
     pub properties: usize,
+    /// For [`Totals`](crate::Totals), whichever tables are rolled into them.
+    pub totals: usize,
 }
 
 impl<B: AsRef<[u8]>> Rules<B> {
@@ -41,7 +43,8 @@ impl<B: AsRef<[u8]>> Rules<B> {
         let view = self.view();
         let mut room = Capacities {
             inputs: view.variables(Section::Inputs).count(),
-            state: view.variables(Section::States).count(),
+            state: crate::sets::state_words(view),
+            totals: view.items().count(),
             ..Capacities::default()
         };
         for facts in view.tables().iter().filter_map(|table| view.facts(table)) {

@@ -3,12 +3,15 @@
 use xxhash_rust::xxh64::xxh64;
 
 use crate::error::{Error, size};
-use crate::format::Section;
+use crate::format::extensions::MemberRecord;
 use crate::format::wire::{Field, records, take};
-use crate::{Kind, Rules, State, StateIn, Variable};
+use crate::{Kind, Rules, State, StateIn, StateSet, Variable};
 
 const MAGIC: u32 = u32::from_le_bytes(*b"LOOS");
-const VERSION: u16 = 1;
+/// Version 2 adds sets. Rules with none write version 1, which every release loads.
+const VERSION: u16 = 2;
+/// The kind of a set's entry. Its value is the length of its members, which follow its name.
+const SET: u8 = 3;
 
 records! {
     Header {
@@ -23,6 +26,12 @@ records! {
         kind: u8,
         /// For an enum, the `name_id` of the variant's name, so that ids and order may change.
         value: i64,
+        name_length: u16,
+    }
+
+    /// The item's name follows it.
+    Member {
+        item: u32,
         name_length: u16,
     }
 }
@@ -40,6 +49,37 @@ pub enum StateChange<'a> {
     Clamped { name: &'a str, saved: i64, now: i64 },
     /// The variable's type changed or its variant is gone, so it starts at its initial value.
     Reset { name: &'a str },
+    /// The set `name` can no longer hold this item, which has left it.
+    MemberRemoved { name: &'a str, member: &'a str },
+    /// No item of the set `name` has the member's name, but one has its id, and stays in the set.
+    MemberRenamed { name: &'a str, member: &'a str, now: &'a str },
+}
+
+/// What the rules keep under one name.
+#[derive(Clone, Copy)]
+enum Kept<'a> {
+    Variable(Variable<'a>),
+    Set(StateSet<'a>),
+}
+
+/// The variables and the sets, in order of name.
+fn kept(rules: &Rules<impl AsRef<[u8]>>) -> impl Iterator<Item = (&str, Kept<'_>)> {
+    let mut variables =
+        rules.state_variables().map(|it| (it.name().unwrap_or_default(), Kept::Variable(it))).peekable();
+    let mut sets = rules.state_sets().map(|set| (set.name(), Kept::Set(set))).peekable();
+    core::iter::from_fn(move || {
+        let next = variables.peek().map(|(name, _)| *name);
+        sets.next_if(|(name, _)| next.is_none_or(|next| *name < next)).or_else(|| variables.next())
+    })
+}
+
+/// The bytes that some members of a set take in a save.
+fn members_length(set: StateSet, members: impl Iterator<Item = MemberRecord>) -> usize {
+    members.map(|member| Member::SIZE + set.member_name(member).len()).fold(0, usize::saturating_add)
+}
+
+fn name_length(name: &str) -> Result<u16, Error> {
+    name.len().try_into().map_err(|_| Error::Malformed { field: "state variable" })
 }
 
 fn kind_code(variable: Variable) -> u8 {
@@ -61,13 +101,25 @@ impl Extend<u8> for Cursor<'_> {
     }
 }
 
-fn take_entry<'a>(entries: &mut &'a [u8]) -> Option<(&'a str, Entry)> {
-    let entry: Entry = take(entries)?;
-    Some((str::from_utf8(entries.split_off(..entry.name_length.into())?).ok()?, entry))
+fn take_name<'a>(bytes: &mut &'a [u8], length: u16) -> Option<&'a str> {
+    str::from_utf8(bytes.split_off(..length.into())?).ok()
 }
 
-/// The entries of a save, once all of it is known to be whole and in order of name.
-fn open(saved: &[u8]) -> Result<&[u8], Error> {
+/// A name, its entry, and the members if it is a set.
+fn take_entry<'a>(entries: &mut &'a [u8], version: u16) -> Option<(&'a str, Entry, &'a [u8])> {
+    let entry: Entry = take(entries)?;
+    let name = take_name(entries, entry.name_length)?;
+    let length = if entry.kind == SET && version > 1 { entry.value.try_into().ok()? } else { 0 };
+    Some((name, entry, entries.split_off(..length)?))
+}
+
+fn take_member<'a>(members: &mut &'a [u8]) -> Option<(&'a str, u32)> {
+    let member: Member = take(members)?;
+    Some((take_name(members, member.name_length)?, member.item))
+}
+
+/// The entries and the version of a save, once all of it is known to be whole and in order of name.
+fn open(saved: &[u8]) -> Result<(&[u8], u16), Error> {
     let mut rest = saved;
     let header = take::<Header>(&mut rest).filter(|header| header.magic == MAGIC && header.version > 0);
     let header = header.ok_or(Error::NotAState)?;
@@ -80,35 +132,56 @@ fn open(saved: &[u8]) -> Result<&[u8], Error> {
     }
     let (mut unread, mut last) = (entries, "");
     while !unread.is_empty() {
-        (last, _) = take_entry(&mut unread).filter(|(name, _)| last < *name).ok_or(Error::NotAState)?;
+        let mut members;
+        (last, _, members) =
+            take_entry(&mut unread, header.version).filter(|(name, ..)| last < *name).ok_or(Error::NotAState)?;
+        while !members.is_empty() {
+            take_member(&mut members).ok_or(Error::NotAState)?;
+        }
     }
-    Ok(entries)
+    Ok((entries, header.version))
 }
 
 impl<B: AsRef<[u8]>> Rules<B> {
-    /// How long a saved state of these rules is.
+    /// The most that a saved state of these rules takes: that with every set full.
     pub fn saved_state_bytes(&self) -> usize {
-        let entries = self.state_variables().map(|variable| Entry::SIZE + variable.name().map_or(0, str::len));
-        entries.fold(Header::SIZE + u64::SIZE, usize::saturating_add)
+        self.save_length(|set| members_length(set, set.members.iter()))
+    }
+
+    fn save_length(&self, members: impl Fn(StateSet) -> usize) -> usize {
+        let entries = kept(self).map(|(name, _)| Entry::SIZE + name.len());
+        entries.chain(self.state_sets().map(members)).fold(Header::SIZE + u64::SIZE, usize::saturating_add)
     }
 }
 
 impl<S: AsRef<[i64]> + ?Sized> StateIn<S> {
-    /// Writes every variable under its name, and gives the part of `buffer` that it used.
+    /// Writes every variable and member under its name, and gives the part of `buffer` that it used.
     pub fn save<'a>(&self, rules: &Rules<impl AsRef<[u8]>>, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
         rules.check(self.fingerprint)?;
-        let (needed, room) = (rules.saved_state_bytes(), size(buffer.len()));
+        let words = self.values.as_ref();
+        let held_length = |set: StateSet| members_length(set, set.held(words));
+        let (needed, room) = (rules.save_length(held_length), size(buffer.len()));
         let saved = buffer.get_mut(..needed).ok_or(Error::NoRoomToSave { needed: size(needed), room })?;
         let (body, checksum) = saved.split_at_mut(needed - u64::SIZE);
-        let length = size(body.len() - Header::SIZE);
+        let (version, length) = (rules.state_sets().next().map_or(1, |_| VERSION), size(body.len() - Header::SIZE));
         let mut cursor = Cursor(body.iter_mut());
-        Header { magic: MAGIC, version: VERSION, length }.write(&mut cursor);
-        for (variable, &value) in rules.state_variables().zip(self.values.as_ref()) {
-            let name = variable.name().unwrap_or_default();
-            let value = variable.variant_at(value).map_or(value, |variant| variant.name_id().into());
-            let name_length = name.len().try_into().map_err(|_| Error::Malformed { field: "state variable" })?;
-            Entry { kind: kind_code(variable), value, name_length }.write(&mut cursor);
+        Header { magic: MAGIC, version, length }.write(&mut cursor);
+        for (name, kept) in kept(rules) {
+            let (kind, value) = match kept {
+                Kept::Set(set) => (SET, held_length(set) as i64),
+                Kept::Variable(variable) => {
+                    let value = *words.get(variable.position).ok_or(Error::OtherRules)?;
+                    (kind_code(variable), variable.variant_at(value).map_or(value, |variant| variant.name_id().into()))
+                }
+            };
+            Entry { kind, value, name_length: name_length(name)? }.write(&mut cursor);
             cursor.extend(name.bytes());
+            let Kept::Set(set) = kept else { continue };
+            for member in set.held(words) {
+                let name = set.member_name(member);
+                Member { item: member.item, name_length: name_length(name)? }.write(&mut cursor);
+                cursor.extend(name.bytes());
+            }
         }
         checksum.copy_from_slice(&xxh64(body, 0).to_le_bytes());
         Ok(saved)
@@ -136,29 +209,58 @@ impl<S: AsMut<[i64]> + ?Sized> StateIn<S> {
         saved: &'a [u8],
         mut report: impl FnMut(StateChange<'a>),
     ) -> Result<(), Error> {
-        let mut unread = open(saved)?;
+        let (mut unread, version) = open(saved)?;
         self.reset(rules)?;
-        let mut entries = core::iter::from_fn(|| take_entry(&mut unread)).peekable();
-        for (variable, value) in Variable::all(rules.view(), Section::States).zip(self.values.as_mut()) {
-            let name = variable.name().unwrap_or_default();
-            while let Some((name, _)) = entries.next_if(|(saved, _)| *saved < name) {
+        let words = self.values.as_mut();
+        let mut entries = core::iter::from_fn(|| take_entry(&mut unread, version)).peekable();
+        for (name, kept) in kept(rules) {
+            while let Some((name, ..)) = entries.next_if(|(saved, ..)| *saved < name) {
                 report(StateChange::Removed { name });
             }
-            let Some((_, entry)) = entries.next_if(|(saved, _)| *saved == name) else {
+            let Some((_, entry, members)) = entries.next_if(|(saved, ..)| *saved == name) else {
                 report(StateChange::Added { name });
                 continue;
             };
-            match fit(variable, entry) {
-                Some(now) if now == entry.value || variable.kind() == Kind::Enum => *value = now,
-                Some(now) => {
-                    *value = now;
-                    report(StateChange::Clamped { name, saved: entry.value, now });
+            match kept {
+                Kept::Set(set) if entry.kind == SET => restore_members(set, members, words, &mut report),
+                Kept::Variable(variable) if let Some(now) = fit(variable, entry) => {
+                    *words.get_mut(variable.position).ok_or(Error::OtherRules)? = now;
+                    if now != entry.value && variable.kind() != Kind::Enum {
+                        report(StateChange::Clamped { name, saved: entry.value, now });
+                    }
                 }
-                None => report(StateChange::Reset { name }),
+                _ => report(StateChange::Reset { name }),
             }
         }
-        entries.for_each(|(name, _)| report(StateChange::Removed { name }));
+        entries.for_each(|(name, ..)| report(StateChange::Removed { name }));
         Ok(())
+    }
+}
+
+fn restore_members<'a>(
+    set: StateSet<'a>,
+    saved: &'a [u8],
+    words: &mut [i64],
+    report: &mut impl FnMut(StateChange<'a>),
+) {
+    let members = || {
+        let mut unread = saved;
+        core::iter::from_fn(move || take_member(&mut unread))
+    };
+    let name = set.name();
+    for (member, item) in members() {
+        let by_id = set.find(item);
+        let has_name = |(_, record): &(usize, MemberRecord)| set.member_name(*record) == member;
+        let by_name = by_id.filter(has_name).or_else(|| set.members.iter().enumerate().find(has_name));
+        match (by_name, by_id.map(|(position, record)| (position, set.member_name(record)))) {
+            (Some((position, _)), _) => _ = set.put(words, position, true),
+            // The id may instead have passed to another item of the save.
+            (None, Some((position, now))) if members().all(|(other, _)| other != now) => {
+                set.put(words, position, true);
+                report(StateChange::MemberRenamed { name, member, now });
+            }
+            _ => report(StateChange::MemberRemoved { name, member }),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::error::{Error, size};
 use crate::format::Section;
 use crate::{Rules, Variable};
 
-/// The values of up to `N` state variables: for one player, say.
+/// The values of up to `N` state variables: for one player, say. A set takes one for each 64 items that it can hold.
 pub type State<const N: usize> = StateIn<[i64; N]>;
 
 /// [`State`] in any storage. Zeroed memory is one that all rules refuse until it is reset.
@@ -40,8 +40,9 @@ impl<S: AsMut<[i64]> + ?Sized> StateIn<S> {
     pub fn reset(&mut self, rules: &Rules<impl AsRef<[u8]>>) -> Result<(), Error> {
         let values = self.values.as_mut();
         let variables = rules.view().variables(Section::States);
-        if variables.count() > values.len() {
-            return Err(Error::NoRoomForState { needed: size(variables.count()), room: size(values.len()) });
+        let needed = crate::sets::state_words(rules.view());
+        if needed > values.len() {
+            return Err(Error::NoRoomForState { needed: size(needed), room: size(values.len()) });
         }
         values.fill(0);
         for (value, record) in values.iter_mut().zip(variables.iter()) {

@@ -20,7 +20,8 @@ impl Table {
     fn new(view: View, position: usize, record: TableRecord) -> Option<Self> {
         let facts = view.facts(record)?;
         let start = Start::new(view.bytes, facts);
-        let shortcut = Shortcut::at(view.bytes, facts.entry).filter(|_| start.is_straight).unwrap_or_default();
+        let shortcut =
+            Shortcut::at(view.bytes, facts.entry, facts.uses_state).filter(|_| start.is_straight).unwrap_or_default();
         let (fingerprint, position) = (view.layout.fingerprint, position as u32);
         Some(Self { fingerprint, position, needs: Needs::new(facts), start, shortcut })
     }
@@ -36,7 +37,7 @@ impl Table {
         self.needs.drops()
     }
 
-    /// No roll gives more properties than this, over all its drops.
+    /// No roll gives more properties and parts than this, over all its drops.
     #[inline]
     pub fn most_properties(self) -> usize {
         self.needs.properties()

@@ -5,19 +5,19 @@ use lootrt::format::wire::Field;
 use lootrt::format::{Section, UNSET};
 use lootrt::name_id;
 
-use super::Sections;
 use super::strings::Strings;
+use super::{Sections, extensions};
 use crate::config::Config;
 use crate::model::{About, Domain, Model, TableId, Type};
 
 /// Turns names into what the file holds for them, and sorts by that.
-struct Names<'a> {
-    strings: Strings<'a>,
+pub(super) struct Names<'a> {
+    pub strings: Strings<'a>,
     stripped: bool,
 }
 
 impl Names<'_> {
-    fn field(&self, about: &About) -> u32 {
+    pub(super) fn field(&self, about: &About) -> u32 {
         if self.stripped { name_id(&about.name) } else { self.strings.offset(&about.name) }
     }
 
@@ -35,6 +35,7 @@ fn texts<'a>(model: &'a Model, config: &Config) -> Vec<&'a str> {
     let labelled =
         || model.items.iter().map(|item| &item.about).chain(model.public_tables().map(|(_, table)| &table.about));
     let mut texts: Vec<&str> = model.states.iter().map(|state| &*state.about.name).collect();
+    texts.extend(extensions::texts(model, config.strip_names));
     if !config.strip_labels {
         texts.extend(labelled().filter_map(|about| about.label.as_deref()));
     }
@@ -56,8 +57,8 @@ fn properties(model: &Model) -> impl Iterator<Item = &crate::model::Property> {
     model.properties.iter().skip(2)
 }
 
-/// `facts` has the offset of each table's facts.
-pub(super) fn write(model: &Model, config: &Config, facts: &[(TableId, u32)], out: &mut Sections) {
+/// `facts` has the offset of each table's facts. It gives the sections that follow the strings.
+pub(super) fn write(model: &Model, config: &Config, facts: &[(TableId, u32)], out: &mut Sections) -> Vec<u8> {
     let names = Names { strings: Strings::new(texts(model, config)), stripped: config.strip_names };
     let label = |owner, about: &About, out: &mut Sections| {
         if let Some(label) = about.label.as_ref().filter(|_| !config.strip_labels) {
@@ -72,8 +73,10 @@ pub(super) fn write(model: &Model, config: &Config, facts: &[(TableId, u32)], ou
         }
         label(position.0, &item.about, out);
     }
-    let tables = names.sorted(facts.iter().map(|&(table, facts)| (&model[table].about, facts)), |(about, _)| about);
-    for (position, (about, facts)) in (0..).zip(tables) {
+    let tables =
+        names.sorted(facts.iter().map(|&(table, facts)| (&model[table].about, table, facts)), |(about, ..)| about);
+    let positions = tables.iter().map(|&(_, table, _)| table).zip(0..).collect();
+    for (position, (about, _, facts)) in (0..).zip(tables) {
         TableRecord { name: names.field(about), facts }.write(out.get(Section::Tables));
         label(position | LABEL_OF_TABLE, about, out);
     }
@@ -81,7 +84,9 @@ pub(super) fn write(model: &Model, config: &Config, facts: &[(TableId, u32)], ou
     for require in &model.requires {
         (if names.stripped { 0 } else { names.strings.offset(&require.text) }).write(out.get(Section::Requires));
     }
+    let extensions = extensions::write(model, &names, &positions);
     *out.get(Section::Strings) = names.strings.bytes;
+    extensions
 }
 
 fn write_variables(model: &Model, names: &Names, out: &mut Sections) {

@@ -28,7 +28,8 @@ pub(crate) fn listing(rules: &Rules<impl AsRef<[u8]>>) -> String {
         }
         _ = write!(text, "{at:>8}  {instruction}");
         for entry in take_list(view.bytes, &mut next, instruction.list_length()).unwrap_or_default() {
-            _ = write!(text, " {}", i32::from_le_bytes(*entry));
+            let entry = i32::from_le_bytes(*entry);
+            _ = write!(text, " {}", if instruction.lists_items() { (entry as u32).into() } else { i64::from(entry) });
         }
         text.push('\n');
     }

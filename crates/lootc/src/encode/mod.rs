@@ -2,6 +2,7 @@
 
 mod assemble;
 mod declarations;
+mod extensions;
 mod listing;
 mod placer;
 mod strings;
@@ -46,7 +47,7 @@ pub(crate) fn encode_with_anchors(
     let facts = write_facts(model, proofs, plan, &assembled.entries, sections.get(Section::Facts));
     *sections.get(Section::Data) = assembled.data;
     *sections.get(Section::Code) = assembled.code;
-    declarations::write(model, config, &facts, &mut sections);
+    let extensions = declarations::write(model, config, &facts, &mut sections);
     let after_code: usize = sections.0[Section::Code as usize + 1..].iter().map(Vec::len).sum();
     sections.get(Section::Strings).extend(std::iter::repeat_n(0, WINDOW.saturating_sub(after_code)));
 
@@ -59,7 +60,8 @@ pub(crate) fn encode_with_anchors(
         end += section.len();
         (end as u32).write(&mut bytes);
     }
-    sections.0.iter().for_each(|section| bytes.extend(section));
+    ((end + extensions.len()) as u32).write(&mut bytes);
+    sections.0.iter().chain([&extensions]).for_each(|section| bytes.extend(section));
     seal(&mut bytes);
     (bytes, assembled.anchors)
 }
@@ -75,6 +77,7 @@ fn write_facts(model: &Model, proofs: &Proofs, plan: &Plan, entries: &[u32], out
     };
     let all = plan.entries.iter().zip(entries).map(|(&(table, routine), &entry)| {
         let (routine, drops) = (&plan.routines[routine.index()], &proofs.tables[table.index()].drops);
+        let reads = &model[table].reads;
         let (mut list, mut facts) = (Vec::new(), Vec::new());
         ItemList::write(&drops.iter().map(|item| item.0).collect::<Vec<_>>(), &mut list);
         Facts {
@@ -83,7 +86,7 @@ fn write_facts(model: &Model, proofs: &Proofs, plan: &Plan, entries: &[u32], out
             most_properties: routine.cost.properties as u32,
             steps_log2: (routine.cost.steps + SHARING_STEPS).next_power_of_two().ilog2() as u8,
             many_registers: routine.registers > FEW_REGISTERS,
-            uses_state: !model[table].reads.states().is_empty(),
+            uses_state: !(reads.states().is_empty() && reads.sets.is_empty() && reads.changes_sets.is_empty()),
             drops_inactive: drops.iter().any(|&item| !model[item].active),
             items: share(list),
         }

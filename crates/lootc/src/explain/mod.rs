@@ -78,7 +78,7 @@ pub(crate) type EngineValues = (InputsIn<Vec<i64>>, StateIn<Vec<i64>>);
 /// The inputs and state in `env`, as an engine would hand them to the runtime.
 pub fn engine_values(model: &Model, rules: &Rules<impl AsRef<[u8]>>, env: &Env) -> Option<EngineValues> {
     let mut inputs = InputsIn::with_storage(rules, vec![0; model.inputs.len()]).ok()?;
-    let mut state = StateIn::with_storage(rules, vec![0; model.states.len()]).ok()?;
+    let mut state = StateIn::with_storage(rules, vec![0; rules.capacities().state]).ok()?;
     for &(variable, _) in &env.values {
         let (name, mut value) = (model.variable_name(variable), whole(&env.value(variable)?)?);
         if let Type::Enum(id) = model.variable_type(variable) {

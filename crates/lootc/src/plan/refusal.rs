@@ -119,6 +119,7 @@ pub(super) fn check_declarations(model: &Model, config: &Config, diagnostics: &m
         diagnostics
             .push(Diagnostic::new(codes::OVER_CAPACITY, require.condition.span(), title).help("join some with `and`"));
     }
+    check_name_ids(model.text_properties.iter(), diagnostics);
     if config.strip_names {
         check_name_ids(model.public_tables().map(|(_, table)| &table.about), diagnostics);
         check_name_ids(model.inputs.iter().map(|input| &input.about), diagnostics);

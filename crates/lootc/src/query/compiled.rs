@@ -35,7 +35,7 @@ impl From<lootrt::Error> for Failure {
 
 /// The inputs at their defaults, and the state as it starts.
 pub(crate) fn defaults(rules: &Rules) -> Result<(Inputs, State), lootrt::Error> {
-    let (inputs, state) = (vec![0; rules.inputs().count()], vec![0; rules.state_variables().count()]);
+    let (inputs, state) = (vec![0; rules.inputs().count()], vec![0; rules.capacities().state]);
     Ok((InputsIn::with_storage(rules, inputs)?, StateIn::with_storage(rules, state)?))
 }
 

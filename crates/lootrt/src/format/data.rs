@@ -37,6 +37,25 @@ records! {
         length: u8,
     }
 
+    /// A slot, and the state that it leaves.
+    Setting {
+        slot: Slot,
+        first: Change,
+        second: Change,
+    }
+
+    /// A state variable's new value.
+    Change {
+        state: u16,
+        value: i16,
+    }
+
+    /// The bits of a set, in the state.
+    Words {
+        first: u32,
+        count: u32,
+    }
+
     /// `input * scale + offset`.
     Linear {
         input: u16,
@@ -53,6 +72,34 @@ records! {
         /// `span` times the product of that many picks.
         product: u64,
     }
+}
+
+/// What `Combine` does with two long fractions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Min,
+    Max,
+}
+
+impl Field for Operator {
+    const SIZE: usize = 1;
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let all = [Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Min, Self::Max];
+        all.get(usize::from(*bytes.first()?)).copied()
+    }
+
+    fn write(&self, out: &mut impl Extend<u8>) {
+        out.extend([*self as u8]);
+    }
+}
+
+impl Change {
+    pub const NONE: Self = Self { state: u16::MAX, value: 0 };
 }
 
 impl Packed {
@@ -93,6 +140,7 @@ impl Field for [Stack; WIDE] {
 pub const BARE: usize = Packed::SIZE;
 pub const SLOTS: usize = Packed::SIZE + Slot::SIZE;
 pub const BUNDLES: usize = Packed::SIZE + Bundle::SIZE;
+pub const SETTINGS: usize = Packed::SIZE + Setting::SIZE;
 
 /// An alias table whose columns are `COLUMN` bytes long.
 #[derive(Clone, Copy)]

@@ -1,11 +1,13 @@
 //! The instruction set: one opcode byte, then the operands in order.
 
 use super::cases::Pair;
-use super::data::{Linear, Slot, Times};
+use super::data::{Linear, Operator, Slot, Times, Words};
 use super::wire::{Field, take};
 
 /// The length of the longest instruction. At least this many bytes follow the code.
 pub const WINDOW: usize = 33;
+/// The last opcode of format 1.
+pub const LAST_OF_FORMAT_1: u8 = 0x3b;
 /// The most instructions that a roll may run without the interpreter.
 pub const MOST_STRAIGHT: usize = 32;
 
@@ -261,6 +263,64 @@ instructions! {
     0x3a CountDrops { to: write },
     /// Discards all drops after the first `most`.
     0x3b Keep { most: read },
+
+    /// Rounds down. `by` is above 0.
+    0x3c DivideBy { to: write, a: read, by: [u32] },
+    0x3d AtLeast { to: write, a: read, least: [i32] },
+    0x3e AtMost { to: write, a: read, most: [i32] },
+    /// How many values of an ascending lookup are at most `key`.
+    0x3f Rank { to: write, key: read, values: data },
+    /// A key's value in a dictionary, or else `-1 - key`.
+    0x40 Find { to: write, key: read, dictionary: data },
+    /// Jumps by that one of the `cases` labels that follow which a bare alias table gives.
+    0x41 Branch { alias: data, cases: [u32] },
+    /// A row from `first` up to `end`, by weights whose running totals are in a lookup.
+    0x42 Among { to: write, first: read, end: read, totals: data },
+    /// Drops the item with that index in a lookup.
+    0x43 DropListed { index: read, items: data },
+
+    /// The class of the inputs and state. This and the next three refuse the roll as their map says.
+    0x44 Class { to: write, map: data },
+    /// A pick from the class's alias table of slots, whose items are among the `items` that follow.
+    0x45 PickBy { map: data, items: [u8] },
+    0x46 PickWideBy { map: data, items: [u8] },
+    0x47 PickSettingBy { map: data, items: [u8] },
+    /// Drops `least` plus a number below `span`.
+    0x48 DropBetween { item: [u32], least: [Linear], span: [Linear] },
+    /// `DropIf`, with sides that vary too.
+    0x49 DropByRatio { slot: [Slot], wins: [Linear], sides: [Linear] },
+
+    /// Whether a set holds the member at that position. None is at a position below 0.
+    0x4a InSet { to: write, set: [Words], member: read },
+    0x4b AddToSet { set: [Words], member: read },
+    0x4c SetSize { to: write, set: [Words] },
+    0x4d EmptySet { set: [Words] },
+    /// Whether `Find` gives `class` for a drop at one of the positions `from..until`.
+    0x4e Made { to: write, class: read, from: read, until: read, classes: data },
+    /// The same, for a part from entry `from` on.
+    0x4f PartMade { to: write, class: read, from: read, classes: data },
+    /// The number of entries so far: properties and parts.
+    0x50 CountEntries { to: write },
+    0x51 AddPart { item: read, count: read },
+    0x52 AttachToPart { property: [u32], value: read },
+    /// Moves `cursor` back to the entry of one of the last drop's parts, or jumps if there is none.
+    0x53 PreviousPart { cursor: update, item: write, target: label },
+    /// A property of the part at that entry, or `otherwise` if it was not rolled.
+    0x54 PartProperty { to: write, part: read, property: [u32], otherwise: read },
+
+    /// These work on the stack of long fractions.
+    0x55 Push { top: read, bottom: read },
+    0x56 PushLong { fraction: data },
+    0x57 Combine { operator: [Operator] },
+    0x58 Raise { exponent: read },
+    0x59 PopSign { to: write },
+    0x5a PopFloor { to: write },
+    /// Rounds up as often as the fraction says.
+    0x5b PopRounded { to: write },
+    /// Jumps unless the chance passes.
+    0x5c PopChance { target: label },
+    /// Adds a weight to the total below it, and jumps unless it wins its share of the new total.
+    0x5d PopWeight { target: label },
 }
 
 impl<O: Operands> Clone for Instruction<O> {
@@ -276,13 +336,21 @@ impl<O: Operands> Instruction<O> {
     #[inline(always)]
     pub fn list_length(&self) -> usize {
         match self {
-            Self::Switch { cases, .. } => *cases as usize,
+            Self::Switch { cases, .. } | Self::Branch { cases, .. } => *cases as usize,
+            Self::PickBy { items, .. } | Self::PickWideBy { items, .. } | Self::PickSettingBy { items, .. } => {
+                usize::from(*items)
+            }
             Self::Cases { classes, .. } => usize::from(*classes),
             _ => 0,
         }
     }
 
-    /// Whether it needs no registers, and leads to the next instruction.
+    /// Whether those entries are items, and not labels.
+    pub fn lists_items(&self) -> bool {
+        matches!(self, Self::PickBy { .. } | Self::PickWideBy { .. } | Self::PickSettingBy { .. })
+    }
+
+    /// Whether it reads no register, and leads to the next instruction.
     pub fn is_straight(&self) -> bool {
         matches!(
             self,
@@ -295,6 +363,9 @@ impl<O: Operands> Instruction<O> {
                 | Self::PickWide { .. }
                 | Self::Picks { .. }
                 | Self::PicksWide { .. }
-        )
+                | Self::Class { .. }
+                | Self::DropBetween { .. }
+                | Self::DropByRatio { .. }
+        ) || self.lists_items()
     }
 }

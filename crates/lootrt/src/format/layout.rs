@@ -3,16 +3,19 @@
 use core::cmp::Ordering;
 use core::ops::Range;
 
+use super::extensions::{self, Places};
 use super::wire::{Field, List, read_at};
 use crate::error::{Error, size};
 use crate::name_id;
 
 pub const MAGIC: [u8; 4] = *b"LOOT";
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 /// The header flag for a file in which names are replaced by their ids.
 pub const NAMES_STRIPPED: u16 = 1;
 const CHECKSUM: Range<usize> = 8..16;
-pub const HEADER_BYTES: usize = CHECKSUM.end + 4 * Section::ALL.len();
+const FORMAT_1_HEADER_BYTES: usize = CHECKSUM.end + 4 * Section::ALL.len();
+/// Format 2 adds the file's length.
+pub const HEADER_BYTES: usize = FORMAT_1_HEADER_BYTES + 4;
 
 /// In the order that they lie in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +63,10 @@ pub struct Layout {
     /// The checksum, made odd so that zeroed memory belongs to no rules.
     pub fingerprint: u64,
     pub names_stripped: bool,
+    pub version: u16,
+    header_bytes: u32,
     ends: [u32; Section::ALL.len()],
+    pub(super) extensions: Places,
 }
 
 impl Layout {
@@ -71,17 +77,20 @@ impl Layout {
             return Err(Error::NotATable);
         }
         let wrong_length = |expected| Error::WrongLength { expected, found: size(bytes.len()) };
-        let too_short = wrong_length(HEADER_BYTES as u32);
-        match read_at::<u16>(bytes, 4).ok_or(too_short)? {
-            VERSION => {}
+        let version = read_at::<u16>(bytes, 4).ok_or(wrong_length(HEADER_BYTES as u32))?;
+        let header_bytes = match version {
             0 => return Err(Error::Malformed { field: "format version" }),
+            1 => FORMAT_1_HEADER_BYTES as u32,
+            VERSION => HEADER_BYTES as u32,
             found => return Err(Error::NewerFormat { found, supported: VERSION }),
-        }
+        };
+        let too_short = wrong_length(header_bytes);
         let mut ends = [0; Section::ALL.len()];
         for (position, end) in ends.iter_mut().enumerate() {
             *end = read_at(bytes, CHECKSUM.end + 4 * position).ok_or(too_short)?;
         }
-        let [first_end, .., length] = ends;
+        let [first_end, .., last_end] = ends;
+        let length: u32 = read_at(bytes, header_bytes as usize - 4).ok_or(too_short)?;
         if length as usize != bytes.len() {
             return Err(wrong_length(length));
         }
@@ -93,16 +102,17 @@ impl Layout {
         if flags & !NAMES_STRIPPED != 0 {
             return Err(Error::Malformed { field: "header flags" });
         }
-        if (first_end as usize) < HEADER_BYTES || !ends.is_sorted() {
+        if first_end < header_bytes || last_end > length || !ends.is_sorted() {
             return Err(Error::Malformed { field: "section offset" });
         }
-        Ok(Self { fingerprint: stored | 1, names_stripped: flags != 0, ends })
+        let extensions = extensions::find(bytes, last_end)?;
+        Ok(Self { fingerprint: stored | 1, names_stripped: flags != 0, version, header_bytes, ends, extensions })
     }
 
     #[inline]
     pub fn range(&self, section: Section) -> Range<usize> {
         let position = section as usize;
-        let start = position.checked_sub(1).map_or(HEADER_BYTES, |before| self.ends[before] as usize);
+        let start = position.checked_sub(1).map_or(self.header_bytes, |before| self.ends[before]) as usize;
         start..self.ends[position] as usize
     }
 }
@@ -126,12 +136,16 @@ impl<'a> View<'a> {
 
     fn text_bytes(self, offset: u32) -> &'a [u8] {
         let rest = self.section(Section::Strings).get(offset as usize..).unwrap_or_default();
-        core::ffi::CStr::from_bytes_until_nul(rest).map_or(&[], |text| text.to_bytes())
+        core::ffi::CStr::from_bytes_until_nul(rest).unwrap_or_default().to_bytes()
     }
 
     /// The text at an offset in the strings, unless it is empty. A NUL follows it in the file.
     pub fn text(self, offset: u32) -> Option<&'a str> {
-        str::from_utf8(self.text_bytes(offset)).ok().filter(|text| !text.is_empty())
+        self.text_or_empty(offset).filter(|text| !text.is_empty())
+    }
+
+    pub fn text_or_empty(self, offset: u32) -> Option<&'a str> {
+        str::from_utf8(self.text_bytes(offset)).ok()
     }
 
     /// The text of a name field, unless names are stripped.

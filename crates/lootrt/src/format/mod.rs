@@ -1,11 +1,14 @@
 //! The binary format, shared with the compiler that writes it. `docs/format.md` gives it byte by byte.
 
 pub mod cases;
+pub mod classes;
 pub mod data;
+pub mod extensions;
 pub mod facts;
 pub mod instruction;
 pub mod layout;
 pub mod records;
+pub mod search;
 mod validate;
 pub mod wire;
 
@@ -23,5 +26,9 @@ pub const MOST_VARIABLES: usize = u16::MAX as usize;
 pub const REGISTERS: usize = 256;
 /// What most tables make do with, and is quicker to clear.
 pub const FEW_REGISTERS: usize = 16;
+/// The words in the numerator or the denominator of a long fraction.
+pub const LONG_WORDS: usize = 96;
+/// How many long fractions a roll can hold at once.
+pub const LONG_DEPTH: usize = 8;
 /// The value of an input that is not set, and the default of a variable that has none.
 pub const UNSET: i64 = i64::MIN;

@@ -5,13 +5,17 @@
 use core::ops::Range;
 
 use super::cases::{Faces, MOST_FACES, Pair, classes};
+use super::classes::{ENUM_INPUT, MOST_SELECTORS, NUMBER_INPUT, STATE, readings};
 use super::data::{Alias, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
+use super::extensions::{ContainerRecord, Extension, MemberRecord, SetRecord, TextRecord};
 use super::facts::Facts;
-use super::instruction::{Encoded, Instruction, MapOperands, take_list};
+use super::instruction::{Encoded, Instruction, LAST_OF_FORMAT_1, MapOperands, take_list};
 use super::records::*;
+use super::search::Dictionary;
 use super::wire::{Field, List};
-use super::{MOST_VARIABLES, Section, UNSET, View};
-use crate::Error;
+use super::{LONG_WORDS, MOST_VARIABLES, Section, UNSET, View};
+use crate::sets::state_words;
+use crate::{Error, StateSet};
 
 fn ensure(holds: bool, field: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Malformed { field }) }
@@ -22,7 +26,7 @@ fn ensure_all<T: Field>(list: List<T>, field: &'static str, mut holds: impl FnMu
 }
 
 /// A test that each id that it is given is above the last.
-fn ascending() -> impl FnMut(u32) -> bool {
+fn ascending<T: Copy + Ord>() -> impl FnMut(T) -> bool {
     let mut last = None;
     move |id| last.replace(id) < Some(id)
 }
@@ -37,7 +41,7 @@ impl View<'_> {
 
         let mut in_order = ascending();
         ensure_all(self.items(), "item", |item| in_order(item.id) && is_text(item.name))?;
-        ensure_all(self.list(Section::Inactive), "inactive item", ascending())?;
+        ensure_all(self.list::<u32>(Section::Inactive), "inactive item", ascending())?;
         let mut in_order = ascending();
         ensure_all(self.list(Section::Labels), "label", |label: LabelRecord| {
             in_order(label.owner) && is_text(label.text)
@@ -58,7 +62,38 @@ impl View<'_> {
         ensure_all(self.tables(), "table", |table| {
             is_name(table.name) && self.facts(table).is_some_and(|facts| self.holds(facts))
         })?;
+        self.validate_extensions(is_text, is_name)?;
         self.validate_code()
+    }
+
+    fn validate_extensions(self, is_text: impl Fn(u32) -> bool, is_name: impl Fn(u32) -> bool) -> Result<(), Error> {
+        let sets = self.extension(Extension::Sets);
+        ensure_all(sets, "set", |set: SetRecord| is_text(set.name))?;
+        ensure(sets.count() <= MOST_VARIABLES && StateSet::all(self).count() == sets.count(), "set")?;
+        ensure_all(self.extension(Extension::Members), "member", |member: MemberRecord| is_text(member.name))?;
+        ensure(StateSet::all(self).all(|set| set.items().all(ascending())), "member")?;
+        let mut in_order = ascending();
+        ensure_all(self.extension(Extension::Containers), "container", |ContainerRecord { item, table }| {
+            in_order(item) && (table as usize) < self.tables().count()
+        })?;
+        ensure_all(self.extension(Extension::TextProperties), "text property", is_name)?;
+        let mut in_order = ascending();
+        ensure_all(self.extension(Extension::Texts), "text", |TextRecord { item, property, text }| {
+            in_order((item, property)) && is_text(text)
+        })
+    }
+
+    fn is_map(self, data: &[u8], at: u32) -> bool {
+        let map = data.get(at as usize..).unwrap_or_default();
+        let found = readings(map, |reading, _| {
+            let variables = match reading.kind {
+                NUMBER_INPUT | ENUM_INPUT => self.variables(Section::Inputs).count(),
+                STATE => self.variables(Section::States).count(),
+                _ => 0,
+            };
+            ensure(usize::from(reading.variable) < variables, "operand")
+        });
+        found.is_ok() && map[0] <= MOST_SELECTORS
     }
 
     fn is_variable(self, record: VariableRecord) -> bool {
@@ -89,11 +124,13 @@ impl View<'_> {
         let range = self.layout.range(Section::Code);
         let data = self.bytes.get(..self.layout.range(Section::Data).end).unwrap_or_default();
         let (inputs, states) = (self.variables(Section::Inputs).count(), self.variables(Section::States).count());
+        let words = state_words(self) as u64;
         let mut at = range.start;
         while at < range.end {
             let mut bounds = Bounds { code: &range, at, hold: true };
             let instruction =
                 Instruction::take(self.bytes, &mut at).ok_or(Error::Malformed { field: "instruction" })?;
+            ensure(self.layout.version > 1 || self.bytes[bounds.at] <= LAST_OF_FORMAT_1, "instruction")?;
             instruction.map(&mut bounds);
             let labels = take_list(self.bytes, &mut at, instruction.list_length())
                 .ok_or(Error::Malformed { field: "list of cases" })?;
@@ -103,10 +140,19 @@ impl View<'_> {
                 | Instruction::ScaledInput { input, .. }
                 | Instruction::VariantInput { input, .. } => usize::from(input) < inputs,
                 Instruction::State { state, .. } | Instruction::SetState { state, .. } => usize::from(state) < states,
-                Instruction::DropByInputs { first, second, .. } => usize::from(first.input.max(second.input)) < inputs,
-                Instruction::Lookup { values, .. } => lookup_values(data, values).is_some(),
+                Instruction::DropByInputs { first, second, .. }
+                | Instruction::DropBetween { least: first, span: second, .. }
+                | Instruction::DropByRatio { wins: first, sides: second, .. } => {
+                    usize::from(first.input.max(second.input)) < inputs
+                }
+                Instruction::Lookup { values, .. }
+                | Instruction::Rank { values, .. }
+                | Instruction::Among { totals: values, .. }
+                | Instruction::DropListed { items: values, .. } => lookup_values(data, values).is_some(),
                 Instruction::LongChance { chance, .. } => long_chance(data, chance).is_some(),
-                Instruction::Choose { alias, .. } => Alias::<BARE>::is_at(data, alias),
+                Instruction::Choose { alias, .. } | Instruction::Branch { alias, .. } => {
+                    Alias::<BARE>::is_at(data, alias)
+                }
                 Instruction::Pick { alias } => Alias::<SLOTS>::is_at(data, alias),
                 Instruction::PickWide { alias } => Alias::<BUNDLES>::is_at(data, alias),
                 Instruction::Picks { alias, times } => times.batched != 0 && Alias::<SLOTS>::is_at(data, alias),
@@ -119,8 +165,25 @@ impl View<'_> {
                 Instruction::Cases { map, .. } => {
                     classes(data, map, |selector, _| (usize::from(selector.input) < inputs).then_some(())).is_some()
                 }
+                Instruction::PushLong { fraction } => {
+                    long_chance(data, fraction).is_some_and(|[top, _]| top.len() <= LONG_WORDS)
+                }
+                Instruction::Find { dictionary, .. }
+                | Instruction::Made { classes: dictionary, .. }
+                | Instruction::PartMade { classes: dictionary, .. } => Dictionary::read(data, dictionary).is_some(),
+                Instruction::Class { map, .. }
+                | Instruction::PickBy { map, .. }
+                | Instruction::PickWideBy { map, .. }
+                | Instruction::PickSettingBy { map, .. } => self.is_map(data, map),
+                Instruction::InSet { set, .. }
+                | Instruction::AddToSet { set, .. }
+                | Instruction::SetSize { set, .. }
+                | Instruction::EmptySet { set } => {
+                    set.first as usize >= states && u64::from(set.first) + u64::from(set.count) <= words
+                }
                 _ => true,
             };
+            let labels = if instruction.lists_items() { &[] } else { labels };
             ensure(bounds.hold && labels.iter().all(|label| bounds.reaches(i32::from_le_bytes(*label))), "jump")?;
             ensure(operands_hold, "operand")?;
         }

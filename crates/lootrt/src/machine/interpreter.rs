@@ -2,13 +2,18 @@
 
 use super::Machine;
 use super::arithmetic::{self, compare_products, divide, modulo, multiply_divide};
+use super::by_class::{self, alias_of};
+use super::long::LongStack;
 use super::registers::{Registers, Steps};
-use super::sample::{Sample, chance, count_by_chance, draw, face};
+use super::sample::{Sample, among, between, by_ratio, chance, count_by_chance, draw, face};
 use crate::Error;
 use crate::dice::Dice;
+use crate::drops::{PART, PART_PROPERTY};
 use crate::format::cases::{Faces, MOST_CASES, class_of};
-use crate::format::data::{self, Alias, BARE, BUNDLES, SLOTS};
+use crate::format::classes::class;
+use crate::format::data::{self, Alias, BARE, BUNDLES, Linear, SLOTS};
 use crate::format::instruction::{dispatch, take_list};
+use crate::format::search::{Dictionary, SEARCH_STEPS, rank};
 use crate::format::{Section, UNSET, View};
 
 impl Machine<'_> {
@@ -28,6 +33,16 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
+    fn or_refuse<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        result.map_or_else(|error| self.refuse(error), Some)
+    }
+
+    #[inline(always)]
+    fn linear(&mut self, Linear { input, scale, offset }: Linear) -> Option<i64> {
+        arithmetic::scale(self.input(input)?, scale, offset)
+    }
+
+    #[inline(always)]
     fn variant_input(&mut self, input: u16, steps: &mut Steps) -> Option<i64> {
         let value = self.input(input)?;
         let (position, variants) = find_variant(self.view, input, value)?;
@@ -35,13 +50,14 @@ impl Machine<'_> {
         position.or_else(|| self.refuse(Error::NotAVariant { value }))
     }
 
-    /// `None` stops the roll with `self.refusal`.
-    #[inline(always)]
+    /// `None` stops the roll with `self.refusal`, unless it is only `self.paused`.
+    #[inline(never)]
     pub(super) fn execute(
         &mut self,
         entry: usize,
         mut steps: Steps,
         mut registers: Registers,
+        mut long: Option<&mut LongStack>,
         dice: &mut impl Dice,
     ) -> Option<()> {
         let (bytes, mut next) = (self.view.bytes, entry);
@@ -55,7 +71,18 @@ impl Machine<'_> {
                     }
                 };
             }
-            steps.charge(1)?;
+            macro_rules! long {
+                ($method:ident($($argument:expr),*)) => {{
+                    let Some(long) = long.as_deref_mut() else {
+                        self.paused = Some((at, Steps(steps.0 + 1)));
+                        return None;
+                    };
+                    let result = long.$method($($argument),*)?;
+                    long.charge(&mut steps)?;
+                    result
+                }};
+            }
+            steps.charge(1).filter(|()| !dice.is_spent())?;
             dice.watch(at, registers.0);
             dispatch! { bytes, next;
                 Fault {} => return None,
@@ -170,9 +197,109 @@ impl Machine<'_> {
                         next = jump(i32::from_le_bytes(*label));
                     }
                 },
-                Attach { property, value } => self.out.attach(property, registers.get(value)?)?,
+                Attach { property, value } => self.out.attach(0, property, registers.get(value)?)?,
                 CountDrops { to } => registers.set(to, self.out.count() as i64)?,
                 Keep { most } => self.out.keep(registers.unsigned::<u64>(most)?.try_into().unwrap_or(usize::MAX)),
+
+                DivideBy { to, a, by } => registers.set(to, registers.get(a)?.checked_div_euclid(by.into())?)?,
+                AtLeast { to, a, least } => registers.set(to, registers.get(a)?.max(least.into()))?,
+                AtMost { to, a, most } => registers.set(to, registers.get(a)?.min(most.into()))?,
+                Rank { to, key, values } => {
+                    steps.charge(SEARCH_STEPS)?;
+                    registers.set(to, rank(bytes, values, registers.get(key)?)? as i64)?;
+                },
+                Find { to, key, dictionary } => {
+                    steps.charge(SEARCH_STEPS)?;
+                    registers.set(to, Dictionary::read(bytes, dictionary)?.find(registers.get(key)? as u32))?;
+                },
+                Branch { alias, cases } => {
+                    let labels = take_list(bytes, &mut next, cases as usize)?;
+                    next = jump(i32::from_le_bytes(*labels.get(Alias::<BARE>::read(bytes, alias)?.started(dice).choose(dice)?)?));
+                },
+                Among { to, first, end, totals } => {
+                    steps.charge(SEARCH_STEPS)?;
+                    registers.set(to, among(bytes, totals, registers.unsigned(first)?, registers.unsigned(end)?, dice)? as i64)?;
+                },
+                DropListed { index, items } => self.out.push(data::lookup(bytes, items, registers.unsigned(index)?)? as u32, 1),
+
+                Class { to, map } => registers.set(to, self.or_refuse(class(bytes.get(map as usize..)?, self.inputs, self.state))?.into())?,
+                PickBy { map, items } => {
+                    let alias = self.or_refuse(alias_of(bytes, map, self.inputs, self.state))?;
+                    let stack = by_class::slot(alias, take_list(bytes, &mut next, items.into())?, dice)?;
+                    self.out.push(stack.item, stack.count);
+                },
+                PickWideBy { map, items } => {
+                    let alias = self.or_refuse(alias_of(bytes, map, self.inputs, self.state))?;
+                    let items = take_list(bytes, &mut next, items.into())?;
+                    self.out.fill(|room| by_class::bundle(alias, items, dice, room, 0))?;
+                },
+                PickSettingBy { map, items } => {
+                    let alias = self.or_refuse(alias_of(bytes, map, self.inputs, self.state))?;
+                    let (stack, setting) = by_class::setting(alias, take_list(bytes, &mut next, items.into())?, dice)?;
+                    setting.apply(self.state);
+                    self.out.push(stack.item, stack.count);
+                },
+                DropBetween { item, least, span } => {
+                    let stack = between(item, (self.linear(least)?, self.linear(span)?), dice);
+                    self.out.push(stack.item, stack.count);
+                },
+                DropByRatio { slot, wins, sides } => {
+                    let stack = by_ratio(slot, (self.linear(wins)?, self.linear(sides)?), dice);
+                    self.out.push(stack.item, stack.count);
+                },
+
+                InSet { to, set, member } => {
+                    let is_held = self.member(set, registers.get(member)?)?.is_some_and(|(word, bit)| *word & bit != 0);
+                    registers.set(to, is_held.into())?;
+                },
+                AddToSet { set, member } => {
+                    if let Some((word, bit)) = self.member(set, registers.get(member)?)? {
+                        *word |= bit;
+                    }
+                },
+                SetSize { to, set } => {
+                    steps.charge(set.count)?;
+                    registers.set(to, self.set(set)?.iter().map(|word| i64::from(word.count_ones())).sum())?;
+                },
+                EmptySet { set } => {
+                    steps.charge(set.count)?;
+                    self.set(set)?.fill(0);
+                },
+                Made { to, class, from, until, classes } => {
+                    let (class, from, until) = (registers.get(class)?, registers.unsigned(from)?, registers.unsigned(until)?);
+                    registers.set(to, self.made(class, from, until, classes, &mut steps)?.into())?;
+                },
+                PartMade { to, class, from, classes } => {
+                    registers.set(to, self.part_made(registers.get(class)?, registers.unsigned(from)?, classes, &mut steps)?.into())?;
+                },
+                CountEntries { to } => registers.set(to, self.out.filled().properties as i64)?,
+                AddPart { item, count } => self.out.attach(PART, registers.get(item)? as u32, registers.get(count)?)?,
+                AttachToPart { property, value } => self.out.attach(PART_PROPERTY, property, registers.get(value)?)?,
+                PreviousPart { cursor, item, target } => match self.previous_part(registers.unsigned(cursor)?, &mut steps)? {
+                    Some((entry, id)) => registers.set(cursor, entry as i64).and(registers.set(item, id.into()))?,
+                    None => next = jump(target),
+                },
+                PartProperty { to, part, property, otherwise } => {
+                    let rolled = self.part_property(registers.unsigned(part)?, property, &mut steps)?;
+                    registers.set(to, rolled.or(registers.get(otherwise))?)?;
+                },
+
+                Push { top, bottom } => {
+                    let (top, bottom) = (registers.get(top)?, registers.unsigned::<u64>(bottom)?);
+                    long!(push(top < 0, [top.unsigned_abs()], [bottom]));
+                },
+                PushLong { fraction } => {
+                    let words = data::long_chance(bytes, fraction)?;
+                    let [top, bottom] = words.map(|words| words.iter().rev().map(|word| u64::from_le_bytes(*word)));
+                    long!(push(false, top, bottom));
+                },
+                Combine { operator } => long!(combine(operator)),
+                Raise { exponent } => long!(raise(registers.unsigned(exponent)?)),
+                PopSign { to } => registers.set(to, long!(pop_sign()))?,
+                PopFloor { to } => registers.set(to, long!(pop_floor()))?,
+                PopRounded { to } => registers.set(to, long!(pop_rounded(dice)))?,
+                PopChance { target } => jump_if!(!long!(pop_chance(dice)), target),
+                PopWeight { target } => jump_if!(!long!(pop_weight(dice)), target),
             }
         }
     }

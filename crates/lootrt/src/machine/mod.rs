@@ -1,8 +1,11 @@
 //! Runs a table's code.
 
 mod arithmetic;
+mod by_class;
 mod interpreter;
+mod long;
 mod output;
+mod recall;
 mod registers;
 mod sample;
 mod shortcut;
@@ -11,6 +14,7 @@ pub(crate) mod straight;
 pub(crate) use output::Output;
 pub(crate) use shortcut::Shortcut;
 
+use self::long::LongStack;
 use self::registers::{Registers, Steps};
 use crate::catalogue::is_shown;
 use crate::dice::{Dice, Fair};
@@ -38,7 +42,7 @@ impl Start {
         bytes: &[u8],
         Facts { entry, steps_log2, many_registers, drops_inactive, uses_state, .. }: Facts,
     ) -> Self {
-        let is_straight = !drops_inactive && !uses_state && straight::is_at(bytes, entry);
+        let is_straight = !drops_inactive && straight::is_at(bytes, entry, uses_state);
         Self { entry, steps_log2, many_registers, drops_inactive, is_straight }
     }
 }
@@ -77,6 +81,8 @@ pub(crate) struct Machine<'a> {
     out: Output<'a>,
     /// Why the roll stopped, if it did not finish.
     refusal: Error,
+    /// Where it stopped for want of a stack of long fractions, and the steps that it had left.
+    paused: Option<(usize, Steps)>,
 }
 
 impl<'a> Machine<'a> {
@@ -88,7 +94,7 @@ impl<'a> Machine<'a> {
         switched_off: &'a [u32],
         out: Output<'a>,
     ) -> Self {
-        Self { view, inputs, state, switched_off, out, refusal: Error::Fault }
+        Self { view, inputs, state, switched_off, out, refusal: Error::Fault, paused: None }
     }
 
     /// Not generic, so that every caller shares one interpreter.
@@ -108,13 +114,21 @@ impl<'a> Machine<'a> {
             few = [0; FEW_REGISTERS];
             &mut few
         };
-        let ended =
-            self.execute(start.entry as usize, Steps(1 << start.steps_log2), Registers(registers), dice).is_some();
+        let steps = Steps(1 << start.steps_log2);
+        let ended = self.execute(start.entry as usize, steps, Registers(registers), None, dice).is_some()
+            || self.paused.take().is_some_and(|(at, steps)| self.resume(at, steps, Registers(registers), dice));
         let finished = ended && self.out.fits();
         if finished && (start.drops_inactive || !self.switched_off.is_empty()) {
             self.filter();
         }
         finished
+    }
+
+    /// Out of line, so that only a roll with long fractions takes the memory for them.
+    #[cold]
+    #[inline(never)]
+    fn resume(&mut self, at: usize, steps: Steps, registers: Registers, dice: &mut impl Dice) -> bool {
+        self.execute(at, steps, registers, Some(&mut { LongStack::EMPTY }), dice).is_some()
     }
 
     #[inline(never)]

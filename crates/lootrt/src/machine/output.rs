@@ -1,6 +1,6 @@
 //! The caller's buffer while a roll fills it.
 
-use crate::drops::Filled;
+use crate::drops::{Filled, PART};
 use crate::{RolledProperty, Stack};
 
 /// Under a `limit` the lengths may run past the buffer for a while. What lies there is about to
@@ -24,6 +24,17 @@ impl<'a> Output<'a> {
         self.filled.stacks
     }
 
+    #[inline(always)]
+    pub(crate) fn stacks(&self) -> &[Stack] {
+        self.stacks
+    }
+
+    /// The properties and parts so far, if all are stored.
+    #[inline(always)]
+    pub(crate) fn entries(&self) -> Option<&[RolledProperty]> {
+        self.properties.get(..self.filled.properties)
+    }
+
     /// Always writes, and only then counts the drop if there is one: no branch depends on luck.
     #[inline(always)]
     pub(crate) fn push(&mut self, item: u32, count: u32) {
@@ -40,11 +51,12 @@ impl<'a> Output<'a> {
         Some(())
     }
 
+    /// Gives the last drop an entry of that kind.
     #[inline]
-    pub(crate) fn attach(&mut self, id: u32, value: i64) -> Option<()> {
+    pub(crate) fn attach(&mut self, kind: u32, id: u32, value: i64) -> Option<()> {
         let drop = self.filled.stacks.checked_sub(1).filter(|&drop| drop >= self.kept.stacks)?;
         if let Some(property) = self.properties.get_mut(self.filled.properties) {
-            *property = RolledProperty { drop: drop as u32, id, value };
+            *property = RolledProperty { drop: drop as u32 | kind, id, value };
         }
         self.filled.properties += 1;
         Some(())
@@ -55,7 +67,7 @@ impl<'a> Output<'a> {
         let stacks = self.filled.stacks.min(most).max(self.kept.stacks);
         if stacks < self.filled.stacks {
             let stored = self.properties.get(..self.filled.properties).unwrap_or(self.properties);
-            let properties = stored.partition_point(|property| (property.drop as usize) < stacks);
+            let properties = stored.partition_point(|property| property.position() < stacks);
             self.filled = Filled { stacks, properties };
         }
     }
@@ -70,19 +82,24 @@ impl<'a> Output<'a> {
         self.filled
     }
 
-    /// Removes this roll's drops of the items that are not wanted, with their properties.
+    /// Removes this roll's drops and parts of the items that are not wanted, with their properties.
     #[inline]
     pub(crate) fn retain(&mut self, wanted: impl Fn(u32) -> bool) {
         let (mut to, mut next_property) = (self.kept, self.kept.properties);
         for position in self.kept.stacks..self.filled.stacks.min(self.stacks.len()) {
             let stack = self.stacks[position];
             let is_wanted = wanted(stack.item);
+            let mut part_is_wanted = true;
             while next_property < self.filled.properties
                 && let Some(&property) = self.properties.get(next_property)
-                && property.drop as usize == position
+                && property.position() == position
             {
-                self.properties[to.properties] = RolledProperty { drop: to.stacks as u32, ..property };
-                to.properties += usize::from(is_wanted);
+                self.properties[to.properties] =
+                    RolledProperty { drop: to.stacks as u32 | property.kind(), ..property };
+                if property.kind() == PART {
+                    part_is_wanted = wanted(property.id);
+                }
+                to.properties += usize::from(is_wanted && (part_is_wanted || property.is_own()));
                 next_property += 1;
             }
             self.stacks[to.stacks] = stack;

@@ -5,8 +5,9 @@ use core::hint::select_unpredictable;
 use crate::Stack;
 use crate::dice::{Batch, Dice};
 use crate::format::cases::{Faces, MOST_FACES, both};
-use crate::format::data::{Alias, BUNDLES, Bundle, Linear, Packed, SLOTS, Slot, Times, WIDE};
+use crate::format::data::{Alias, BUNDLES, Bundle, Linear, Packed, SLOTS, Slot, Times, WIDE, lookup};
 use crate::format::instruction::each::DropByInputs;
+use crate::format::search::rank;
 use crate::format::wire::Field;
 
 #[inline(always)]
@@ -29,18 +30,39 @@ pub(crate) fn count_by_chance(dice: &mut impl Batch, least: u16, span: u16, wins
     select_unpredictable(passed, u32::from(least) + dice.die(span.into()) as u32, 0)
 }
 
-/// For inputs that fit in 32 bits, which spares most checks for overflow. One that is not set does not.
+/// Two linears of inputs that fit in 32 bits, which spares the checks for overflow. One that is not set does not.
+#[inline(always)]
+pub(crate) fn narrow(inputs: &[i64], first: Linear, second: Linear) -> Option<(i64, i64)> {
+    let (a, b) = both(inputs, first.input, second.input)?;
+    let (narrow_a, narrow_b) = (i64::from(a as i32), i64::from(b as i32));
+    let linear = |value: i64, linear: Linear| value * i64::from(linear.scale) + i64::from(linear.offset);
+    ((a ^ narrow_a) | (b ^ narrow_b) == 0).then(|| (linear(narrow_a, first), linear(narrow_b, second)))
+}
+
 #[inline(always)]
 pub(crate) fn by_inputs(drop: DropByInputs, inputs: &[i64], dice: &mut impl Batch) -> Option<Stack> {
     let DropByInputs { slot: Slot { item, least, span }, first, second, sides } = drop;
-    let (a, b) = both(inputs, first.input, second.input)?;
-    let (narrow_a, narrow_b) = (i64::from(a as i32), i64::from(b as i32));
-    if (a ^ narrow_a) | (b ^ narrow_b) != 0 {
-        return None;
-    }
-    let factor = |value: i64, linear: Linear| value * i64::from(linear.scale) + i64::from(linear.offset);
-    let wins = factor(narrow_a, first).checked_mul(factor(narrow_b, second))?.max(0) as u64;
+    let (first, second) = narrow(inputs, first, second)?;
+    let wins = first.checked_mul(second)?.max(0) as u64;
     Some(Stack { item, count: count_by_chance(dice, least, span, wins, sides) })
+}
+
+#[inline(always)]
+pub(crate) fn between(item: u32, (least, span): (i64, i64), dice: &mut impl Batch) -> Stack {
+    Stack { item, count: (least as u32).wrapping_add(draw(dice, span as u64) as u32) }
+}
+
+#[inline(always)]
+pub(crate) fn by_ratio(slot: Slot, (wins, sides): (i64, i64), dice: &mut impl Batch) -> Stack {
+    Stack { item: slot.item, count: count_by_chance(dice, slot.least, slot.span, wins.max(0) as u64, sides as u32) }
+}
+
+/// One of the rows `first..end`. The lookup at `totals` has the weight before each row, and that of all.
+#[inline(always)]
+pub(crate) fn among(bytes: &[u8], totals: u32, first: usize, end: usize, dice: &mut impl Batch) -> Option<usize> {
+    let (before, through) = (lookup(bytes, totals, first)?, lookup(bytes, totals, end)?);
+    let drawn = draw(dice, through.wrapping_sub(before) as u64);
+    rank(bytes, totals, before.wrapping_add_unsigned(drawn))?.checked_sub(1)
 }
 
 #[inline(always)]
@@ -85,7 +107,7 @@ impl Picked<'_> {
 }
 
 #[inline(always)]
-fn outcome<T: Field>(column: &[u8]) -> Option<T> {
+pub(crate) fn outcome<T: Field>(column: &[u8]) -> Option<T> {
     T::read(column.get(Packed::SIZE..)?)
 }
 

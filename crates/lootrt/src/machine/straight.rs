@@ -1,35 +1,57 @@
 //! Runs code that only draws and drops. With no registers to clear and no steps to count, it is
 //! quicker than the interpreter, and it rolls the same dice.
 
-use super::sample::{Sample, by_inputs, count_by_chance, draw, face, put};
+use super::by_class::{self, alias_of};
+use super::sample::{Sample, between, by_inputs, by_ratio, count_by_chance, draw, face, narrow, put};
 use crate::dice::Fair;
 use crate::format::UNSET;
 use crate::format::cases::{Faces, class_of};
+use crate::format::classes::class;
 use crate::format::data::{Alias, BUNDLES, SLOTS};
 use crate::format::instruction::{Instruction, MOST_STRAIGHT, dispatch, take_list};
 use crate::{Rng, Stack};
 
 /// Whether the code at `entry` is straight, or begins by choosing some that should be.
-pub(crate) fn is_at(bytes: &[u8], entry: u32) -> bool {
+pub(crate) fn is_at(bytes: &[u8], entry: u32, uses_state: bool) -> bool {
     let mut next = entry as usize;
-    let mut code = core::iter::from_fn(|| Instruction::take(bytes, &mut next)).take(MOST_STRAIGHT);
-    let last = code.find(|instruction| !instruction.is_straight());
-    matches!(last, Some(Instruction::End {} | Instruction::Cases { .. } | Instruction::Faces { .. }))
+    let code = core::iter::from_fn(|| {
+        let instruction = Instruction::take(bytes, &mut next)?;
+        take_list(bytes, &mut next, instruction.list_length()).map(|_| instruction)
+    });
+    match code.take(MOST_STRAIGHT).find(|instruction| !instruction.is_straight()) {
+        Some(Instruction::End {}) => true,
+        Some(Instruction::Cases { .. } | Instruction::Faces { .. }) => !uses_state,
+        _ => false,
+    }
 }
 
 /// Tells how many drops it put in `room`, or leaves `rng` as it was for the interpreter, which
 /// knows what to refuse. The compiler puts whatever may be refused before the first drop.
 #[inline(never)]
-pub(crate) fn roll(bytes: &[u8], entry: u32, inputs: &[i64], rng: &mut Rng, room: &mut [Stack]) -> Option<usize> {
+pub(crate) fn roll(
+    bytes: &[u8],
+    entry: u32,
+    inputs: &[i64],
+    state: &mut [i64],
+    rng: &mut Rng,
+    room: &mut [Stack],
+) -> Option<usize> {
     let mut words = rng.clone();
-    let count =
-        run(bytes, entry as usize, inputs, &mut Fair::new(&mut words), room).filter(|&count| count <= room.len())?;
+    let count = run(bytes, entry as usize, inputs, state, &mut Fair::new(&mut words), room)
+        .filter(|&count| count <= room.len())?;
     *rng = words;
     Some(count)
 }
 
 #[inline(always)]
-fn run(bytes: &[u8], mut next: usize, inputs: &[i64], dice: &mut Fair<Rng>, room: &mut [Stack]) -> Option<usize> {
+fn run(
+    bytes: &[u8],
+    mut next: usize,
+    inputs: &[i64],
+    state: &mut [i64],
+    dice: &mut Fair<Rng>,
+    room: &mut [Stack],
+) -> Option<usize> {
     let mut count = 0;
     for _ in 0..MOST_STRAIGHT {
         let at = next;
@@ -55,6 +77,23 @@ fn run(bytes: &[u8], mut next: usize, inputs: &[i64], dice: &mut Fair<Rng>, room
             PickWide { alias } => count = Alias::<BUNDLES>::read(bytes, alias)?.once(dice, room, count)?,
             Picks { alias, times } => count = Alias::<SLOTS>::read(bytes, alias)?.repeatedly(times, dice, room, count)?,
             PicksWide { alias, times } => count = Alias::<BUNDLES>::read(bytes, alias)?.repeatedly(times, dice, room, count)?,
+            Class { map, .. } => _ = class(bytes.get(map as usize..)?, inputs, state).ok()?,
+            PickBy { map, items } => {
+                let items = take_list(bytes, &mut next, items.into())?;
+                count = put(by_class::slot(alias_of(bytes, map, inputs, state).ok()?, items, dice)?, room, count);
+            },
+            PickWideBy { map, items } => {
+                let items = take_list(bytes, &mut next, items.into())?;
+                count = by_class::bundle(alias_of(bytes, map, inputs, state).ok()?, items, dice, room, count)?;
+            },
+            PickSettingBy { map, items } => {
+                let items = take_list(bytes, &mut next, items.into())?;
+                let (stack, setting) = by_class::setting(alias_of(bytes, map, inputs, state).ok()?, items, dice)?;
+                setting.apply(state);
+                count = put(stack, room, count);
+            },
+            DropBetween { item, least, span } => count = put(between(item, narrow(inputs, least, span)?, dice), room, count),
+            DropByRatio { slot, wins, sides } => count = put(by_ratio(slot, narrow(inputs, wins, sides)?, dice), room, count),
         }
     }
     None

@@ -1,0 +1,63 @@
+//! Sorted data that instructions search, in the same few steps whatever the key.
+
+use core::hint::select_unpredictable;
+
+use super::data::lookup_values;
+use super::wire::{Field, records, take};
+
+/// The steps that one search is charged.
+pub const SEARCH_STEPS: u32 = 4;
+
+records! {
+    /// An entry of a dictionary, which is sorted by key.
+    Entry {
+        key: u32,
+        value: u32,
+    }
+}
+
+/// How many of the first entries pass, when all that pass come first.
+#[inline(always)]
+fn passing<T>(entries: &[T], passes: impl Fn(&T) -> bool) -> usize {
+    let (mut base, mut size) = (0, entries.len());
+    while size > 1 {
+        let middle = base + size / 2;
+        base = select_unpredictable(entries.get(middle).is_some_and(&passes), middle, base);
+        size -= size / 2;
+    }
+    base + usize::from(entries.get(base).is_some_and(passes))
+}
+
+/// How many values of the ascending lookup at `at` are at most `key`.
+#[inline]
+pub fn rank(bytes: &[u8], at: u32, key: i64) -> Option<usize> {
+    let (width, values) = lookup_values(bytes, at)?;
+    Some(match width {
+        1 => passing(values, |&value| i64::from(value as i8) <= key),
+        2 => passing(values.as_chunks().0, |&value| i64::from(i16::from_le_bytes(value)) <= key),
+        4 => passing(values.as_chunks().0, |&value| i64::from(i32::from_le_bytes(value)) <= key),
+        8 => passing(values.as_chunks().0, |&value| i64::from_le_bytes(value) <= key),
+        _ => return None,
+    })
+}
+
+/// A count, then that many [`Entry`]s.
+#[derive(Clone, Copy)]
+pub struct Dictionary<'a>(&'a [[u8; Entry::SIZE]]);
+
+impl<'a> Dictionary<'a> {
+    #[inline]
+    pub fn read(bytes: &'a [u8], at: u32) -> Option<Self> {
+        let mut rest = bytes.get(at as usize..)?;
+        let count: u32 = take(&mut rest)?;
+        rest.as_chunks().0.get(..count as usize).map(Self)
+    }
+
+    /// The key's value. A key that has none gives `-1 - key`, which no other key gives.
+    #[inline]
+    pub fn find(self, key: u32) -> i64 {
+        let before = passing(self.0, |entry| Entry::read(entry).is_some_and(|entry| entry.key < key));
+        let found = self.0.get(before).and_then(|entry| Entry::read(entry)).filter(|entry| entry.key == key);
+        found.map_or(!i64::from(key), |entry| entry.value.into())
+    }
+}
