@@ -170,6 +170,23 @@ fn a_once_only_reward_has_no_rate_but_a_first_wait() {
 }
 
 #[test]
+fn a_first_wait_is_told_however_late_it_starts() {
+    // The 150th success at one in two: 300 rolls on average, and 99% are there by roll 342.
+    let rules = "item a\nstate n: 0..150 = 0\ntable t { 50%: if n < 150 { set n = n + 1; a if n == 150 } }";
+    let scratch = Scratch::rules(rules);
+    scratch.lootc("odds rules.loot --long-run").succeeds().prints("The first a: 300 rolls on average").prints(" 342 ");
+    let steps = scratch.lootc("odds rules.loot --long-run --json").json()["tables"][0]["items"][0]["steps"].take();
+    assert_eq!((steps.as_array().unwrap().len(), &steps[148]["by_then"]), (342, &json!("0")));
+}
+
+#[test]
+fn the_steps_of_a_rare_drop_go_on_in_round_numbers() {
+    // 99% takes 4,605,168 rolls.
+    let steps = long_run("1/1000000: a")["steps"].take();
+    assert_eq!(steps.as_array().unwrap().last().unwrap()["roll"], 4_700_000);
+}
+
+#[test]
 fn a_counter_that_no_drop_reads_is_not_followed() {
     let scratch = Scratch::rules(
         "item a\nstate kills: 0..1000000000 = 0\ntable t { 25%: a; set kills = min(kills + 1, 1000000000) }",

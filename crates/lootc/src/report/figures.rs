@@ -92,11 +92,11 @@ pub(super) fn remembered(long_run: &Summary, wait: &Wait) -> data::Wait {
         ("Longest wait", wait.mean.as_ref().map(|_| wait.worst.map_or_else(|| "no guarantee".into(), rolls))),
         ("Chance of ever having it", wait.mean.is_none().then(|| show::percent(&wait.ever))),
     ];
-    let step = wait.tries.len().div_ceil(LONGEST_CURVE).max(1);
-    let tries =
-        (1usize..).zip(&wait.tries).filter(|(count, _)| count.is_multiple_of(step) || *count == wait.tries.len());
+    let all = wait.tries(LONGEST_CURVE as u64);
+    let step = all.len().div_ceil(LONGEST_CURVE).max(1);
+    let tries = (1usize..).zip(&all).filter(|(count, _)| count.is_multiple_of(step) || *count == all.len());
     data::Wait {
         facts: facts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect(),
-        curve: tries.map(|(count, (_, by_then))| (amount(&whole(count)), chance(by_then))).collect(),
+        curve: tries.map(|(_, step)| (amount(&whole(step.roll)), chance(&step.by_then))).collect(),
     }
 }

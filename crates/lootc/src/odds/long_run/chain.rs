@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::solve::Matrix;
 use super::{LongRun, NoLongRun};
 use crate::model::{Model, StateId, TableId, Variable};
 use crate::odds::budget::{OverBudget, STEPS};
+use crate::odds::chain::Matrix;
 use crate::odds::fold::{Chance, Tally};
 use crate::odds::inquiry::{Inquiry, Reading};
 use crate::odds::memory::Memory;

@@ -1,15 +1,17 @@
 //! Endless rolls of one table, each starting from the state that the last one left.
 
 mod chain;
-mod solve;
 mod wait;
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use chain::Chain;
-pub use wait::Wait;
+use rustc_hash::FxHashMap;
 
-use super::budget::{Budget, STEPS};
+use chain::Chain;
+pub use wait::{Try, Wait};
+
+use super::chain::{Row, Stationary, WORK};
 use super::distribution::Extent;
 use super::{Case, Figure, Kind, Mistake, Selection, Split, Summaries, Summary};
 use crate::model::{Model, TableId, Variable};
@@ -26,9 +28,9 @@ pub enum NoLongRun {
 
 pub struct LongRun {
     chain: Chain,
-    /// The share of all rolls that start from each state, if it could be solved for.
-    shares: Option<Vec<Figure>>,
-    budget: Budget,
+    stationary: Stationary,
+    /// Many kinds of drop often have one wait.
+    waits: RefCell<FxHashMap<Vec<Row>, Wait>>,
 }
 
 impl LongRun {
@@ -44,10 +46,8 @@ impl LongRun {
         split: Split,
     ) -> Result<Self, NoLongRun> {
         let chain = Chain::explore(model, table, case, selection, split)?;
-        let solving = Budget::new(STEPS / 2);
-        let shares = solve::shares(&chain.matrix(), &solving);
-        let budget = Budget::new(STEPS);
-        Ok(Self { chain: Chain { steps: chain.steps + solving.used(), ..chain }, shares, budget })
+        let stationary = Stationary::new(chain.matrix(), chain.states.iter().map(|state| &state.odds), 2 * WORK);
+        Ok(Self { chain, stationary, waits: RefCell::default() })
     }
 
     /// How many states it reaches.
@@ -61,7 +61,7 @@ impl LongRun {
     }
 
     pub(super) fn steps(&self) -> u64 {
-        self.chain.steps + self.budget.used()
+        self.chain.steps
     }
 
     /// For each kind of drop that can ever come: the share of rolls that have it, its mean, and the
@@ -77,19 +77,22 @@ impl LongRun {
         let extents: Vec<_> =
             each.iter().map(|odds| Extent { least: odds.least.clone(), most: odds.most.clone() }).collect();
         let Extent { least, most } = Extent::either(extents.iter().map(|extent| (true, extent)));
-        let chance = self.average(each.iter().map(|odds| odds.chance.clone()).collect());
-        Summary { chance, mean: self.average(each.iter().map(|odds| odds.mean.clone()).collect()), least, most }
+        let chance = self.stationary.average(|state| &each[state].chance);
+        Summary { chance, mean: self.stationary.average(|state| &each[state].mean), least, most }
     }
 
     pub fn wait(&self, kind: &Kind) -> Wait {
-        Wait::new(&self.chain, kind, &self.summary(kind).chance)
-    }
-
-    fn average(&self, values: Vec<Figure>) -> Figure {
-        match &self.shares {
-            _ if values.iter().all(|value| *value == values[0]) => values[0].clone(),
-            Some(shares) => Figure::average(shares.iter().zip(&values)),
-            None => solve::average_bounds(&self.chain.matrix(), values, &self.budget),
-        }
+        let rows = self.chain.states.iter().map(|state| {
+            let misses = state.moves.iter().map(|step| match step.drops.get(kind) {
+                Some(hit) => (step.to, &step.chance * &hit.0.complement()),
+                None => (step.to, step.chance.clone()),
+            });
+            let done = state.odds.get(kind).map_or(Figure::ZERO, |odds| odds.chance.clone());
+            Row { moves: misses.filter(|(_, chance)| !chance.is_zero()).collect(), done }
+        });
+        let mut waits = self.waits.borrow_mut();
+        let work = WORK / (1 + waits.len() as u64);
+        let new = |rows: &Vec<Row>| Wait::new(rows.clone(), &self.summary(kind).chance, work);
+        waits.entry(rows.collect()).or_insert_with_key(new).clone()
     }
 }

@@ -1,15 +1,15 @@
 //! How long a player waits for a drop.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::chain::Chain;
-use super::solve::{Matrix, edges, finishing_order, visits, within};
-use crate::number::ratio;
-use crate::odds::budget::{Budget, STEPS};
-use crate::odds::{Figure, Kind};
+use crate::number::Number;
+use crate::odds::Figure;
+use crate::odds::chain::{Absorbing, Interval, Meter, Row, Walk};
 
-/// The most tries that are listed where the wait has an end, and where it has none.
-const LISTED: [u64; 2] = [2_000, 100];
+/// For the floating-point part of one list of tries.
+const WALKING: u64 = 30_000_000;
+/// For each try that is listed in fractions.
+const EXACT_TRY: u64 = 400;
 
 /// Waits are in rolls, and count the one that has the drop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,92 +23,72 @@ pub struct Wait {
     /// For the first one, from the start. None if it may never come, or is past the budget.
     pub first_mean: Option<Figure>,
     pub first_worst: Option<u64>,
-    /// For each try from the start: its chance if all before it failed, and the chance by then.
-    pub tries: Vec<(Figure, Figure)>,
+    first: Arc<Absorbing>,
+}
+
+/// A roll on the way to the first drop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Try {
+    pub roll: u64,
+    /// If all before it failed.
+    pub chance: Figure,
+    pub by_then: Figure,
 }
 
 impl Wait {
-    pub(super) fn new(chain: &Chain, kind: &Kind, rate: &Figure) -> Self {
-        let budget = Budget::new(STEPS / 2);
-        let misses: Matrix = (chain.states.iter())
-            .map(|state| {
-                let moves = state.moves.iter().map(|step| match step.drops.get(kind) {
-                    Some(hit) => (step.to, &step.chance * &hit.0.complement()),
-                    None => (step.to, step.chance.clone()),
-                });
-                moves.filter(|(_, chance)| !chance.is_zero()).collect()
-            })
-            .collect();
-        let hits: Vec<_> = chain
-            .states
-            .iter()
-            .map(|state| state.odds.get(kind).map_or(Figure::ZERO, |odds| odds.chance.clone()))
-            .collect();
-        let longest = longest_waits(&misses);
-        let (ever, first_mean) = first_wait(&misses, &hits, &budget);
-        Self {
-            mean: Figure::ONE.divide(rate),
-            worst: longest.iter().try_fold(0, |worst, wait| Some(worst.max((*wait)?))),
-            ever,
-            first_mean,
-            first_worst: longest[0],
-            tries: tries(&misses, &hits, longest[0]),
-        }
+    /// `rows` end at the drop, and `rate` is the share of all rolls that have it.
+    pub(super) fn new(rows: Vec<Row>, rate: &Figure, work: u64) -> Self {
+        let worst = Absorbing::longest(&rows);
+        let first = Arc::new(Absorbing::new(rows));
+        let solved = first.solve(work);
+        let (first_mean, first_worst) = (solved.mean.finite().cloned(), first.worst().whole());
+        Self { mean: Figure::ONE.divide(rate), worst, ever: solved.ever, first_mean, first_worst, first }
     }
-}
 
-/// From each state. None where misses can go round for ever.
-fn longest_waits(misses: &Matrix) -> Vec<Option<u64>> {
-    let [forward, _] = edges(misses);
-    let mut longest = vec![None; misses.len()];
-    for state in finishing_order(&forward, 0..misses.len(), &mut vec![false; misses.len()]) {
-        longest[state] = forward[state].iter().try_fold(1, |wait: u64, to| Some(wait.max(1 + longest[*to]?)));
+    /// The chance on the first roll.
+    pub fn first_chance(&self) -> &Figure {
+        self.first.first_chance()
     }
-    longest
-}
 
-/// The chance that it ever comes, and the mean wait if that is certain.
-fn first_wait(misses: &Matrix, hits: &[Figure], budget: &Budget) -> (Figure, Option<Figure>) {
-    let [forward, backward] = edges(misses);
-    let mut hopeful = vec![false; misses.len()];
-    finishing_order(&backward, (0..hits.len()).filter(|state| !hits[*state].is_zero()), &mut hopeful);
-    let mut states = finishing_order(&forward, [0], &mut vec![false; misses.len()]);
-    let certain = states.iter().all(|state| hopeful[*state]);
-    if !hopeful[0] {
-        return (Figure::ZERO, None);
+    /// Whether the chance is the same on every roll until the first drop.
+    pub fn is_steady(&self) -> bool {
+        self.first.states() == 1 && !self.first.can_stick()
     }
-    states.retain(|state| hopeful[*state]);
-    states.sort_unstable();
-    match visits(within(misses, &states, |_| true), budget) {
-        visits if certain => (Figure::ONE, visits.map(|visits| visits.into_iter().sum())),
-        Some(visits) => {
-            (states.iter().zip(visits).map(|(state, visits)| &visits * &hits[*state]).sum::<Figure>().as_chance(), None)
-        }
-        None => (Figure::any_chance(), None),
-    }
-}
 
-fn tries(misses: &Matrix, hits: &[Figure], worst: Option<u64>) -> Vec<(Figure, Figure)> {
-    let budget = Budget::new(STEPS / 4);
-    let (mut waiting, mut left, mut tries) = (BTreeMap::from([(0, Figure::ONE)]), Figure::ONE, Vec::new());
-    let nearly_done = |left: &Figure| worst.is_none() && *left.high() <= ratio(1, 100);
-    for _ in 0..worst.map_or(LISTED[1], |worst| worst.min(LISTED[0])) {
-        if nearly_done(&left) || budget.afford(waiting.keys().map(|state| misses[*state].len() as u128).sum()).is_none()
-        {
-            break;
-        }
-        let shares: Vec<_> = waiting.values().map(|mass| mass.share_of(&left)).collect();
-        let chance = Figure::average(shares.iter().zip(waiting.keys().map(|state| &hits[*state])));
-        let mut next = BTreeMap::new();
-        for (state, mass) in &waiting {
-            for (to, miss) in &misses[*state] {
-                let entry = next.entry(*to).or_insert(Figure::ZERO);
-                *entry = budget.keep(&*entry + &(mass * miss));
+    /// To the last roll that can bring the first drop or, if there is none, until 99% of those who ever
+    /// get it have it. Past `listed` rolls, only round numbers are given.
+    pub fn tries(&self, listed: u64) -> Vec<Try> {
+        let last = self.first.last_finish().whole();
+        let nearly_all = Interval::from(&self.ever).low * 0.99;
+        let (exact_work, work) = (Meter::new(EXACT_TRY * listed), Meter::new(WALKING));
+        let mut exact = self.first.exact_curve(&exact_work).take(listed as usize);
+        let (mut walk, mut walked, mut before) = (Walk::new(&self.first), 0, Number::ZERO);
+        let (mut tries, mut roll) = (Vec::new(), 0u64);
+        while !self.ever.is_zero() && Some(roll) != last && roll < 1 << 62 {
+            let stride = if roll < listed { 1 } else { 10u64.pow(roll.ilog10().saturating_sub(1)) };
+            roll = (roll + stride - roll % stride).min(last.unwrap_or(u64::MAX));
+            let (chance, by_then) = match exact.next() {
+                Some(done) => {
+                    let before = std::mem::replace(&mut before, done.clone());
+                    (((&done - &before) / (Number::ONE - before)).into(), Figure::from(done))
+                }
+                None if Some(roll) == self.first_worst => (Figure::ONE, Figure::ONE),
+                None => {
+                    if walked + 1 < roll {
+                        walk.advance(roll - 1 - walked, &work);
+                    }
+                    let chance = walk.next() * walk.chances()[1].reciprocal();
+                    walk.advance(1, &work);
+                    walked = roll;
+                    (chance.chance(), walk.chances()[0].chance())
+                }
+            };
+            let done = Interval::from(&by_then);
+            tries.push(Try { roll, chance, by_then });
+            if last.is_none() && done.high >= nearly_all && done.high > 0.0 {
+                break;
             }
         }
-        waiting = next;
-        left = waiting.values().cloned().sum();
-        tries.push((chance, left.complement().as_chance()));
+        tries
     }
-    tries
 }

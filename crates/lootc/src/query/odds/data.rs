@@ -2,12 +2,12 @@
 
 use crate::model::Model;
 use crate::number::ratio;
-use crate::odds::{Case, Figure, Wait, show};
+use crate::odds::{Case, Figure, Try, Wait, show};
 use crate::pipeline::Analysis;
 use crate::source::Span;
 use serde_json::{Value, json};
 
-use super::details::quote;
+use super::details::{TRIES, quote};
 use super::page::{Figures, Page, Question, Row, Subject};
 use super::prose::TARGETS;
 use crate::query::cases::carries_state;
@@ -15,6 +15,8 @@ use crate::query::figures::{Object, json_case, json_summary, json_value, put};
 
 /// Up to this many combinations of a table each get an entry of their own, unless they are swept.
 const SINGLE_CASES: usize = 1_000;
+/// About how many rolls are listed one by one, for all the waits together.
+const ALL_TRIES: u64 = 20_000;
 
 pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page]) -> Value {
     let mut tables = Vec::new();
@@ -27,6 +29,8 @@ pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page]) -> 
             }
             None => page.cover.cases.iter().map(|(case, figures)| (case.clone(), figures)).collect(),
         };
+        let waits = pages.len() * cases.iter().map(|(_, figures)| figures.rows.len()).sum::<usize>();
+        let listed = (ALL_TRIES / waits.max(1) as u64).clamp(100, TRIES);
         for (case, figures) in cases {
             let about = &analysis.model[page.table].about;
             let mut entry = Object::from_iter([("table".to_owned(), json!(*about.name))]);
@@ -34,7 +38,7 @@ pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page]) -> 
             entry.extend(json_case(&analysis.model, &case, &space.example(&case).unwrap_or_default()));
             entry.extend((!page.cover.complete).then(|| ("sample".to_owned(), json!(true))));
             entry.extend(figures.states.map(|states| ("states".to_owned(), json!(states))));
-            entry.extend(json_rows(analysis, question, &figures.rows));
+            entry.extend(json_rows(analysis, question, &figures.rows, listed));
             tables.push(entry);
         }
     }
@@ -42,7 +46,7 @@ pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page]) -> 
 }
 
 /// `items`, each holding its own `by` and `paths`; and `totals`, if there are any.
-fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row]) -> Object {
+fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row], listed: u64) -> Object {
     let (model, files) = (&analysis.model, &analysis.files);
     let (mut items, mut totals) = (Vec::<Value>::new(), Vec::new());
     for row in rows {
@@ -60,7 +64,7 @@ fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row]) -> Object {
             Subject::Any => (None, json!({ "any": true })),
             Subject::Total(weight) => (None, json!({ "weight": weight })),
         };
-        entry.as_object_mut().into_iter().for_each(|entry| entry.extend(json_figures(question, row)));
+        entry.as_object_mut().into_iter().for_each(|entry| entry.extend(json_figures(question, row, listed)));
         match (list, items.last_mut().and_then(Value::as_object_mut)) {
             (Some(list), Some(item)) => item
                 .entry(list)
@@ -76,7 +80,7 @@ fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row]) -> Object {
     [("items".to_owned(), items.into())].into_iter().chain(totals).collect()
 }
 
-fn json_figures(question: &Question, row: &Row) -> Object {
+fn json_figures(question: &Question, row: &Row, listed: u64) -> Object {
     let mut entry = json_summary(&row.odds);
     if question.counts && !matches!(row.subject, Subject::Path(..)) {
         let counts = row
@@ -85,11 +89,11 @@ fn json_figures(question: &Question, row: &Row) -> Object {
             .map(|counts| counts.iter().map(|(count, chance)| (count.to_string(), json!(chance.to_string()))));
         entry.insert("counts".to_owned(), counts.map_or(Value::Null, |counts| Value::Object(counts.collect())));
     }
-    entry.extend(row.wait.iter().flat_map(json_wait));
+    entry.extend(row.wait.iter().flat_map(|wait| json_wait(wait, listed)));
     entry
 }
 
-fn json_wait(wait: &Wait) -> Object {
+fn json_wait(wait: &Wait, listed: u64) -> Object {
     let mut entry = Object::new();
     for (name, mean, worst) in [("", &wait.mean, wait.worst), ("first_", &wait.first_mean, wait.first_worst)] {
         entry.insert(format!("{name}mean_wait"), Value::Null);
@@ -97,10 +101,10 @@ fn json_wait(wait: &Wait) -> Object {
         entry.insert(format!("{name}worst_wait"), json!(worst));
     }
     put(&mut entry, "ever", &wait.ever);
-    let steps = wait.tries.iter().zip(1..).map(|((chance, by_then), roll): (_, u64)| {
+    let steps = wait.tries(listed).into_iter().map(|Try { roll, chance, by_then }| {
         let mut step = Object::from_iter([("roll".to_owned(), json!(roll))]);
-        put(&mut step, "chance", chance);
-        put(&mut step, "by_then", by_then);
+        put(&mut step, "chance", &chance);
+        put(&mut step, "by_then", &by_then);
         Value::Object(step)
     });
     entry.insert("steps".to_owned(), steps.collect());

@@ -10,10 +10,14 @@ use crate::text::document::Document;
 use crate::text::grid::Align;
 use crate::text::number::grouped;
 use crate::text::sheet::Sheet;
-use crate::text::words::count;
+use crate::text::words::{count, some_of};
 
 /// The most characters of a line that are quoted.
 const QUOTED: usize = 60;
+/// The rolls of a wait that are listed one by one.
+pub(super) const TRIES: u64 = 2_000;
+/// A list of tries with more lines than the first is cut down to about the second.
+const LINES: [usize; 2] = [100, 20];
 
 pub(super) fn write(analysis: &Analysis, question: &Question, rows: &[Row], suffix: &str, out: &mut Document) {
     let (paths, others): (Vec<_>, Vec<_>) = rows.iter().partition(|row| matches!(row.subject, Subject::Path(..)));
@@ -23,20 +27,31 @@ pub(super) fn write(analysis: &Analysis, question: &Question, rows: &[Row], suff
     }
     for row in others {
         let name = row.subject.name(&analysis.model);
-        match (&row.counts, &row.wait) {
-            (Some(counts), _) => {
+        match &row.counts {
+            Some(counts) => {
                 out.note(&format!("Count of {name}{suffix}:"));
                 out.drawing(&histogram(&bars(counts), 4));
             }
-            (None, _) if question.counts => {
+            None if question.counts => {
                 out.note(&format!("Count of {name}{suffix}: there are too many outcomes to list exactly."));
             }
-            (None, Some(wait)) if wait.tries.iter().any(|(chance, _)| *chance != row.odds.chance) => {
-                out.note(&format!("The first {name}{suffix}: {}.", first_wait(wait)));
-                out.sheet(&tries(wait));
-            }
-            _ => {}
+            None => {}
         }
+    }
+    let is_told = |row: &Row, wait: &Wait| wait.is_steady() && *wait.first_chance() == row.odds.chance;
+    let mut waits = Vec::<(&Wait, Vec<String>)>::new();
+    for (row, wait) in rows.iter().filter_map(|row| Some((row, row.wait.as_ref().filter(|wait| !is_told(row, wait))?)))
+    {
+        let name = row.subject.name(&analysis.model);
+        match waits.iter_mut().find(|(known, _)| *known == wait) {
+            Some((_, names)) => names.push(name),
+            None => waits.push((wait, vec![name])),
+        }
+    }
+    for (wait, names) in waits {
+        let alike = (names.len() > 1).then(|| format!(" The same goes for {}.", some_of(&names[1..], 4)));
+        out.note(&format!("The first {}{suffix}: {}.{}", names[0], first_wait(wait), alike.unwrap_or_default()));
+        out.sheet(&tries(wait));
     }
 }
 
@@ -72,11 +87,19 @@ fn first_wait(wait: &Wait) -> String {
 /// Tries with the same chance share a line.
 fn tries(wait: &Wait) -> Sheet {
     let mut sheet = Sheet::new([("roll", Align::Right), ("chance", Align::Right), ("by then", Align::Right)]);
-    let mut done = 0;
-    for run in wait.tries.chunk_by(|left, right| left.0 == right.0) {
-        let rolls = if run.len() == 1 { (done + 1).to_string() } else { format!("{}..{}", done + 1, done + run.len()) };
-        done += run.len();
-        sheet.row([rolls, show::percent(&run[0].0), show::percent(&run[run.len() - 1].1)]);
+    let tries: Vec<_> = wait.tries(TRIES).into_iter().map(|step| (show::percent(&step.chance), step)).collect();
+    let runs: Vec<_> =
+        tries.chunk_by(|left, right| left.0 == right.0).map(|run| (&run[0], &run[run.len() - 1].1)).collect();
+    let last = tries.last().map_or(0, |(_, step)| step.roll);
+    let gap = if runs.len() > LINES[0] { last / LINES[1] as u64 } else { 0 };
+    let mut due = 0;
+    for ((chance, first), end) in runs {
+        if end.roll >= due || end.roll == last {
+            due = end.roll + gap;
+            let rolls =
+                if first.roll == end.roll { end.roll.to_string() } else { format!("{}..{}", first.roll, end.roll) };
+            sheet.row([rolls, chance.clone(), show::percent(&end.by_then)]);
+        }
     }
     sheet
 }

@@ -1,0 +1,142 @@
+//! The wait for the last of several absorbing chains.
+
+use super::absorbing::Solved;
+use super::sweep::sweep;
+use super::{Absorbing, Interval, Meter, Rolls, Weight};
+use crate::number::Number;
+use crate::odds::Figure;
+
+/// Independent chains are made one, for an exact mean, while that has no more moves than this.
+const JOINED_MOVES: usize = 30_000;
+
+pub(crate) struct Runner {
+    pub chain: Absorbing,
+    /// How many chains of its group are just like it.
+    pub copies: u64,
+}
+
+/// Groups are independent of one another. Of the runners within a group nothing is assumed.
+pub(crate) struct Race(pub Vec<Vec<Runner>>);
+
+pub(crate) struct Timing {
+    pub mean: Rolls,
+    pub worst: Rolls,
+    pub ever: Figure,
+    /// For each share that was asked for.
+    pub rolls_for: Vec<Rolls>,
+    /// The chance of being done by each roll that has at most two significant digits, as far as was needed.
+    pub curve: Vec<(u64, Figure)>,
+}
+
+type Entry<'a> = (&'a Runner, Solved);
+
+impl Race {
+    /// `work` bounds each part of the job. Without `needs_mean`, the mean may be left loose.
+    pub(crate) fn time(&self, shares: &[Number], needs_mean: bool, work: u64) -> Timing {
+        let runners = self.0.iter().flatten();
+        let each = work / runners.clone().count().max(1) as u64;
+        let entries: Vec<Vec<Entry>> = self
+            .0
+            .iter()
+            .map(|group| group.iter().map(|runner| (runner, runner.chain.solve(each))).collect())
+            .collect();
+        let ever = entries.iter().fold(Figure::ONE, |ever, group| &ever * &all_ever(group));
+        let latest = |of: &dyn Fn(&Entry) -> Rolls| {
+            entries.iter().flatten().fold(Rolls::between(0, Some(0)), |latest, entry| latest.max(&of(entry)))
+        };
+        let worst = latest(&|(runner, _)| runner.chain.worst());
+        let mut mean = match (latest(&|(_, solved)| solved.mean.clone()), self.independent()) {
+            (mean, Some(chains)) if chains.len() == 1 => mean,
+            (Rolls::Endless, _) => Rolls::Endless,
+            (mean, chains) => match chains.filter(|_| needs_mean).and_then(|chains| joined(&chains)) {
+                Some(chain) => chain.solve(work).mean,
+                None => Rolls::AtLeast(mean.least().cloned().unwrap_or_default()),
+            },
+        };
+        // A share that is all who ever finish is reached on the last roll that any of them can.
+        let at_once = |share: &Number| match ever.exact() {
+            _ if share.is_one() => Some(worst.clone()),
+            _ if ever.high() < share => Some(Rolls::Endless),
+            Some(ever) if ever == share && self.independent().is_some() => {
+                Some(latest(&|(runner, _)| runner.chain.last_finish()))
+            }
+            _ => None,
+        };
+        let sought: Vec<_> = shares.iter().filter(|share| at_once(share).is_none()).collect();
+        let mut marks: Vec<_> = sought.iter().map(|share| share.to_interval()).collect();
+        // The curve goes on until nearly all who ever finish have.
+        let nearly_all = Interval::from(&ever) * Interval { low: 0.99, high: 0.99 };
+        marks.extend((marks.len() < shares.len() && !ever.is_zero()).then_some(nearly_all));
+        let swept = sweep(&entries, &marks, needs_mean && matches!(mean, Rolls::AtLeast(_)), 4 * work);
+        if !mean.finite().is_some_and(Figure::is_exact) {
+            mean = mean.and(&swept.mean.into());
+        }
+        let mut exact = ExactCurve { race: self, known: Vec::new() };
+        let mut reached = swept.reached.into_iter();
+        let rolls_for = shares.iter().map(|share| {
+            at_once(share).unwrap_or_else(|| {
+                let (least, most) = reached.next().unwrap_or((1, None));
+                let most = most.into_iter().chain(worst.whole()).min();
+                let found = (most != Some(least)).then(|| exact.first_at(share, least, most, work)).flatten();
+                found.map_or(Rolls::between(least, most), |roll| Rolls::between(roll, Some(roll)))
+            })
+        });
+        let rolls_for = rolls_for.collect();
+        exact.extend_to(swept.curve.last().map_or(0, |(roll, _)| *roll).min(1_000), work / 100);
+        let curve = swept.curve.into_iter().map(|(roll, bounds)| match exact.known.get(roll as usize - 1) {
+            Some(known) => (roll, known.clone().into()),
+            None if worst.whole().is_some_and(|worst| worst <= roll) => (roll, Figure::ONE),
+            None => (roll, bounds.chance()),
+        });
+        let curve = curve.collect();
+        Timing { mean: mean.and(&up_to(&worst)), worst, ever, rolls_for, curve }
+    }
+
+    /// The chains, if all are independent.
+    fn independent(&self) -> Option<Vec<&Absorbing>> {
+        self.0.iter().map(|group| (group.len() == 1 && group[0].copies == 1).then(|| &group[0].chain)).collect()
+    }
+}
+
+fn up_to(worst: &Rolls) -> Rolls {
+    worst.whole().map_or(Rolls::AtLeast(Number::ZERO), |worst| Rolls::between(0, Some(worst)))
+}
+
+/// The chance that all of a group are done in the end, whatever ties them.
+fn all_ever(group: &[Entry]) -> Figure {
+    let missing = group.iter().map(|(runner, solved)| (Number::ONE - solved.ever.low()) * Number::from(runner.copies));
+    let most = group.iter().map(|(_, solved)| solved.ever.high()).min().cloned().unwrap_or(Number::ONE);
+    Figure::between(missing.fold(Number::ONE, |left, missing| left - missing).max(Number::ZERO), most)
+}
+
+fn joined(chains: &[&Absorbing]) -> Option<Absorbing> {
+    let moves = |chain: &Absorbing| chain.moves.iter().map(|row| row.len() + 1).sum::<usize>() + 1;
+    let size = chains.iter().try_fold(1usize, |size, chain| size.checked_mul(moves(chain)))?;
+    let (first, rest) = chains.split_first().filter(|_| size <= JOINED_MOVES)?;
+    chains.iter().all(|chain| chain.is_whole()).then(|| rest.iter().fold((*first).clone(), |all, own| all.with(own)))
+}
+
+/// The start of the curve in fractions, which settles a share that a roll reaches exactly.
+struct ExactCurve<'a> {
+    race: &'a Race,
+    known: Vec<Number>,
+}
+
+impl ExactCurve<'_> {
+    fn extend_to(&mut self, rolls: u64, work: u64) {
+        let Some(chains) = self.race.independent().filter(|_| (self.known.len() as u64) < rolls) else { return };
+        let meter = Meter::new(work);
+        let mut curves: Vec<_> = chains.iter().map(|chain| chain.exact_curve(&meter)).collect();
+        let next = |_| curves.iter_mut().try_fold(Number::ONE, |all, curve| all.times(&curve.next()?, &meter));
+        let found: Vec<_> = (0..rolls).map_while(next).collect();
+        if found.len() > self.known.len() {
+            self.known = found;
+        }
+    }
+
+    fn first_at(&mut self, share: &Number, least: u64, most: Option<u64>, work: u64) -> Option<u64> {
+        // Each roll costs work, so a far one is not worth starting on.
+        (least < work / 100).then(|| self.extend_to(most.unwrap_or(least), work / 4))?;
+        Some(self.known.iter().position(|done| done >= share)? as u64 + 1)
+    }
+}
