@@ -1,5 +1,7 @@
 //! End-to-end tests, in one binary so that they link once. A file for each feature.
 
+#![allow(unreachable_pub, reason = "nothing links to a test binary")]
+
 mod assertions;
 mod audit;
 mod build;
@@ -17,6 +19,7 @@ mod golden;
 mod hot_reload;
 mod import;
 mod language;
+mod library;
 mod lsp;
 mod mutation;
 mod odds;

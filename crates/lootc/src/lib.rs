@@ -14,22 +14,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// `clippy.toml` lists what counts as IO. Only `disk` and the front ends may do it.
+#![warn(clippy::disallowed_methods, clippy::print_stdout, clippy::print_stderr)]
 // Much of what the front ends share has no other user.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 pub mod query;
 
-pub use api::{Build, Compiled, Error, Message, compile};
+pub use api::{Build, Compiled, compile};
 #[cfg(feature = "audit")]
 pub use audit::{Audit, Verdict};
 pub use bindings::Language;
 pub use config::{Capacities, Config, Optimise};
 pub use disk::Folder;
+pub use error::{Error, Message};
 pub use source::Sources;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[allow(clippy::disallowed_methods)]
 pub mod cli;
 #[doc(hidden)]
 pub mod internals;
@@ -37,8 +41,10 @@ pub mod internals;
 #[cfg(feature = "audit")]
 mod audit;
 #[cfg(feature = "import")]
+#[allow(clippy::disallowed_methods)]
 mod import;
 #[cfg(feature = "lsp")]
+#[allow(clippy::disallowed_methods)]
 pub mod lsp;
 #[cfg(feature = "report")]
 pub mod report;
@@ -46,8 +52,10 @@ pub mod report;
 mod bindings;
 mod config;
 mod diagnostic;
+#[allow(clippy::disallowed_methods)]
 mod disk;
 mod encode;
+mod error;
 mod explain;
 mod failure;
 mod format;

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// Enough for rules at the nesting limits, in a build with no optimisation. Only the pages that
+/// Rules at the nesting limits take 28 MiB in a build with no optimisation. Only the pages that
 /// are touched cost memory.
 pub(crate) const BYTES: usize = 48 << 20;
 /// What may be in use already when one call of [`with_deep_stack`] is inside another.

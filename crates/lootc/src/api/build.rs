@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::compiled::{Compiled, compile};
-use super::error::Error;
+use crate::error::Error;
 use crate::bindings::Language;
 use crate::disk::{self, RuleSet};
 use crate::limits::SHOWN_MESSAGES;
@@ -55,6 +55,7 @@ impl Build {
     /// For a build script: writes the table to `$OUT_DIR/NAME.lootb`, and its constants to
     /// `$OUT_DIR/NAME.rs`, where `BYTES` is the table. Cargo is told which files to watch, and
     /// shows the warnings.
+    #[expect(clippy::disallowed_methods, clippy::print_stdout, reason = "this is how Cargo is spoken to")]
     pub fn write_to_out_dir(&self, name: &str) -> Result<(), Error> {
         let out_dir = PathBuf::from(std::env::var_os("OUT_DIR").ok_or_else(Error::no_out_dir)?);
         let set = self.find()?;

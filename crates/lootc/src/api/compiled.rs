@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::error::{Error, Message};
+use crate::error::{Error, Message};
 use crate::bindings::{self, Language, Prefix};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, tidy};

@@ -11,7 +11,7 @@ use crate::query::compiled::{Loaded, Rules, open};
 use crate::{Config, disk, query};
 
 /// Says in a command's help that its `RULES` may be compiled.
-pub fn accept_tables(argument: clap::Arg) -> clap::Arg {
+pub(super) fn accept_tables(argument: clap::Arg) -> clap::Arg {
     if argument.get_id() == "path" {
         argument.help("A .loot file, a folder of them, or a compiled .lootb")
     } else {
@@ -20,7 +20,7 @@ pub fn accept_tables(argument: clap::Arg) -> clap::Arg {
 }
 
 /// Source is compiled without testing its assertions, under its settings as `adjust` leaves them.
-pub fn load(args: &RulesArgs, adjust: impl FnOnce(&mut Config), console: &mut Console) -> Fallible<Loaded> {
+pub(super) fn load(args: &RulesArgs, adjust: impl FnOnce(&mut Config), console: &mut Console) -> Fallible<Loaded> {
     if disk::is_compiled(&args.path) && args.patches.is_empty() {
         return Ok(Loaded { rules: read(&args.path)?, source: None });
     }
@@ -31,6 +31,6 @@ pub fn load(args: &RulesArgs, adjust: impl FnOnce(&mut Config), console: &mut Co
     Ok(Loaded { rules, source: Some(query::Rules::of(analysis, &set.config)) })
 }
 
-pub fn read(path: &Path) -> Fallible<Rules> {
+pub(super) fn read(path: &Path) -> Fallible<Rules> {
     open(disk::read(path, TABLE_BYTES)?, path)
 }

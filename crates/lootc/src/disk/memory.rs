@@ -5,7 +5,6 @@ use std::path::{Component, Path, PathBuf};
 
 use super::rule_set::manifest;
 use super::{Error, is_source};
-use crate::api;
 use crate::config::{self, Config};
 use crate::source::Sources;
 
@@ -20,12 +19,7 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Each file has its path inside the folder, and its bytes. `patches` are as for `--patch`.
-    pub fn new(files: &[(&str, &[u8])], patches: &[&str]) -> Result<Self, api::Error> {
-        Self::arrange(files, patches).map_err(api::Error::on_disk)
-    }
-
-    fn arrange(files: &[(&str, &[u8])], patches: &[&str]) -> Result<Self, Error> {
+    pub(crate) fn arrange(files: &[(&str, &[u8])], patches: &[&str]) -> Result<Self, Error> {
         let settings = files.iter().find(|(path, _)| *path == config::FILE_NAME);
         let manifest = settings.map(|(path, bytes)| manifest(path.as_ref(), bytes)).transpose()?.unwrap_or_default();
         let given: Vec<_> = patches.iter().map(|patch| plain(patch.as_ref())).collect();

@@ -1,11 +1,19 @@
 //! Output files appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use tempfile::TempPath;
 
 use super::Error;
+
+/// How the name of a draft, the hidden file that becomes an output, starts and ends.
+const DRAFT: [&str; 2] = [".lootc-", ".tmp"];
+/// A younger draft may belong to a run that is still going.
+const ABANDONED: Duration = Duration::from_secs(600);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Written {
@@ -22,6 +30,8 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<Written, Error> {
 /// Writes several files. None is replaced until all of them are on the disk under other names.
 pub(crate) fn write_all(outputs: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<Vec<Written>, Error> {
     let failed = |path: &Path, cause| Error::Write { path: path.to_owned(), cause };
+    let folders = outputs.iter().filter_map(|(path, _)| Some(target(path.as_ref()).parent()?.to_owned()));
+    folders.collect::<BTreeSet<_>>().iter().for_each(|folder| sweep(folder));
     let mut staged = Vec::new();
     for (path, bytes) in outputs {
         let path = path.as_ref();
@@ -35,7 +45,7 @@ enum Staged<'a> {
     /// For `/dev/null` or a pipe, which must be written to and never replaced.
     Stream(&'a [u8]),
     File {
-        draft: Draft,
+        draft: TempPath,
         target: PathBuf,
     },
 }
@@ -50,11 +60,12 @@ fn stage<'a>(path: &Path, bytes: &'a [u8]) -> io::Result<Staged<'a>> {
         }
         _ => {}
     }
-    // A link stays a link, and the file that it leads to is replaced.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let target = target(path);
     let folder = target.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)?;
-    let (draft, mut file) = Draft::create(folder)?;
+    // `make_in` gives it the permissions of any new file, where `tempfile_in` would make it private.
+    let draft = tempfile::Builder::new().prefix(DRAFT[0]).suffix(DRAFT[1]).make_in(folder, |path| File::create_new(path));
+    let (mut file, draft) = draft?.into_parts();
     file.write_all(bytes)?;
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
@@ -68,31 +79,25 @@ impl Staged<'_> {
         match self {
             Self::Unchanged => return Ok(Written::Unchanged),
             Self::Stream(bytes) => fs::write(path, bytes)?,
-            Self::File { draft, target } => fs::rename(&draft.0, target)?,
+            Self::File { draft, target } => draft.persist(target)?,
         }
         Ok(Written::Changed)
     }
 }
 
-/// A hidden file beside an output. It is removed unless it has taken the output's name.
-struct Draft(PathBuf);
-
-impl Draft {
-    fn create(folder: &Path) -> io::Result<(Self, File)> {
-        static NEXT: AtomicU32 = AtomicU32::new(0);
-        loop {
-            let number = NEXT.fetch_add(1, Ordering::Relaxed);
-            let path = folder.join(format!(".lootc-{}-{number}.tmp", std::process::id()));
-            match File::create_new(&path) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                created => return created.map(|file| (Self(path), file)),
-            }
+/// Removes the drafts that killed runs left in a folder.
+fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = entry.file_name().to_str().is_some_and(|name| name.starts_with(DRAFT[0]) && name.ends_with(DRAFT[1]));
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if is_draft && age().is_some_and(|age| age > ABANDONED) {
+            // It is no reason to fail the write that it stays.
+            let _ = fs::remove_file(entry.path());
         }
     }
 }
 
-impl Drop for Draft {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
-    }
+/// A link stays a link, and the file that it leads to is replaced.
+fn target(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path))
 }

@@ -1,11 +1,11 @@
 //! What a name stands for: its declaration and, for a table or an item, its odds.
 
 use crate::pipeline::{Analysis, Goal};
+use crate::query::glance;
 use crate::resolve::{Symbol, SymbolKind};
 use crate::syntax::quote_label;
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
 
-use super::figures;
 use super::requests::Question;
 use super::wire::{Answer, json};
 
@@ -18,9 +18,9 @@ pub(super) fn hover(question: &Question) -> Answer {
     let symbol = &question.view.analysis.index[mention.symbol];
     let proved = || question.revision.analysis(Goal::Proofs);
     let figures = match symbol.kind {
-        SymbolKind::Table => Some(figures::of_table(proved(), &symbol.about.name)),
-        SymbolKind::Item => figures::of_item(proved(), &symbol.about.name),
-        SymbolKind::Tag => figures::of_tag(&question.view.analysis.model, &symbol.about.name),
+        SymbolKind::Table => Some(glance::of_table(proved(), &symbol.about.name)),
+        SymbolKind::Item => glance::of_item(proved(), &symbol.about.name),
+        SymbolKind::Tag => glance::of_tag(&question.view.analysis.model, &symbol.about.name),
         _ => None,
     };
     let mut value = fenced("loot", &declaration(question.view.analysis, symbol));

@@ -6,7 +6,6 @@
 mod colours;
 mod completion;
 mod diagnostics;
-mod figures;
 mod fixes;
 mod hints;
 mod hover;

@@ -9,7 +9,7 @@ use super::bars::histogram;
 use super::cases::{Setting, case_cell, varying};
 use super::figures::{BOUNDS_NOTE, Object, json_case, put};
 use super::{Rules, selection};
-use crate::api::Error;
+use crate::error::Error;
 use crate::model::{Model, NumberKind, Type, Variable};
 use crate::number::Number;
 use crate::odds::{Case, Cover, Figure, Space, ValueOdds, show, value_odds, value_odds_over};

@@ -21,6 +21,7 @@ pub(crate) mod contents;
 pub(crate) mod diff;
 mod eval;
 pub(crate) mod figures;
+pub(crate) mod glance;
 pub(crate) mod names;
 mod odds;
 pub(crate) mod roll;

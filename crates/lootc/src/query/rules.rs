@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::api::Error;
+use crate::error::Error;
 use crate::config::Config;
 use crate::failure::{Failure, Fallible};
 use crate::model::{Expr, Model};

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::text::words::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Align {
+pub(crate) enum Align {
     Left,
     Right,
 }

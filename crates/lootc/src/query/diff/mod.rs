@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::Rules;
-use crate::api::Error;
+use crate::error::Error;
 use crate::odds;
 
 /// The answer of `lootc diff`.

@@ -10,7 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Row, Rules, names};
-use crate::api::Error;
+use crate::error::Error;
 use crate::stack::{Deep, with_deep_stack};
 use page::{Page, Question};
 

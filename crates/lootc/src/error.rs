@@ -34,7 +34,7 @@ impl Error {
         Self(Cause::Question(failure))
     }
 
-    pub(super) fn no_out_dir() -> Self {
+    pub(crate) fn no_out_dir() -> Self {
         Self(Cause::NoOutDir)
     }
 

@@ -1,17 +1,21 @@
-//! The odds in a hover, as plain text.
+//! The odds of a table or an item at a glance, as a hover shows them. The rules may have errors.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::convert::Infallible;
 
+use super::figures::summary_cells;
 use crate::model::{ItemId, Model, TableId};
-use crate::odds::{Case, Roll, Selection, Space, Summary, show, sources_among};
+use crate::odds::{Case, Roll, Selection, Space, Split, Summary, sources_among};
 use crate::pipeline::Analysis;
-
 use crate::text::grid::{Align, Grid};
 use crate::text::words::count;
 
-/// A hover is a glance: the commands have the rest.
+/// The commands have the rest.
 const MOST_ROWS: usize = 24;
 const MOST_CASES: usize = 8;
+/// How many ranges may be looked at before those with equal odds are joined.
+const MOST_RANGES: usize = 64;
 
 fn grid(heading: &str) -> Grid {
     let figures = [("chance", Align::Right), ("", Align::Left), ("mean", Align::Right), ("count", Align::Right)];
@@ -19,15 +23,15 @@ fn grid(heading: &str) -> Grid {
 }
 
 fn cells(name: &str, odds: &Summary, case: String) -> [String; 6] {
-    let (chance, range) = (&odds.chance, show::range(&odds.least, &odds.most));
-    [name.to_owned(), show::percent(chance), show::one_in(chance), show::amount(&odds.mean), range, case]
+    let [chance, one_in, _, mean, range] = summary_cells(odds);
+    [name.to_owned(), chance, one_in, mean, range, case]
 }
 
 fn and_more(all: usize, command: &str) -> String {
     if all > MOST_ROWS { format!("and {} more: see `lootc {command}`\n", all - MOST_ROWS) } else { String::new() }
 }
 
-pub(super) fn of_table(analysis: &Analysis, name: &str) -> String {
+pub(crate) fn of_table(analysis: &Analysis, name: &str) -> String {
     let model = &analysis.model;
     let Some(table) = model.table_named(name) else {
         return "It has odds only where it is rolled: see a table that rolls it.".to_owned();
@@ -36,24 +40,24 @@ pub(super) fn of_table(analysis: &Analysis, name: &str) -> String {
         return "Mend the errors in it, and in what it rolls, to see its odds.".to_owned();
     }
     let space = Space::of_table(model, table);
-    let drops = |case: Case| (case.clone(), Roll::new(model, table, &case).items());
-    let every = space.every(MOST_CASES).map(|cases| space.join(cases.into_iter().map(drops).collect()));
-    match every
-        .filter(|cases| cases.len() == 1 || cases.iter().map(|(_, items)| items.len()).sum::<usize>() <= MOST_ROWS)
-    {
-        Some(cases) => {
-            cases.into_iter().map(|(case, items)| listing(model, &case, items)).collect::<Vec<_>>().join("\n")
-        }
-        None => {
-            let example = space.example(&Case::default()).map(drops).map(|(case, items)| listing(model, &case, items));
-            example.unwrap_or_default() + "For other inputs, see `lootc odds`."
-        }
+    let open = |case: &Case| Roll::new(model, table, case).open(&Selection::default(), Split::ITEMS);
+    let drops = |case: &Case| Roll::new(model, table, case).items();
+    let Ok(cover) = space.cover([MOST_RANGES, 0], open, |case| Ok::<_, Infallible>(drops(case)));
+    let rows: usize = cover.cases.iter().map(|(_, items)| items.len()).sum();
+    if cover.complete && (cover.cases.len() == 1 || (cover.cases.len() <= MOST_CASES && rows <= MOST_ROWS)) {
+        let listings = cover.cases.into_iter().map(|(case, items)| listing(model, &case, items));
+        return listings.collect::<Vec<_>>().join("\n");
     }
+    let usual = space.example(&Case::default()).map(|case| {
+        let items = cover.at(&case).cloned().unwrap_or_else(|| drops(&case));
+        listing(model, &case, items)
+    });
+    usual.unwrap_or_default() + "For other inputs, see `lootc odds`."
 }
 
 fn listing(model: &Model, case: &Case, mut items: Vec<(ItemId, Summary)>) -> String {
     let heading = if case.is_empty() { String::new() } else { format!("when {}\n", case.show(model)) };
-    items.sort_by(|(_, one), (_, other)| other.chance.low().cmp(one.chance.low()));
+    items.sort_by_cached_key(|(item, odds)| (Reverse(odds.chance.high().clone()), &model[*item].about.name));
     let mut grid = grid("item");
     items
         .iter()
@@ -66,7 +70,7 @@ fn listing(model: &Model, case: &Case, mut items: Vec<(ItemId, Summary)>) -> Str
     }
 }
 
-pub(super) fn of_item(analysis: &Analysis, name: &str) -> Option<String> {
+pub(crate) fn of_item(analysis: &Analysis, name: &str) -> Option<String> {
     let model = &analysis.model;
     let item = model.item_named(name)?;
     if !model[item].active {
@@ -92,7 +96,7 @@ pub(super) fn of_item(analysis: &Analysis, name: &str) -> Option<String> {
     Some(found + &and_more(sources.len(), "sources") + &unknown)
 }
 
-pub(super) fn of_tag(model: &Model, name: &str) -> Option<String> {
+pub(crate) fn of_tag(model: &Model, name: &str) -> Option<String> {
     let (tag, _) = model.tags().find(|(_, tag)| &*tag.about.name == name)?;
     let items = model.items.iter().filter(|item| item.tags.contains(&tag)).map(|item| &*item.about.name);
     let tables = model.tables.iter().filter(|table| table.tags.contains(&tag)).map(|table| &*table.about.name);
