@@ -154,3 +154,13 @@ fn the_pipelines_page_quotes_the_example_that_is_built() {
         assert!(files.iter().any(|file| file.contains(block)), "not in the example:\n{block}");
     }
 }
+
+#[test]
+fn a_build_clears_away_the_drafts_of_killed_ones() {
+    let scratch = Scratch::with(&[("rules.loot", "item a\ntable t { a }"), (".lootc-1.tmp", ""), (".lootc-2.tmp", "")]);
+    let an_hour_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(3_600);
+    std::fs::File::options().write(true).open(scratch.path(".lootc-1.tmp")).unwrap().set_modified(an_hour_ago).unwrap();
+    scratch.lootc("build rules.loot -o out.lootb").succeeds();
+    // The other may belong to a build that is still running.
+    assert_eq!([".lootc-1.tmp", ".lootc-2.tmp"].map(|draft| scratch.path(draft).exists()), [false, true]);
+}

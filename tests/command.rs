@@ -105,7 +105,7 @@ fn a_github_annotation_is_one_escaped_line() {
     let run = scratch.lootc("check a,b --message-format github").exits(1);
     let line = run.stderr.lines().next().unwrap();
     assert!(line.starts_with("::error file=a%2Cb/x.loot,line=2,endLine=2,col=14,endColumn=18,title="), "{line}");
-    assert!(line.contains("120%25") && line.contains("%0A"), "{line}");
+    assert!(line.contains("120%25") && line.ends_with("%0Aat a,b/x.loot:2:14"), "{line}");
 }
 
 #[test]

@@ -105,3 +105,22 @@ fn a_base_is_compared_with_its_patched_self() {
     assert_eq!([&change["old"]["chance"], &change["new"]["chance"], &change["chance_factor"]], ["1/4", "1/2", "2"]);
     scratch.lootc("diff base.loot").exits(2).says("nothing to compare");
 }
+
+#[test]
+fn what_the_engine_sees_of_the_declarations_is_a_change() {
+    let old = "tag #ore, #mob\nenum Cut { rough = 1, fine = 2 }\nproperty worth: 0..99 = 0\nproperty cut: Cut = rough
+        item tin #ore { id = 7, worth = 3 }\nitem lead { id = 8 }\ntable vein #mob { tin; 1%: lead }";
+    for (from, to, said) in [
+        ("id = 7", "id = 9", "Changed the id of item `tin`: 7 → 9."),
+        ("rough = 1, fine = 2", "rough = 2, fine = 1", "Changed the id of `Cut` variant `fine`: 2 → 1."),
+        ("worth = 3", "worth = 30", "Changed `worth` of `tin`: 3 → 30."),
+        ("id = 8", "id = 8, cut = fine", "Changed `cut` of `lead`: rough → fine."),
+        ("0..99 = 0", "0..99 = 5", "Changed the default of property `worth`: 0 → 5."),
+        ("item lead", "item lead #ore", "Changed the tags of `lead`: none → #ore."),
+        ("vein #mob", "vein", "Changed the tags of table `vein`: #mob → none."),
+        ("lead", "zinc", "Changed the item with id 8: lead → zinc."),
+    ] {
+        of_files(old, &old.replace(from, to)).exits(1).prints(said);
+    }
+    of_files(old, &old.replace("id = 8", "id = 8, worth = 0")).succeeds();
+}

@@ -211,7 +211,10 @@ fn pages_under(path: &Path) -> Vec<PathBuf> {
 }
 
 fn pages() -> Vec<PathBuf> {
-    ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs"].iter().flat_map(|path| pages_under(&repository(path))).collect()
+    ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs"]
+        .iter()
+        .flat_map(|path| pages_under(&repository(path)))
+        .collect()
 }
 
 #[test]

@@ -7,7 +7,8 @@ use lootc::{Config, Sources};
 
 use crate::support::{Scratch, entries, repository};
 
-const WOLF: &str = "item pelt, fang\ninput level: 1..9 = 1\ntable wolf { repeat 2 { 50%: pelt }; 10%: fang if level > 5 }";
+const WOLF: &str =
+    "item pelt, fang\ninput level: 1..9 = 1\ntable wolf { repeat 2 { 50%: pelt }; 10%: fang if level > 5 }";
 
 fn rules(text: &str) -> Result<Rules, lootc::Error> {
     Rules::new(&Sources::single("rules.loot", text), &Config::default())

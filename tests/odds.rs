@@ -234,3 +234,21 @@ fn the_best_case_of_a_wide_table_is_found_wherever_it_lies() {
     let best = scratch.lootc("sources rules.loot a --json").succeeds().json()["sources"][0].take();
     assert_eq!([&best["inputs"]["n"], &best["chance"]], [&json!(61728), &json!("1929/3125")]);
 }
+
+#[test]
+fn state_that_no_roll_reads_leaves_the_rolls_independent() {
+    let scratch = Scratch::rules("item gem\nstate met: bool = false\ntable t { 50%: { gem; set met = true } }");
+    scratch.lootc("odds rules.loot t --format csv").succeeds().prints(",true,1,4,7\n");
+    assert!(!scratch.lootc("odds rules.loot t").prints("rolls for 50%").stdout.contains("--long-run"));
+}
+
+#[test]
+fn sources_calls_a_case_the_best_only_if_it_is() {
+    let inputs = "item gem\ninput x: 0..1000000000\ninput y: 1..1000000\n";
+    let needle = Scratch::rules(&format!("{inputs}table t {{ gem if x * x == 25 * y * y + 11 * y }}"));
+    let run = needle.lootc("sources rules.loot gem").succeeds();
+    // Only x=6 y=1 gives it.
+    assert!(run.stdout.contains("x=6 y=1") || run.stdout.contains("none that was tried gives it"), "{}", run.stdout);
+    let slope = Scratch::rules(&format!("{inputs}table t {{ y / 1000000: gem }}"));
+    slope.lootc("sources rules.loot gem").prints("y=1000000").prints("its best and its usual one");
+}

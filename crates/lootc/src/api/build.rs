@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::compiled::{Compiled, compile};
-use crate::error::Error;
 use crate::bindings::Language;
 use crate::disk::{self, RuleSet};
+use crate::error::Error;
 use crate::limits::SHOWN_MESSAGES;
 use crate::query::Rules;
 

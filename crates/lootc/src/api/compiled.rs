@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::error::{Error, Message};
 use crate::bindings::{self, Language, Prefix};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, tidy};
+use crate::error::{Error, Message};
 use crate::model::Model;
 use crate::pipeline::{Analysis, Goal, analyse};
 use crate::source::{Files, Sources};

@@ -85,6 +85,8 @@ fn annotation(diagnostic: &Diagnostic, files: &Files) -> String {
     lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
     let fixes = diagnostic.fixes.iter().map(|fix| &fix.title);
     lines.extend(diagnostic.help.iter().chain(fixes).map(|help| format!("help: {help}")));
+    // GitHub keeps ten annotations a step. Of the others, its log shows the message alone.
+    lines.push(format!("at {}:{column}", files.place(span)));
     format!(
         "::{} file={},line={line},endLine={end_line}{columns},title={}::{}\n",
         severity(diagnostic),

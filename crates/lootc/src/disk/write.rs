@@ -64,7 +64,8 @@ fn stage<'a>(path: &Path, bytes: &'a [u8]) -> io::Result<Staged<'a>> {
     let folder = target.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)?;
     // `make_in` gives it the permissions of any new file, where `tempfile_in` would make it private.
-    let draft = tempfile::Builder::new().prefix(DRAFT[0]).suffix(DRAFT[1]).make_in(folder, |path| File::create_new(path));
+    let draft =
+        tempfile::Builder::new().prefix(DRAFT[0]).suffix(DRAFT[1]).make_in(folder, |path| File::create_new(path));
     let (mut file, draft) = draft?.into_parts();
     file.write_all(bytes)?;
     if let Some(existing) = existing {
@@ -88,7 +89,8 @@ impl Staged<'_> {
 /// Removes the drafts that killed runs left in a folder.
 fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_draft = entry.file_name().to_str().is_some_and(|name| name.starts_with(DRAFT[0]) && name.ends_with(DRAFT[1]));
+        let is_draft =
+            entry.file_name().to_str().is_some_and(|name| name.starts_with(DRAFT[0]) && name.ends_with(DRAFT[1]));
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
         if is_draft && age().is_some_and(|age| age > ABANDONED) {
             // It is no reason to fail the write that it stays.

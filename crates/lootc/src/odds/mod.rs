@@ -46,5 +46,5 @@ pub use inquiry::{Kind, Selection, Split};
 pub use long_run::{LongRun, NoLongRun, Try, Wait};
 pub use regions::Cover;
 pub use roll::{Mistake, Roll, Summaries, Summary, ValueOdds, value_odds, value_odds_over};
-pub use sources::{Source, Sources, sources, sources_among};
+pub use sources::{Best, Source, Sources, sources, sources_among};
 pub use unroll::{Routes, row_shares};

@@ -1,7 +1,7 @@
 //! Where an item comes from.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::assertions::widest;
 use super::budget::STEPS;
@@ -31,7 +31,18 @@ pub struct Sources {
     /// Best first: by chance, then by mean.
     pub list: Vec<Source>,
     /// The tables that have more cases than are listed.
-    pub abridged: Vec<TableId>,
+    pub abridged: BTreeMap<TableId, Best>,
+}
+
+/// What the search for a table's best case came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Best {
+    /// No other case can be better.
+    Proved,
+    /// It is the best of those that were tried.
+    Found,
+    /// None that was tried gave anything, so the case is the whole range, with bounds.
+    Unknown,
 }
 
 /// Every public table that can give the selected drops, for any inputs and state within `given`.
@@ -57,10 +68,10 @@ pub fn sources_among(
         )?;
         if !complete {
             let best = best_case(&space, &Inquiry::new(model, table, selection, Split::default()));
-            cases.retain(|(case, _)| Some(case) != best.as_ref());
-            if let Some(case) = best {
+            if let Some((case, best)) = best {
+                cases.retain(|(other, _)| *other != case);
                 cases.push((case.clone(), Roll::new(model, table, &case).total(selection)?));
-                sources.abridged.push(table);
+                sources.abridged.insert(table, best);
             }
         }
         let found = cases.into_iter().filter(|(_, odds)| !odds.chance.is_zero());
@@ -77,28 +88,31 @@ pub fn sources_among(
     Ok(sources)
 }
 
-/// Narrows the most promising range until it is a single answer. If the looks run out, it is the
-/// best combination that was met; and if none gave anything, a range that still may.
-fn best_case(space: &Space, inquiry: &Inquiry) -> Option<Case> {
+/// Narrows the most promising range until it is a single answer. None if no case gives anything.
+fn best_case(space: &Space, inquiry: &Inquiry) -> Option<(Case, Best)> {
     let look = |case: Case| {
         let answer =
             inquiry.ask(&case, STEPS / 100, |reading| Ok((reading.total::<Chance>()?.0, reading.total::<Mean>()?.0)));
         let hope = (answer.value.0.high().clone(), answer.value.1.high().clone());
-        (hope, Reverse(space.size(&case)), case, answer.open)
+        let is_sure = *answer.value.0.low() > Number::ZERO;
+        (hope, Reverse(space.size(&case)), case, answer.open, is_sure)
     };
     let mut ranges = BinaryHeap::from([look(space.given.clone())]);
     for _ in 0..LOOKS {
-        let (_, _, case, open) = ranges.pop().filter(|((chance, _), ..)| *chance > Number::ZERO)?;
+        let (_, _, case, open, is_sure) = ranges.pop().filter(|((chance, _), ..)| *chance > Number::ZERO)?;
         match widest(space, &case, &open) {
             Some(variable) => {
                 let halves = case.halves(space.model, variable).into_iter();
                 ranges.extend(halves.filter(|half| space.allows(half) != Ok(false)).map(look));
             }
-            None if let Some(example) = space.example(&case) => return Some(example),
+            None if let Some(example) = space.example(&case) => {
+                return Some((example, if is_sure { Best::Proved } else { Best::Found }));
+            }
             None => {}
         }
     }
-    let hopeful: Vec<_> = std::iter::from_fn(|| ranges.pop()).take(50).map(|(_, _, case, _)| case).collect();
-    let tried = hopeful.iter().filter_map(|case| space.example(case)).chain(space.samples(50)).map(look).max();
-    tried.filter(|((chance, _), ..)| *chance > Number::ZERO).map(|(_, _, case, _)| case).or(hopeful.into_iter().next())
+    let hopeful: Vec<_> = std::iter::from_fn(|| ranges.pop()).take(50).map(|(_, _, case, ..)| case).collect();
+    let tried = hopeful.iter().filter_map(|case| space.example(case)).chain(space.samples(50)).map(look);
+    let best = tried.filter(|(.., is_sure)| *is_sure).max().map(|(_, _, case, ..)| (case, Best::Found));
+    Some(best.unwrap_or_else(|| (space.given.clone(), Best::Unknown)))
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::error::Error;
 use crate::config::Config;
+use crate::error::Error;
 use crate::failure::{Failure, Fallible};
 use crate::model::{Expr, Model};
 use crate::pipeline::{Analysis, Goal, analyse};

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::figures::{BOUNDS_NOTE, Object, SUMMARY_COLUMNS, json_case, json_summary, summary_cells};
 use super::selection::{mistake, select};
 use super::{Row, Rules, names, values};
-use crate::api::Error;
-use crate::odds::{self, Case};
+use crate::error::Error;
+use crate::odds::{self, Best, Case};
 use crate::text::grid::Align;
 use crate::text::sheet::Sheet;
 use crate::text::words::{count, printable};
@@ -74,6 +74,14 @@ impl Serialize for ItemSources {
             let mut entry = Object::from_iter([("table".to_owned(), json!(*model[source.table].about.name))]);
             entry.extend(json_case(model, &source.case, &source.example));
             entry.extend(json_summary(&source.odds));
+            entry.extend(self.found.abridged.get(&source.table).map(|best| {
+                let best = match best {
+                    Best::Proved => "proved",
+                    Best::Found => "found",
+                    Best::Unknown => "unknown",
+                };
+                ("best".to_owned(), json!(best))
+            }));
             entry
         });
         json!({ "item": self.name, "sources": entries.collect::<Vec<_>>() }).serialize(serializer)
@@ -105,8 +113,13 @@ impl fmt::Display for ItemSources {
         write!(out, "{title} comes from {}\n{}", count(cases.len(), "table"), sheet.text())?;
         for (table, seen) in cases {
             let name = &model[table].about.name;
-            if found.abridged.contains(&table) {
-                writeln!(out, "`{name}` has too many cases to list: these are its best and its usual one.")?;
+            if let Some(best) = found.abridged.get(&table) {
+                let shown = match best {
+                    Best::Proved => "these are its best and its usual one",
+                    Best::Found => "these are the best that was found and its usual one",
+                    Best::Unknown => "none that was tried gives it, but one of the others may",
+                };
+                writeln!(out, "`{name}` has too many cases to list: {shown}.")?;
             } else if seen > most {
                 let more = count(seen - most, "more case");
                 writeln!(out, "`{name}` has {more} with lower odds, which `--all` shows.")?;

@@ -1,6 +1,7 @@
 //! What changed in the odds between two rule sets. Tables, items and inputs are matched by name.
 
 mod compare;
+mod declarations;
 mod joint;
 mod shape;
 mod table;
@@ -24,7 +25,7 @@ pub struct Diff {
     pub lost: Vec<Arc<str>>,
 }
 
-/// A range, a default or a `require` that differs.
+/// A difference outside the tables: in a range, a default, a `require`, an id, a property or a tag.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setting {
     pub what: String,
@@ -108,7 +109,8 @@ pub fn diff(old: &Model, new: &Model) -> Diff {
     });
     let tables: Vec<_> = tables.collect();
     let [gained, lost] = [(old, 0), (new, 1)].map(|(without, side)| nowhere_in(without, &tables, side));
-    Diff { settings: joint.settings(new), tables, gained, lost }
+    let settings = [joint.settings(new), declarations::settings([old, new])].concat();
+    Diff { settings, tables, gained, lost }
 }
 
 /// The items of a table that only one side has, with bounds over all its inputs.

@@ -2,11 +2,13 @@
 //! alike. Layout, the names of locals, and any order that cannot matter are left out.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use crate::model::{
-    Action, Arm, Expr, ExprKind, ItemId, Line, LocalId, Model, PropertyId, Reads, TableId, Type, Variable,
+    Action, Arm, Expr, ExprKind, ItemId, Line, LocalId, Model, PropertyId, Reads, Set, SetId, TableId, TagId, Type,
+    Variable,
 };
 use crate::odds::unroll::{Focus, Survey};
 
@@ -34,27 +36,32 @@ struct Setting {
     whole: bool,
 }
 
+/// For lines that each see what the ones before did.
+const ENTANGLED: Setting = Setting { ordered: true, whole: true };
+
+/// A piece whose shape is worked out once.
+#[derive(PartialEq, Eq, Hash)]
+enum Known {
+    Table(TableId, Setting),
+    Property(PropertyId),
+    Tag(TagId),
+    Set(SetId),
+    Classes(*const Option<u32>),
+}
+
 pub(super) struct Shaper<'a> {
     model: &'a Model,
     shapes: &'a Shapes,
     /// None shapes every line.
     survey: Option<Survey<'a>>,
-    tables: FxHashMap<(TableId, Setting), Shape>,
-    properties: FxHashMap<PropertyId, Shape>,
+    known: FxHashMap<Known, Shape>,
     /// Each local in scope, with its value and itself.
     locals: Vec<(LocalId, Shape, Shape)>,
 }
 
 impl<'a> Shaper<'a> {
     pub(super) fn new(model: &'a Model, shapes: &'a Shapes) -> Self {
-        Self {
-            model,
-            shapes,
-            survey: None,
-            tables: FxHashMap::default(),
-            properties: FxHashMap::default(),
-            locals: Vec::new(),
-        }
+        Self { model, shapes, survey: None, known: FxHashMap::default(), locals: Vec::new() }
     }
 
     /// Passes over the lines that have nothing to do with some items.
@@ -65,19 +72,30 @@ impl<'a> Shaper<'a> {
     }
 
     pub(super) fn table(&mut self, table: TableId) -> Shape {
-        let ordered = !self.model[table].reads.sets_state.is_empty();
+        let ordered = self.model[table].reads.changes_state();
         self.rolled(table, Setting { ordered, whole: false })
     }
 
+    fn once(&mut self, piece: Known, shape: impl FnOnce(&mut Self) -> Shape) -> Shape {
+        self.known.get(&piece).copied().unwrap_or_else(|| {
+            let shape = shape(self);
+            self.known.insert(piece, shape);
+            shape
+        })
+    }
+
     fn rolled(&mut self, table: TableId, setting: Setting) -> Shape {
-        if let Some(shape) = self.tables.get(&(table, setting)) {
-            return *shape;
-        }
-        let outer = std::mem::take(&mut self.locals);
-        let shape = self.block("block", &self.model[table].body, setting);
-        self.locals = outer;
-        self.tables.insert((table, setting), shape);
-        shape
+        self.once(Known::Table(table, setting), |this| {
+            let parameters = this.model[table].parameters.iter().enumerate().map(|(position, local)| {
+                let shape = this.named("parameter", &position.to_string(), this.model[*local].ty);
+                (*local, shape, shape)
+            });
+            let parameters = parameters.collect();
+            let outer = std::mem::replace(&mut this.locals, parameters);
+            let shape = this.block("block", &this.model[table].body, setting);
+            this.locals = outer;
+            shape
+        })
     }
 
     fn matters(&self, action: &Action, setting: Setting) -> bool {
@@ -104,7 +122,7 @@ impl<'a> Shaper<'a> {
     /// A local that is always the same as its value stands for it, and has no shape of its own.
     fn bind(&mut self, local: LocalId, value: &Expr, ordered: bool) -> Option<Shape> {
         let shape = self.expr(value);
-        let moves = |reads: Reads| !reads.states().is_empty() || reads.drop;
+        let moves = |reads: Reads| !reads.states().is_empty() || !reads.sets.is_empty() || reads.drop;
         let own = (value.draws() || (ordered && moves(Reads::of_expr(value)))).then(|| {
             let twins = self.locals.iter().filter(|(_, other, _)| *other == shape).count();
             self.shapes.of(format!("let {twins}"), [shape])
@@ -124,9 +142,7 @@ impl<'a> Shaper<'a> {
     }
 
     fn with(&mut self, drops: Shape, with: Option<&[Line]>) -> Shape {
-        with.map_or(drops, |with| {
-            self.shapes.of("with", [drops, self.block("block", with, Setting { ordered: true, whole: true })])
-        })
+        with.map_or(drops, |with| self.shapes.of("with", [drops, self.block("block", with, ENTANGLED)]))
     }
 
     fn action(&mut self, action: &Action, setting: Setting) -> Shape {
@@ -140,8 +156,10 @@ impl<'a> Shaper<'a> {
             }
             Action::Block(lines) => self.block("block", lines, setting),
             Action::First(lines) => self.block("first", lines, setting),
-            Action::Roll { table, with, .. } => {
-                let drops = self.rolled(*table, setting);
+            Action::Roll { table, arguments, with, .. } => {
+                let mut parts: Vec<_> = arguments.iter().map(|argument| self.expr(argument)).collect();
+                parts.push(self.rolled(*table, setting));
+                let drops = if let [only] = parts[..] { only } else { shapes.of("call", parts) };
                 self.with(drops, with.as_deref())
             }
             Action::Expanded { body, with, .. } => {
@@ -163,10 +181,24 @@ impl<'a> Shaper<'a> {
                 shapes.of("if", [self.expr(condition), self.block("block", then, setting), otherwise])
             }
             Action::Match(choice) => self.choice(&choice.value, &choice.arms, |this, line| this.line(line, setting)),
-            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("lead"),
-            Action::Limit { most, body } => {
-                shapes.of("limit", [self.expr(most), self.block("block", body, Setting { ordered: true, whole: true })])
+            Action::AddPart { item, count, with } => {
+                let part = shapes.of("part", [self.expr(item), self.expr(count)]);
+                self.with(part, with.as_deref())
             }
+            Action::Try { times, body, otherwise } => {
+                let body = self.block("block", body, Setting { whole: true, ..setting });
+                let otherwise = self.block("block", otherwise.as_deref().unwrap_or_default(), setting);
+                shapes.of("try", [self.expr(times), body, otherwise])
+            }
+            Action::Distinct(distinct) => {
+                let set = distinct.set.map_or(shapes.of("none", []), |set| self.set(set));
+                shapes.of(
+                    "distinct",
+                    [self.classes(&distinct.classes), set, self.block("block", &distinct.body, ENTANGLED)],
+                )
+            }
+            Action::EmptySet(set) => shapes.of("empty", [self.set(*set)]),
+            Action::Limit { most, body } => shapes.of("limit", [self.expr(most), self.block("block", body, ENTANGLED)]),
             Action::Set { state, value } => {
                 shapes.of("set", [self.variable(Variable::State(*state)), self.expr(value)])
             }
@@ -184,10 +216,7 @@ impl<'a> Shaper<'a> {
 
     fn expr(&mut self, expr: &Expr) -> Shape {
         let word = match expr.kind() {
-            ExprKind::Constant(value) if expr.ty() == Type::Item => {
-                let item = &self.model[ItemId::from_value(value)];
-                format!("item {} {}", item.active, item.about.name)
-            }
+            ExprKind::Constant(value) if expr.ty() == Type::Item => return self.item(ItemId::from_value(value)),
             ExprKind::Constant(value) => value.to_string(),
             ExprKind::Variable(variable) => return self.variable(*variable),
             ExprKind::Match(choice) => return self.choice(&choice.value, &choice.arms, Self::expr),
@@ -202,13 +231,22 @@ impl<'a> Shaper<'a> {
                 return self.shapes.of("of", [self.expr(item), self.property(*property)]);
             }
             ExprKind::ItemHasTag { tag, .. } => {
-                let tagged = self.model.items.iter().filter(|item| item.tags.contains(tag));
-                format!("has {:?}", tagged.map(|item| &item.about.name).collect::<Vec<_>>())
+                let tagged = self.model.items().filter(|(_, item)| item.tags.contains(tag)).map(|(id, _)| id);
+                format!("has {}", self.once(Known::Tag(*tag), |this| this.items(tagged)).0)
             }
             ExprKind::Unary(operator, _) => format!("{operator:?}"),
             ExprKind::Binary(operator, ..) => format!("{operator:?}"),
-            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
-                todo!("lead")
+            ExprKind::Holds { items, .. } => format!("holds {}", self.items(items.iter().copied()).0),
+            ExprKind::InSet { set, .. } => format!("in {}", self.set(*set).0),
+            ExprKind::SetSize(set) => format!("size {}", self.set(*set).0),
+            ExprKind::PickItem(candidates) => {
+                let rows = candidates.iter().map(|it| {
+                    let condition = it.condition.as_ref().map_or(self.shapes.of("none", []), |it| self.expr(it));
+                    self.shapes.of("candidate", [self.item(it.item), condition, self.expr(&it.weight)])
+                });
+                let mut rows: Vec<_> = rows.collect();
+                rows.sort_unstable();
+                return self.shapes.of("pick item", rows);
             }
             other => format!("{:?}", std::mem::discriminant(other)),
         };
@@ -232,19 +270,47 @@ impl<'a> Shaper<'a> {
         self.shapes.of(format!("{sort} {name}"), variants)
     }
 
+    fn item(&self, item: ItemId) -> Shape {
+        self.shapes.of(format!("item {} {}", self.model[item].active, self.model[item].about.name), [])
+    }
+
+    fn items(&self, items: impl Iterator<Item = ItemId>) -> Shape {
+        let mut items: Vec<_> = items.map(|item| self.item(item)).collect();
+        items.sort_unstable();
+        self.shapes.of("items", items)
+    }
+
+    /// With what it can hold.
+    fn set(&mut self, set: SetId) -> Shape {
+        let Set { about, members } = &self.model[set];
+        self.once(Known::Set(set), |this| {
+            this.shapes.of(format!("set {}", about.name), [this.items(members.iter().copied())])
+        })
+    }
+
+    /// Which items a `distinct` block takes for the same.
+    fn classes(&mut self, classes: &[Option<u32>]) -> Shape {
+        self.once(Known::Classes(classes.as_ptr()), |this| {
+            let mut members = BTreeMap::<u32, Vec<ItemId>>::new();
+            for (item, class) in (0..).map(ItemId).zip(classes) {
+                class.iter().for_each(|class| members.entry(*class).or_default().push(item));
+            }
+            let mut classes: Vec<_> = members.into_values().map(|items| this.items(items.into_iter())).collect();
+            classes.sort_unstable();
+            this.shapes.of("classes", classes)
+        })
+    }
+
     /// With the value that each item declares for it.
     fn property(&mut self, property: PropertyId) -> Shape {
-        if let Some(shape) = self.properties.get(&property) {
-            return *shape;
-        }
-        let (model, about) = (self.model, &self.model[property]);
-        let declared = model.items().map(|(id, item)| (&item.about.name, model.declared(id, property)));
-        let mut declared: Vec<_> = declared.filter(|(_, value)| *value != about.default).collect();
-        declared.sort_unstable();
-        let name = self.named("property", &about.about.name, about.domain.ty);
-        let shape = self.shapes.of(format!("values {:?} {declared:?}", about.default), [name]);
-        self.properties.insert(property, shape);
-        shape
+        self.once(Known::Property(property), |this| {
+            let (model, about) = (this.model, &this.model[property]);
+            let declared = model.items().map(|(id, item)| (&item.about.name, model.declared(id, property)));
+            let mut declared: Vec<_> = declared.filter(|(_, value)| *value != about.default).collect();
+            declared.sort_unstable();
+            let name = this.named("property", &about.about.name, about.domain.ty);
+            this.shapes.of(format!("values {:?} {declared:?}", about.default), [name])
+        })
     }
 }
 
