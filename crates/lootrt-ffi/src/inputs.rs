@@ -28,7 +28,8 @@ pub(crate) struct lootrt_inputs {
     opaque: u64,
 }
 
-impl Block for lootrt_inputs {
+// SAFETY: `InputsIn` is `repr(C)`: a `u64`, then the values. All are plain integers.
+unsafe impl Block for lootrt_inputs {
     type Value = InputsIn<[i64]>;
     const TAG: [u8; 4] = *b"lINS";
     const NAME: &str = "inputs";
@@ -45,6 +46,7 @@ pub(crate) unsafe extern "C" fn lootrt_input_find(
     input: *mut lootrt_input,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle and `name` is text, and `input` is only written.
     unsafe { guard(error, || lootrt_input::put(input, look_up(rules, name, Rules::input)?)) }
 }
 
@@ -56,6 +58,7 @@ pub(crate) unsafe extern "C" fn lootrt_input_at(
     input: *mut lootrt_input,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, and `input` is only written.
     unsafe {
         guard(error, || {
             lootrt_input::put(input, lootrt_rules::get(rules)?.input_at(position).ok_or(Refusal::PAST_THE_END)?)
@@ -71,8 +74,16 @@ pub(crate) unsafe extern "C" fn lootrt_inputs_init(
     rules: *const lootrt_rules,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, and `inputs` has `words` words, all written before any is read.
     unsafe {
-        guard(error, || lootrt_inputs::init(inputs, words, |inputs| Ok(inputs.reset(lootrt_rules::get(rules)?)?)))
+        guard(error, || {
+            let rules = lootrt_rules::get(rules)?;
+            let admit = |room| match rules.inputs().count() as u32 {
+                needed if needed > room => Err(Error::NoRoomForInputs { needed, room }.into()),
+                _ => Ok(()),
+            };
+            lootrt_inputs::init(inputs, words, admit, |inputs| Ok(inputs.reset(rules)?))
+        })
     }
 }
 
@@ -84,6 +95,7 @@ pub(crate) unsafe extern "C" fn lootrt_inputs_set(
     value: i64,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `input` is a handle, and `inputs` is a block that nothing else uses meanwhile.
     unsafe { guard(error, || Ok(lootrt_inputs::get_mut(inputs)?.set(*lootrt_input::get(input)?, value)?)) }
 }
 
@@ -95,6 +107,7 @@ pub(crate) unsafe extern "C" fn lootrt_inputs_get(
     value: *mut i64,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `inputs` is a block and `input` a handle, and `value` is only written.
     unsafe {
         guard(error, || {
             let input = *lootrt_input::get(input)?;

@@ -22,6 +22,7 @@ pub(crate) unsafe extern "C" fn lootrt_item_find(
     item: *mut u32,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle and `name` is text, and `item` is only written.
     unsafe {
         guard(error, || {
             out(item, "item")?.write(look_up(rules, name, Rules::item)?);
@@ -40,6 +41,7 @@ pub(crate) unsafe extern "C" fn lootrt_item_list(
     count: *mut usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, `items` has `room` slots, and those and `count` are only written.
     unsafe { guard(error, || list_items(|| Ok(lootrt_rules::get(rules)?.items()), items, room, count)) }
 }
 
@@ -51,6 +53,7 @@ pub(crate) unsafe extern "C" fn lootrt_item_describe(
     info: *mut lootrt_item_info,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, and `info` is only written.
     unsafe {
         guard(error, || {
             let rules = lootrt_rules::get(rules)?;
@@ -68,6 +71,7 @@ pub(crate) unsafe extern "C" fn lootrt_name_id(
     id: *mut u32,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `name` is text, and `id` is only written.
     unsafe {
         guard(error, || {
             out(id, "id")?.write(lootrt::name_id(text(name, "name")?));

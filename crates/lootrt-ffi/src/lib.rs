@@ -4,11 +4,19 @@
 //!
 //! # Safety
 //!
-//! Every function asks the same of its caller. A pointer is null or points to as much memory as
-//! its type or length says; text ends in a NUL; arguments that are written do not overlap others;
-//! opaque contents are left as this library wrote them; and a table's bytes outlive its rules.
+//! Every function asks the same of its caller, and the comments on `unsafe` blocks call this *the
+//! contract*. A pointer that is null or misaligned is refused, and so asks nothing. Otherwise:
+//!
+//! - It is to as much memory as its type or length says. What a call writes overlaps no other
+//!   argument, and no other thread uses it meanwhile.
+//! - What a call reads has been written. *Text* ends in a NUL. A *handle* (rules, a table, an input)
+//!   or a *block* (inputs, state, switches) is as this library left it, or is zeroed, or is one of
+//!   another kind: its first word tells which.
+//! - What a call *only writes* may hold anything. `error` always is such an argument.
+//! - A table's bytes outlive its rules, unchanged.
 
 #![no_std]
+#![deny(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]
 #![allow(non_camel_case_types, reason = "the names are those of the header")]
 #![allow(clippy::missing_safety_doc, reason = "one contract, above, covers every function")]
 

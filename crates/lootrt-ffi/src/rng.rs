@@ -24,6 +24,7 @@ pub(crate) unsafe extern "C" fn lootrt_rng_seed(
     key_count: usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `keys` holds `key_count` numbers, and `rng` is only written, after they are read.
     unsafe {
         guard(error, || {
             let saved = Rng::for_keys(seed, array(keys, key_count, "keys")?).save();
@@ -41,6 +42,7 @@ pub(crate) unsafe extern "C" fn lootrt_rng_restore(
     length: usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `saved` holds `length` bytes, and `rng` is only written, after they are read.
     unsafe {
         guard(error, || {
             let saved = Rng::restore(array(saved.cast(), length, "saved")?)?.save();

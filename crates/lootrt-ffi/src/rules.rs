@@ -21,11 +21,16 @@ impl Handle for lootrt_rules {
 }
 
 /// What `find` gives for a name, or a refusal that quotes the name.
+///
+/// # Safety
+///
+/// `rules` is as [`Handle::get`] asks, and `name` as [`text`] does.
 pub(crate) unsafe fn look_up<T>(
     rules: *const lootrt_rules,
     name: *const c_char,
     find: impl FnOnce(&Rules, &str) -> Result<T, lootrt::Error>,
 ) -> Checked<T> {
+    // SAFETY: this function asks what those two do.
     let (rules, name) = unsafe { (lootrt_rules::get(rules)?, text(name, "name")?) };
     find(rules, name).map_err(|error| Refusal::About(error, name))
 }
@@ -57,6 +62,8 @@ pub(crate) unsafe extern "C" fn lootrt_rules_load(
     length: usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `bytes` holds `length` bytes that outlive `rules` unchanged, so they may be
+    // kept as `'static`. `rules` is only written.
     unsafe { guard(error, || lootrt_rules::put(rules, Rules::from_bytes(array(bytes.cast(), length, "bytes")?)?)) }
 }
 
@@ -67,6 +74,7 @@ pub(crate) unsafe extern "C" fn lootrt_rules_describe(
     info: *mut lootrt_rules_info,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, and `info` is only written.
     unsafe {
         guard(error, || {
             let rules = lootrt_rules::get(rules)?;

@@ -3,11 +3,11 @@
 use core::ffi::{c_char, c_void};
 use core::mem::MaybeUninit;
 
-use lootrt::{StateChange, StateIn};
+use lootrt::{Error, StateChange, StateIn};
 
 use crate::block::Block;
 use crate::handle::Handle;
-use crate::pointer::{array, array_mut, out};
+use crate::pointer::{array, out, out_array, zeroed};
 use crate::rules::{look_up, lootrt_rules};
 use crate::status::{guard, lootrt_error, lootrt_status};
 
@@ -17,7 +17,8 @@ pub(crate) struct lootrt_state {
     opaque: u64,
 }
 
-impl Block for lootrt_state {
+// SAFETY: `StateIn` is `repr(C)`: a `u64`, then the values. All are plain integers.
+unsafe impl Block for lootrt_state {
     type Value = StateIn<[i64]>;
     const TAG: [u8; 4] = *b"lSTA";
     const NAME: &str = "state";
@@ -70,7 +71,20 @@ pub(crate) unsafe extern "C" fn lootrt_state_init(
     rules: *const lootrt_rules,
     error: *mut lootrt_error,
 ) -> lootrt_status {
-    unsafe { guard(error, || lootrt_state::init(state, words, |state| Ok(state.reset(lootrt_rules::get(rules)?)?))) }
+    // SAFETY: by the contract, `rules` is a handle, and `state` has `words` words, all written before any is read.
+    unsafe {
+        guard(error, || {
+            let rules = lootrt_rules::get(rules)?;
+            // With no room at all, the runtime says how much it needs.
+            let admit = |room| match StateIn::with_storage(rules, [0; 0]) {
+                Err(Error::NoRoomForState { needed, .. }) if needed > room => {
+                    Err(Error::NoRoomForState { needed, room }.into())
+                }
+                _ => Ok(()),
+            };
+            lootrt_state::init(state, words, admit, |state| Ok(state.reset(rules)?))
+        })
+    }
 }
 
 /// A variable's value: a pity counter to show the player, say.
@@ -82,6 +96,7 @@ pub(crate) unsafe extern "C" fn lootrt_state_get(
     value: *mut i64,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `state` is a block, `rules` a handle and `name` text, and `value` is only written.
     unsafe {
         guard(error, || {
             let state = lootrt_state::get(state)?;
@@ -100,6 +115,7 @@ pub(crate) unsafe extern "C" fn lootrt_state_set(
     value: i64,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, `name` is text, and `state` is a block that nothing else uses meanwhile.
     unsafe {
         guard(error, || {
             let state = lootrt_state::get_mut(state)?;
@@ -119,10 +135,19 @@ pub(crate) unsafe extern "C" fn lootrt_state_save(
     length: *mut usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `state` is a block, `rules` is a handle, and `buffer` has `room` bytes. `zeroed`
+    // keeps none of them, and `length` is only written.
     unsafe {
         guard(error, || {
-            let (buffer, length) = (array_mut(buffer.cast(), room, "buffer")?, out(length, "length")?);
-            length.write(lootrt_state::get(state)?.save(lootrt_rules::get(rules)?, buffer)?.len());
+            let (buffer, length) = (out_array(buffer.cast::<u8>(), room, "buffer")?, out(length, "length")?);
+            let (state, rules) = (lootrt_state::get(state)?, lootrt_rules::get(rules)?);
+            // With no room at all, the runtime makes its other refusals, and says how much it needs.
+            let needed = match state.save(rules, &mut []) {
+                Err(Error::NoRoomToSave { needed, .. }) => needed,
+                other => other?.len() as u32,
+            };
+            let buffer = buffer.get_mut(..needed as usize).ok_or(Error::NoRoomToSave { needed, room: room as u32 })?;
+            length.write(state.save(rules, zeroed(buffer, 0))?.len());
             Ok(())
         })
     }
@@ -142,10 +167,12 @@ pub(crate) unsafe extern "C" fn lootrt_state_restore(
     change_count: *mut usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, `saved` holds `length` bytes, and `state` is a block that nothing
+    // else uses meanwhile. `changes` has `change_room` slots, and those and `change_count` are only written.
     unsafe {
         guard(error, || {
             let (state, rules) = (lootrt_state::get_mut(state)?, lootrt_rules::get(rules)?);
-            let mut slots = array_mut(changes.cast::<MaybeUninit<_>>(), change_room, "changes")?.iter_mut();
+            let mut slots = out_array(changes, change_room, "changes")?.iter_mut();
             let total =
                 if change_count.is_null() { &mut MaybeUninit::uninit() } else { out(change_count, "change_count")? };
             let mut count = 0;

@@ -15,7 +15,7 @@ pub(crate) enum lootrt_status {
 
     LOOTRT_NULL_POINTER = 1,
     LOOTRT_MISALIGNED = 2,
-    /// An argument was never filled in by its `load`, `find` or `init`, or is of another type.
+    /// An argument is zeroed or of another type, and not what its `load`, `find` or `init` gives.
     LOOTRT_NOT_INITIALISED = 3,
     /// A position past the end, an unknown flag, text that is not UTF-8, or an impossible length.
     LOOTRT_BAD_ARGUMENT = 4,
@@ -142,6 +142,10 @@ impl Write for Room<'_> {
 }
 
 /// Runs one call, and turns its refusal or its panic into a status.
+///
+/// # Safety
+///
+/// Unless it is null or misaligned, `error` is to room for an error, which may hold anything.
 #[inline(always)]
 pub(crate) unsafe fn guard<'a>(
     error: *mut lootrt_error,
@@ -156,10 +160,14 @@ pub(crate) unsafe fn guard<'a>(
     let outcome = Some(call());
     match outcome.unwrap_or(Err(Refusal::Panic)) {
         Ok(()) => LOOTRT_OK,
+        // SAFETY: it is aligned, and the caller vouches for the room.
         Err(refusal) => unsafe { report(&refusal, error) },
     }
 }
 
+/// # Safety
+///
+/// `error` is null, or is to aligned room for an error.
 #[cold]
 unsafe fn report(refusal: &Refusal, error: *mut lootrt_error) -> lootrt_status {
     let status = refusal.status();
@@ -168,6 +176,7 @@ unsafe fn report(refusal: &Refusal, error: *mut lootrt_error) -> lootrt_status {
         let [before_nul @ .., _] = &mut worded.message;
         // The only failure is a message that is too long, and its start is kept.
         _ = write!(Room(before_nul), "{refusal}");
+        // SAFETY: it is not null, and `write` reads nothing of what was there.
         unsafe { error.write(worded) };
     }
     status
@@ -181,8 +190,10 @@ mod tests {
 
     fn outcome<'a>(call: impl FnOnce() -> Result<(), Refusal<'a>>) -> (lootrt_status, String) {
         let mut error = lootrt_error { status: LOOTRT_OK, message: [1; _] };
+        // SAFETY: `error` is a local.
         let status = unsafe { guard(&mut error, call) };
         assert_eq!(status, error.status);
+        // SAFETY: the message of a refusal ends in a NUL.
         (status, unsafe { core::ffi::CStr::from_ptr(error.message.as_ptr()) }.to_str().unwrap().to_string())
     }
 

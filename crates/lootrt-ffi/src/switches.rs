@@ -13,7 +13,8 @@ pub(crate) struct lootrt_switches {
     opaque: u64,
 }
 
-impl Block for lootrt_switches {
+// SAFETY: `SwitchesIn` is `repr(C)`: a `usize`, then the ids. All are plain integers.
+unsafe impl Block for lootrt_switches {
     type Value = SwitchesIn<[u32]>;
     const TAG: [u8; 4] = *b"lSWI";
     const NAME: &str = "switches";
@@ -30,14 +31,8 @@ pub(crate) unsafe extern "C" fn lootrt_switches_init(
     words: usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
-    unsafe {
-        guard(error, || {
-            lootrt_switches::init(switches, words, |switches| {
-                switches.clear();
-                Ok(())
-            })
-        })
-    }
+    // SAFETY: by the contract, `switches` has `words` words, all written before any is read.
+    unsafe { guard(error, || lootrt_switches::init(switches, words, |_| Ok(()), |_all_on| Ok(()))) }
 }
 
 /// From now on the item is rolled as before, then vanishes: no other item's odds move.
@@ -47,6 +42,7 @@ pub(crate) unsafe extern "C" fn lootrt_switch_off(
     item: u32,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `switches` is a block that nothing else uses meanwhile.
     unsafe { guard(error, || Ok(lootrt_switches::get_mut(switches)?.switch_off(item)?)) }
 }
 
@@ -57,6 +53,7 @@ pub(crate) unsafe extern "C" fn lootrt_switch_on(
     item: u32,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `switches` is a block that nothing else uses meanwhile.
     unsafe { guard(error, || lootrt_switches::get_mut(switches).map(|switches| switches.switch_on(item))) }
 }
 
@@ -69,6 +66,7 @@ pub(crate) unsafe extern "C" fn lootrt_switches_list(
     count: *mut usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `switches` is a block, `items` has `room` slots, and those and `count` are only written.
     unsafe {
         guard(error, || list_items(|| Ok(lootrt_switches::get(switches)?.off().iter().copied()), items, room, count))
     }

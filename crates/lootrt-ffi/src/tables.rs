@@ -42,6 +42,7 @@ pub(crate) unsafe extern "C" fn lootrt_table_find(
     table: *mut lootrt_table,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle and `name` is text, and `table` is only written.
     unsafe { guard(error, || lootrt_table::put(table, look_up(rules, name, Rules::table)?)) }
 }
 
@@ -53,6 +54,7 @@ pub(crate) unsafe extern "C" fn lootrt_table_at(
     table: *mut lootrt_table,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, and `table` is only written.
     unsafe {
         guard(error, || {
             lootrt_table::put(table, lootrt_rules::get(rules)?.table_at(position).ok_or(Refusal::PAST_THE_END)?)
@@ -67,6 +69,7 @@ pub(crate) unsafe extern "C" fn lootrt_table_describe(
     info: *mut lootrt_table_info,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` and `table` are handles, and `info` is only written.
     unsafe {
         guard(error, || {
             let (rules, table) = (lootrt_rules::get(rules)?, *lootrt_table::get(table)?);
@@ -99,6 +102,8 @@ pub(crate) unsafe extern "C" fn lootrt_table_can_drop(
     count: *mut usize,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` and `table` are handles, `switches` is a block, `items` has `room` slots,
+    // and those and `count` are only written.
     unsafe {
         guard(error, || {
             let (rules, table) = (lootrt_rules::get(rules)?, *lootrt_table::get(table)?);

@@ -51,7 +51,11 @@ pub(crate) struct lootrt_variant_info {
     pub reserved: [u32; 3],
 }
 
+/// # Safety
+///
+/// `rules` is as [`Handle::get`] asks, for as long as the result is used.
 unsafe fn variable_at(rules: *const lootrt_rules, group: u32, position: usize) -> Checked<Variable<'static>> {
+    // SAFETY: this function asks what that one does.
     let rules = unsafe { lootrt_rules::get(rules)? };
     let variable = match group {
         LOOTRT_GROUP_INPUTS => rules.inputs().nth(position),
@@ -90,6 +94,7 @@ pub(crate) unsafe extern "C" fn lootrt_variable_describe(
     info: *mut lootrt_variable_info,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle whose bytes outlast the call, and `info` is only written.
     unsafe {
         guard(error, || {
             out(info, "info")?.write(describe(variable_at(rules, group, position)?));
@@ -108,6 +113,7 @@ pub(crate) unsafe extern "C" fn lootrt_variant_describe(
     info: *mut lootrt_variant_info,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle whose bytes outlast the call, and `info` is only written.
     unsafe {
         guard(error, || {
             let variant = variable_at(rules, group, variable)?.variants().nth(position).ok_or(Refusal::PAST_THE_END)?;
@@ -127,6 +133,7 @@ pub(crate) unsafe extern "C" fn lootrt_variant_find(
     id: *mut u32,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle, `of_enum` and `name` are text, and `id` is only written.
     unsafe {
         guard(error, || {
             let of_enum = text(of_enum, "of_enum")?;
@@ -144,6 +151,7 @@ pub(crate) unsafe extern "C" fn lootrt_property_find(
     id: *mut u32,
     error: *mut lootrt_error,
 ) -> lootrt_status {
+    // SAFETY: by the contract, `rules` is a handle and `name` is text, and `id` is only written.
     unsafe {
         guard(error, || {
             out(id, "id")?.write(look_up(rules, name, Rules::property)?);

@@ -1,13 +1,8 @@
-// Tests the C API on ../rules, above all its refusals. Buffers are on the heap, for valgrind to watch.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "lootrt.h"
+// Tests the C API on ../rules, above all its refusals. It calls only what released/lootrt.h has.
+#include "expect.h"
 
 enum { GOLD = 1, POTION = 2, SWORD = 3, RAID = 20 };
 
-static lootrt_error error;
 static lootrt_rules rules, later;
 static lootrt_table boss, lucky;
 static lootrt_input level, source, solo;
@@ -16,39 +11,6 @@ static lootrt_state *state;
 static lootrt_switches *switches;
 static lootrt_rng rng;
 static lootrt_drops drops;
-
-static void expect(bool holds, const char *claim, int line) {
-    if (!holds) {
-        fprintf(stderr, "api.c:%d: %s (last message: %s)\n", line, claim, error.message);
-        exit(1);
-    }
-}
-
-#define EXPECT(claim) expect(claim, #claim, __LINE__)
-#define OK(function, ...) EXPECT(lootrt_##function(__VA_ARGS__, &error) == LOOTRT_OK)
-#define REFUSED(code, words, function, ...)                                                                   \
-    EXPECT(lootrt_##function(__VA_ARGS__, &error) == LOOTRT_##code && error.status == LOOTRT_##code &&        \
-           strstr(error.message, words) && lootrt_##function(__VA_ARGS__, NULL) == LOOTRT_##code)
-#define IS_NULL(argument, ...) REFUSED(NULL_POINTER, "`" argument "` is null", __VA_ARGS__)
-
-static void *allocate(size_t bytes) {
-    static void *kept[32];
-    static size_t count;
-    EXPECT(count < 32);
-    kept[count] = malloc(bytes);
-    EXPECT(kept[count] != NULL);
-    return kept[count++];
-}
-
-// At an odd address, with nothing readable after it.
-static uint8_t *read_file(const char *path, size_t *length) {
-    static uint8_t buffer[1 << 16];
-    FILE *file = fopen(path, "rb");
-    EXPECT(file != NULL);
-    *length = fread(buffer, 1, sizeof buffer, file);
-    fclose(file);
-    return memcpy((uint8_t *)allocate(*length + 1) + 1, buffer, *length);
-}
 
 static void loading(void) {
     size_t length;
@@ -199,6 +161,32 @@ static void saving(void) {
     OK(state_init, state, LOOTRT_WORDS(4), &rules);
 }
 
+static void uninitialised_results(void) {
+    lootrt_drops *fresh = allocate(sizeof *fresh);
+    fresh->drops = allocate((fresh->room = 50) * sizeof *fresh->drops);
+    fresh->properties = allocate((fresh->property_room = 50) * sizeof *fresh->properties);
+    OK(roll_with, &rules, &boss, inputs, &rng, fresh, state, NULL, 0);
+    OK(roll_with, &rules, &boss, inputs, &rng, fresh, state, NULL, LOOTRT_APPEND);
+    EXPECT(fresh->count == 6 && fresh->property_count == 4 && fresh->properties[3].drop == 4);
+
+    // The arrays are blanked for a roll, but not for one that is refused.
+    lootrt_inputs *unset = allocate(LOOTRT_WORDS(9) * sizeof *unset);
+    OK(inputs_init, unset, LOOTRT_WORDS(9), &rules);
+    REFUSED(INPUT_NOT_SET, "`level`", roll_with, &rules, &boss, unset, &rng, fresh, state, NULL, 0);
+    REFUSED(NEEDS_STATE, "state", roll, &rules, &boss, inputs, &rng, fresh);
+    fresh->property_room = 1;
+    REFUSED(NO_ROOM, "properties", roll_with, &rules, &boss, inputs, &rng, fresh, state, NULL, 0);
+    EXPECT(fresh->count == 6 && fresh->drops[0].count == 7 && fresh->properties[0].value == RAID);
+
+    size_t length;
+    uint8_t *saved = allocate(4096);
+    saved[0] = 7;
+    REFUSED(OTHER_RULES, "other rules", state_save, state, &later, saved, 4096, &length);
+    EXPECT(saved[0] == 7);
+    OK(state_save, state, &rules, saved, 4096, &length);
+    OK(state_restore, state, &rules, saved, length, NULL, 0, NULL);
+}
+
 static void null_pointers(void) {
     uint32_t id;
     size_t count;
@@ -267,6 +255,7 @@ int main(void) {
     rolling();
     switching();
     saving();
+    uninitialised_results();
     null_pointers();
     wrong_memory();
     return 0;
