@@ -24,7 +24,7 @@ namespace Lootrt
         /// <summary>No roll gives more drops than this.</summary>
         public int MostDrops { get; }
 
-        /// <summary>No roll gives more properties than this, over all its drops.</summary>
+        /// <summary>No roll gives more properties and parts than this, over all its drops.</summary>
         public int MostProperties { get; }
 
         /// <summary>Whether a roll needs a <see cref="State"/>.</summary>

@@ -34,7 +34,7 @@ namespace Lootrt
         OtherRules = 21,
         /// <summary>A buffer is too small.</summary>
         NoRoom = 22,
-        /// <summary>A number is outside its range, or is not the id of one of the enum's variants.</summary>
+        /// <summary>A number is outside its range, or is not the id of one of the enum's variants or the set's items.</summary>
         OutOfRange = 23,
         /// <summary>The table reads an input that has no default and is not set.</summary>
         InputNotSet = 24,

@@ -125,8 +125,8 @@ namespace Lootrt
             ulong[] state, in NativeRules rules, byte* buffer, nuint room, out nuint length, NativeError* error);
 
         [DllImport(Library, CallingConvention = C)]
-        internal static extern Status lootrt_state_restore(
-            [In, Out] ulong[] state, in NativeRules rules, byte* saved, nuint length, NativeChange* changes,
+        internal static extern Status lootrt_state_restore_with(
+            [In, Out] ulong[] state, in NativeRules rules, byte* saved, nuint length, NativeDifference* changes,
             nuint room, out nuint count, NativeError* error);
 
         [DllImport(Library, CallingConvention = C)]
@@ -150,8 +150,60 @@ namespace Lootrt
         internal static extern Status lootrt_rng_restore(out Rng rng, byte* saved, nuint length, NativeError* error);
 
         [DllImport(Library, CallingConvention = C)]
-        internal static extern Status lootrt_roll_with(
-            in NativeRules rules, in Table table, ulong[] inputs, ref Rng rng, NativeDrops* drops,
+        internal static extern Status lootrt_roll_parts(
+            in NativeRules rules, in Table table, ulong[] inputs, ref Rng rng, NativeDrops* drops, NativeParts* parts,
             [In, Out] ulong[]? state, ulong[]? switches, uint flags, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_roll_many(
+            in NativeRules rules, in Table table, ulong[] inputs, ref Rng rng, ulong times, NativeDrops* drops,
+            NativeTotals* totals, [In, Out] ulong[]? state, ulong[]? switches, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_item_opens(
+            in NativeRules rules, uint item, out Table table, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_item_text(
+            in NativeRules rules, uint item, uint property, out IntPtr text, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_text_property_find(
+            in NativeRules rules, in NativeName name, out uint id, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_text_property_describe(
+            in NativeRules rules, nuint position, out VariantInfo info, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_set_describe(
+            in NativeRules rules, nuint position, out SetInfo info, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_set_can_hold(
+            in NativeRules rules, in NativeName name, uint* items, nuint room, out nuint count, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_set_list(
+            ulong[] state, in NativeRules rules, in NativeName name, uint* items, nuint room, out nuint count,
+            NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_set_contains(
+            ulong[] state, in NativeRules rules, in NativeName name, uint item, out byte contains, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_set_insert(
+            [In, Out] ulong[] state, in NativeRules rules, in NativeName name, uint item, out byte changed,
+            NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_set_remove(
+            [In, Out] ulong[] state, in NativeRules rules, in NativeName name, uint item, out byte changed,
+            NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_set_clear(
+            [In, Out] ulong[] state, in NativeRules rules, in NativeName name, NativeError* error);
     }
 }

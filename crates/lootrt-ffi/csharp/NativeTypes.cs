@@ -50,7 +50,8 @@ namespace Lootrt
     {
         public ulong Fingerprint;
         public int Tables, Items, Inputs, StateVariables, Properties, MostDrops, MostProperties, SavedStateBytes;
-        private fixed uint reserved[6];
+        public int StateRoom, StateSets, TextProperties, MostTotals;
+        private fixed uint reserved[2];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -90,12 +91,28 @@ namespace Lootrt
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct SetInfo
+    {
+        public IntPtr Name;
+        public int Items;
+        private fixed uint reserved[3];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal struct NativeChange
     {
         public long Saved, Now;
         public ChangeKind Kind;
         public int NameLength;
         public IntPtr Name;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct NativeDifference
+    {
+        public NativeChange Change;
+        public int MemberLength, RenamedLength;
+        public IntPtr Member, Renamed;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -111,5 +128,28 @@ namespace Lootrt
         public nuint Room, Count;
         public RolledProperty* Properties;
         public nuint PropertyRoom, PropertyCount;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct NativePart
+    {
+        public int Drop;
+        public uint Item, Count;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativeParts
+    {
+        public NativePart* Parts;
+        public nuint Room, Count;
+        public RolledProperty* Properties;
+        public nuint PropertyRoom, PropertyCount;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativeTotals
+    {
+        public Total* Totals;
+        public nuint Room, Count;
     }
 }

@@ -44,7 +44,7 @@ namespace Lootrt
         /// <summary>How many public tables there are.</summary>
         public int TableCount => info.Tables;
 
-        /// <summary>How long a saved <see cref="State"/> of these rules is.</summary>
+        /// <summary>The most that a saved <see cref="State"/> of these rules takes.</summary>
         public int SavedStateBytes => info.SavedStateBytes;
 
         /// <summary>Rolls a table, and replaces the contents of <paramref name="drops"/>. It makes no garbage.</summary>
@@ -56,6 +56,15 @@ namespace Lootrt
         public void RollAppend(
             in Table table, Inputs inputs, ref Rng rng, Drops drops, State? state = null, Switches? switches = null) =>
             drops.Fill(this, table, inputs, ref rng, state, switches, Append);
+
+        /// <summary>
+        /// Rolls a table that many times, and adds its drops to <paramref name="totals"/>, without their parts or
+        /// properties. The totals, the state and the generator come out as from single rolls. It makes no garbage.
+        /// </summary>
+        public void RollMany(
+            in Table table, Inputs inputs, ref Rng rng, ulong times, Totals totals, State? state = null,
+            Switches? switches = null) =>
+            totals.Add(this, table, inputs, ref rng, times, state, switches);
 
         /// <summary>The public table of that name.</summary>
         public Table Table(string name)
@@ -136,6 +145,65 @@ namespace Lootrt
         /// <summary>An item's label, if it has one here.</summary>
         public string? ItemLabel(uint item) => WhilePinned(Text(DescribeItem(item).Label));
 
+        /// <summary>The table to roll when an item is opened, if it is a container.</summary>
+        public Table? Opens(uint item)
+        {
+            NativeError error;
+            Status status = lootrt_item_opens(native, item, out Table table, &error);
+            if (status == Status.NotFound)
+            {
+                return null;
+            }
+            Check(status, &error);
+            return table;
+        }
+
+        /// <summary>An item's text for a property, if it has one.</summary>
+        public string? ItemText(uint item, uint property)
+        {
+            NativeError error;
+            Check(lootrt_item_text(native, item, property, out IntPtr text, &error), &error);
+            return WhilePinned(Text(text));
+        }
+
+        /// <summary>The id of a property that is <c>text</c>.</summary>
+        public uint TextProperty(string name)
+        {
+            NativeError error;
+            Check(lootrt_text_property_find(native, name, out uint id, &error), &error);
+            return id;
+        }
+
+        /// <summary>Every property that is <c>text</c>.</summary>
+        public IReadOnlyList<(uint Id, string? Name)> TextProperties()
+        {
+            var properties = new (uint, string?)[info.TextProperties];
+            NativeError error;
+            for (nuint at = 0; at < (nuint)properties.Length; at++)
+            {
+                Check(lootrt_text_property_describe(native, at, out VariantInfo found, &error), &error);
+                properties[at] = (found.Id, Text(found.Name));
+            }
+            return WhilePinned(properties);
+        }
+
+        /// <summary>Every set in the state, with the items that it can hold.</summary>
+        public IReadOnlyList<(string Name, uint[] Items)> StateSets()
+        {
+            var sets = new (string, uint[])[info.StateSets];
+            NativeError error;
+            for (nuint at = 0; at < (nuint)sets.Length; at++)
+            {
+                Check(lootrt_set_describe(native, at, out SetInfo found, &error), &error);
+                (string name, uint[] items) = sets[at] = (Text(found.Name) ?? "", new uint[found.Items]);
+                fixed (uint* start = items)
+                {
+                    Check(lootrt_set_can_hold(native, name, start, (nuint)items.Length, out _, &error), &error);
+                }
+            }
+            return WhilePinned(sets);
+        }
+
         /// <summary>The id by which drops carry a property.</summary>
         public uint Property(string name)
         {
@@ -163,7 +231,7 @@ namespace Lootrt
         /// <summary>Every input.</summary>
         public IReadOnlyList<Variable> Inputs() => Variables(Group.Inputs, info.Inputs);
 
-        /// <summary>Every state variable.</summary>
+        /// <summary>Every state variable but the sets.</summary>
         public IReadOnlyList<Variable> StateVariables() => Variables(Group.State, info.StateVariables);
 
         /// <summary>Every property that the rules declare.</summary>

@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
 using static Lootrt.Native;
 
 namespace Lootrt
@@ -16,7 +15,7 @@ namespace Lootrt
         public State(Rules rules)
         {
             this.rules = rules;
-            words = new ulong[HeaderWords + rules.info.StateVariables];
+            words = new ulong[HeaderWords + rules.info.StateRoom];
             Reset();
         }
 
@@ -36,6 +35,50 @@ namespace Lootrt
             }
         }
 
+        /// <summary>Adds an item to a set, and tells whether it was new there.</summary>
+        public bool Insert(string set, uint item)
+        {
+            NativeError error;
+            Check(lootrt_set_insert(words, rules.native, set, item, out byte changed, &error), &error);
+            return changed != 0;
+        }
+
+        /// <summary>Takes an item out of a set, and tells whether it was there.</summary>
+        public bool Remove(string set, uint item)
+        {
+            NativeError error;
+            Check(lootrt_set_remove(words, rules.native, set, item, out byte changed, &error), &error);
+            return changed != 0;
+        }
+
+        /// <summary>Whether a set holds an item.</summary>
+        public bool Contains(string set, uint item)
+        {
+            NativeError error;
+            Check(lootrt_set_contains(words, rules.native, set, item, out byte contains, &error), &error);
+            return contains != 0;
+        }
+
+        /// <summary>The ids of the items in a set, ascending.</summary>
+        public uint[] Members(string set)
+        {
+            NativeError error;
+            Check(lootrt_set_list(words, rules.native, set, null, 0, out nuint count, &error), &error);
+            var items = new uint[count];
+            fixed (uint* start = items)
+            {
+                Check(lootrt_set_list(words, rules.native, set, start, count, out _, &error), &error);
+            }
+            return items;
+        }
+
+        /// <summary>Empties a set.</summary>
+        public void ClearSet(string set)
+        {
+            NativeError error;
+            Check(lootrt_set_clear(words, rules.native, set, &error), &error);
+        }
+
         /// <summary>Goes back to the initial values.</summary>
         public void Reset()
         {
@@ -47,7 +90,7 @@ namespace Lootrt
         public byte[] Save()
         {
             var saved = new byte[rules.SavedStateBytes];
-            Save(saved);
+            Array.Resize(ref saved, Save(saved));
             return saved;
         }
 
@@ -68,60 +111,21 @@ namespace Lootrt
             fixed (byte* start = saved)
             {
                 // Once to count the differences, and again to collect them.
-                var changes = new NativeChange[Restore(start, saved.Length, Array.Empty<NativeChange>())];
+                var changes = new NativeDifference[Restore(start, saved.Length, Array.Empty<NativeDifference>())];
                 Restore(start, saved.Length, changes);
                 return rules.WhilePinned(Array.ConvertAll(changes, change => new StateChange(change)));
             }
         }
 
-        private nuint Restore(byte* saved, int length, NativeChange[] changes)
+        private nuint Restore(byte* saved, int length, NativeDifference[] changes)
         {
             NativeError error;
-            fixed (NativeChange* start = changes)
+            fixed (NativeDifference* start = changes)
             {
                 var room = (nuint)changes.Length;
-                Check(lootrt_state_restore(words, rules.native, saved, (nuint)length, start, room, out nuint count, &error), &error);
+                Check(lootrt_state_restore_with(words, rules.native, saved, (nuint)length, start, room, out nuint count, &error), &error);
                 return count;
             }
         }
-    }
-
-    /// <summary>What happened to a variable when a save was loaded.</summary>
-    public enum ChangeKind
-    {
-        /// <summary>The save lacks it, so it starts at its initial value.</summary>
-        Added,
-        /// <summary>The rules no longer have it.</summary>
-        Removed,
-        /// <summary>The saved number is outside its range, and became the nearest end.</summary>
-        Clamped,
-        /// <summary>Its type changed or its variant is gone, so it starts at its initial value.</summary>
-        Reset,
-    }
-
-    /// <summary>How a save differed from the rules that it was loaded under.</summary>
-    public sealed class StateChange
-    {
-        internal StateChange(in NativeChange change)
-        {
-            (Kind, Saved, Now) = (change.Kind, change.Saved, change.Now);
-            Name = Marshal.PtrToStringUTF8(change.Name, change.NameLength);
-        }
-
-        /// <summary>What happened.</summary>
-        public ChangeKind Kind { get; }
-
-        /// <summary>The variable's name.</summary>
-        public string Name { get; }
-
-        /// <summary>If it was clamped, the number in the save.</summary>
-        public long Saved { get; }
-
-        /// <summary>If it was clamped, the number that it became.</summary>
-        public long Now { get; }
-
-        /// <summary>A line for a log.</summary>
-        public override string ToString() =>
-            Kind == ChangeKind.Clamped ? $"{Name}: {Kind} from {Saved} to {Now}" : $"{Name}: {Kind}";
     }
 }

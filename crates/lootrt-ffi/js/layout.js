@@ -7,7 +7,7 @@ import { LootError } from "./error.js";
  * @typedef {number | bigint} Value
  */
 
-export const BYTES = { rules: 192, table: 128, input: 64, info: 64, change: 32, rng: 32, drop: 8, property: 16 };
+export const BYTES = { rules: 192, table: 128, input: 64, info: 64, change: 48, rng: 32, drop: 8, part: 12, property: 16, total: 16 };
 const HEADER_WORDS = 2;
 
 /** @param {Uint8Array} bytes */
@@ -22,11 +22,15 @@ export function fields(view, offset, count) {
   return found;
 }
 
-/** @param {DataView} view @param {number} offset @returns {Value} */
-export function valueAt(view, offset) {
-  const value = view.getBigInt64(offset, true);
-  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+/** @param {DataView} view @param {number} offset @param {number[]} values */
+export function writeFields(view, offset, values) {
+  for (let at = 0; at < values.length; at++) view.setUint32(offset + 4 * at, values[at], true);
 }
+
+/** @param {bigint} value @returns {Value} */
+export const asValue = (value) => (Number.isSafeInteger(Number(value)) ? Number(value) : value);
+/** @param {DataView} view @param {number} offset */
+export const valueAt = (view, offset) => asValue(view.getBigInt64(offset, true));
 
 /**
  * WebAssembly would wrap or round a number that does not fit, so it is refused here.

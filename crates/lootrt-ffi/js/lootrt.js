@@ -6,6 +6,7 @@ export { nameId, Rules } from "./rules.js";
 export { Inputs, Rng, State, Switches } from "./values.js";
 
 /** @typedef {import("./drops.js").Drop} Drop */
+/** @typedef {import("./drops.js").Part} Part */
 /** @typedef {import("./error.js").Code} Code */
 /** @typedef {import("./layout.js").Value} Value */
 /** @typedef {import("./rules.js").Input} Input */

@@ -119,7 +119,7 @@ export class Machine {
     return viewOf(this.fetch(name, args, 4)).getUint32(0, true);
   }
 
-  /** Calls a function that lists items. @param {string} name @param {(number | Uint8Array)[]} args */
+  /** Calls a function that lists items. @param {string} name @param {(number | string | Uint8Array)[]} args */
   items(name, args) {
     const count = this.number(name, [...args, 0, 0]);
     const ids = new Uint8Array(4 * count);

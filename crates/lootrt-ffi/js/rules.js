@@ -1,5 +1,6 @@
-import { lendBuffer, readDrops } from "./drops.js";
-import { asBytes, BYTES, fields, index, valueAt, viewOf } from "./layout.js";
+import { lendBuffers, readDrops, readTotals, startTotals, totalsBytes } from "./drops.js";
+import { LootError } from "./error.js";
+import { asBytes, BYTES, fields, index, unsigned, valueAt, viewOf } from "./layout.js";
 import { shared } from "./machine.js";
 
 /** @import { Drop } from "./drops.js" */
@@ -50,8 +51,8 @@ export class Rules {
   constructor(file) {
     this.#bytes = asBytes(file).slice();
     const info = viewOf(this.machine.fetch("rules_describe", [this.address], BYTES.info));
-    const [tables, , inputs, state, properties, drops, rolled, saved] = fields(info, 8, 8);
-    this.sizes = { tables, inputs, state, properties, drops, rolled, saved };
+    const [tables, , inputs, state, properties, drops, rolled, saved, words, sets, texts, totals] = fields(info, 8, 12);
+    this.sizes = { tables, inputs, state, properties, drops, rolled, saved, words, sets, texts, totals };
     /** Equal bytes have equal fingerprints, and share tables, inputs and state. @readonly */
     this.fingerprint = info.getBigUint64(0, true);
   }
@@ -77,10 +78,27 @@ export class Rules {
     const { machine, address } = this;
     const remembered = state ? state.words : 0;
     const off = switches ? switches.words : 0;
-    const buffer = lendBuffer(machine, this.sizes);
-    const args = [address, table, inputs.words, rng.saved, buffer, remembered, off, 0];
-    machine.call("roll_with", args, [rng.saved, remembered]);
-    return readDrops(machine.view, buffer);
+    const buffers = lendBuffers(machine, this.sizes);
+    const args = [address, table, inputs.words, rng.saved, buffers.drops, buffers.parts, remembered, off, 0];
+    machine.call("roll_parts", args, [rng.saved, remembered]);
+    return readDrops(machine.view, buffers);
+  }
+
+  /**
+   * How many of each item drop in that many rolls, by id, without parts or properties. The totals, the state and the
+   * generator come out as from single rolls.
+   * @param {Table} table @param {Inputs} inputs @param {Rng} rng @param {number | bigint} times
+   * @param {{ state?: State, switches?: Switches }} [options]
+   */
+  rollMany(table, inputs, rng, times, { state, switches } = {}) {
+    const { machine, address, sizes } = this;
+    const remembered = state ? state.words : 0;
+    const off = switches ? switches.words : 0;
+    const start = [address, table, inputs.words, rng.saved, unsigned(times)];
+    const { drops, spare: totals } = lendBuffers(machine, sizes, totalsBytes(sizes.totals));
+    startTotals(machine.view, totals, sizes.totals);
+    machine.call("roll_many", [...start, drops, totals, remembered, off], [rng.saved, remembered]);
+    return readTotals(machine.view, totals);
   }
 
   /** The public table of that name. Look it up once and keep it. @param {string} name */
@@ -133,12 +151,50 @@ export class Rules {
 
   /** An item's name, unless names are stripped. @param {number} item */
   itemName(item) {
-    return this.#itemText(item, 0);
+    return this.#itemInfo(item, 0);
   }
 
   /** An item's label, if it has one here. @param {number} item */
   itemLabel(item) {
-    return this.#itemText(item, 4);
+    return this.#itemInfo(item, 4);
+  }
+
+  /** The table to roll when an item is opened, if it is a container. @param {number} item */
+  opens(item) {
+    try {
+      return /** @type {Table} */ (this.machine.fetch("item_opens", [this.address, index(item)], BYTES.table));
+    } catch (error) {
+      if (error instanceof LootError && error.code === "NOT_FOUND") return undefined;
+      throw error;
+    }
+  }
+
+  /** An item's text for a property, if it has one. @param {number} item @param {number} property */
+  itemText(item, property) {
+    return this.machine.text(this.machine.number("item_text", [this.address, index(item), index(property)]));
+  }
+
+  /** The id of a property that is `text`. @param {string} name */
+  textProperty(name) {
+    return this.machine.number("text_property_find", [this.address, String(name)]);
+  }
+
+  /** Every property that is `text`. */
+  textProperties() {
+    return Array.from({ length: this.sizes.texts }, (_, position) => {
+      const info = viewOf(this.machine.fetch("text_property_describe", [this.address, position], BYTES.info));
+      const [name, id] = fields(info, 0, 2);
+      return { id, name: this.machine.text(name) };
+    });
+  }
+
+  /** Every set in the state, with the items that it can hold. */
+  stateSets() {
+    return Array.from({ length: this.sizes.sets }, (_, position) => {
+      const info = viewOf(this.machine.fetch("set_describe", [this.address, position], BYTES.info));
+      const name = this.machine.text(info.getUint32(0, true)) ?? "";
+      return { name, items: this.machine.items("set_can_hold", [this.address, name]) };
+    });
   }
 
   /** The id by which drops carry a property. @param {string} name */
@@ -156,7 +212,7 @@ export class Rules {
     return this.#variables("inputs");
   }
 
-  /** Every state variable. */
+  /** Every state variable but the sets. */
   stateVariables() {
     return this.#variables("state");
   }
@@ -167,7 +223,7 @@ export class Rules {
   }
 
   /** @param {number} item @param {number} offset */
-  #itemText(item, offset) {
+  #itemInfo(item, offset) {
     const info = viewOf(this.machine.fetch("item_describe", [this.address, index(item)], BYTES.info));
     return this.machine.text(info.getUint32(offset, true));
   }

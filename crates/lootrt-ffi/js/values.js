@@ -10,8 +10,12 @@ import { shared } from "./machine.js";
 /**
  * How a save differed from the rules that it was loaded under.
  * @typedef {{ kind: "added" | "removed" | "reset", name: string }
- *   | { kind: "clamped", name: string, saved: Value, now: Value }} StateChange
+ *   | { kind: "clamped", name: string, saved: Value, now: Value }
+ *   | { kind: "memberRemoved", name: string, member: string }
+ *   | { kind: "memberRenamed", name: string, member: string, now: string }} StateChange
  */
+
+const CHANGES = /** @type {const} */ (["added", "removed", "clamped", "reset", "memberRemoved", "memberRenamed"]);
 
 /** What the engine tells a roll. */
 export class Inputs {
@@ -54,7 +58,7 @@ export class State {
   /** Starts at the initial values. @param {Rules} rules */
   constructor(rules) {
     this.#rules = rules;
-    this.words = wordsFor(rules.sizes.state);
+    this.words = wordsFor(rules.sizes.words);
     rules.machine.call("state_init", [this.words, this.words.length / 8, rules.address], [this.words]);
   }
 
@@ -70,12 +74,48 @@ export class State {
     machine.call("state_set", [this.words, address, String(name), signed(value)], [this.words]);
   }
 
+  /** Adds an item to a set, and tells whether it was new there. @param {string} set @param {number} item */
+  insert(set, item) {
+    return this.#ask("set_insert", set, item);
+  }
+
+  /** Takes an item out of a set, and tells whether it was there. @param {string} set @param {number} item */
+  remove(set, item) {
+    return this.#ask("set_remove", set, item);
+  }
+
+  /** @param {string} set @param {number} item */
+  contains(set, item) {
+    return this.#ask("set_contains", set, item);
+  }
+
+  /** The ids of the items in a set, ascending. @param {string} set */
+  members(set) {
+    const { machine, address } = this.#rules;
+    return machine.items("set_list", [this.words, address, String(set)]);
+  }
+
+  /** @param {string} set */
+  clearSet(set) {
+    const { machine, address } = this.#rules;
+    machine.call("set_clear", [this.words, address, String(set)], [this.words]);
+  }
+
+  /** @param {string} call @param {string} set @param {number} item */
+  #ask(call, set, item) {
+    const { machine, address } = this.#rules;
+    const answer = new Uint8Array(1);
+    machine.call(call, [this.words, address, String(set), index(item), answer], [this.words, answer]);
+    return answer[0] !== 0;
+  }
+
   /** Every variable under its name, so that it still loads after the rules change. */
   save() {
     const { machine, address, sizes } = this.#rules;
     const saved = new Uint8Array(sizes.saved);
-    machine.call("state_save", [this.words, address, saved, saved.length, new Uint8Array(4)], [saved]);
-    return saved;
+    const length = new Uint8Array(4);
+    machine.call("state_save", [this.words, address, saved, saved.length, length], [saved, length]);
+    return saved.slice(0, viewOf(length).getUint32(0, true));
   }
 
   /**
@@ -88,12 +128,14 @@ export class State {
     const args = [this.words, address, saved, saved.length];
     const length = machine.number("state_restore", [...args, 0, 0]);
     const changes = new Uint8Array(length * BYTES.change);
-    machine.call("state_restore", [...args, changes, length, 0], [this.words, changes]);
+    machine.call("state_restore_with", [...args, changes, length, 0], [this.words, changes]);
     return Array.from({ length }, (_, position) => {
       const change = viewOf(changes.subarray(position * BYTES.change));
-      const [code, nameLength, nameAddress] = fields(change, 16, 3);
-      const kind = /** @type {const} */ (["added", "removed", "clamped", "reset"])[code];
-      const name = machine.text(nameAddress, nameLength) ?? "";
+      const [code, nameLength, nameAddress, , memberLength, nowLength, memberAddress, nowAddress] = fields(change, 16, 8);
+      const text = (/** @type {number} */ address, /** @type {number} */ length) => machine.text(address, length) ?? "";
+      const [kind, name, member] = [CHANGES[code], text(nameAddress, nameLength), text(memberAddress, memberLength)];
+      if (kind === "memberRemoved") return { kind, name, member };
+      if (kind === "memberRenamed") return { kind, name, member, now: text(nowAddress, nowLength) };
       return kind === "clamped" ? { kind, name, saved: valueAt(change, 0), now: valueAt(change, 8) } : { kind, name };
     });
   }

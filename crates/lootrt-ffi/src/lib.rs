@@ -24,17 +24,23 @@
 extern crate std;
 
 mod block;
+mod drops;
 mod handle;
 mod inputs;
 mod items;
+mod parts;
 mod pointer;
 mod rng;
 mod roll;
 mod rules;
+mod saves;
+mod sets;
 mod state;
 mod status;
 mod switches;
 mod tables;
+mod texts;
+mod totals;
 mod variables;
 
 /// Goes up only when a function or a layout changes, not when one is added.

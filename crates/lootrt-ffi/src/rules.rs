@@ -49,8 +49,15 @@ pub(crate) struct lootrt_rules_info {
     /// The most that one roll of any table gives.
     pub most_drops: u32,
     pub most_properties: u32,
+    /// The most that a save takes.
     pub saved_state_bytes: u32,
-    pub reserved: [u32; 6],
+    /// The room that a `lootrt_state` needs: one for each variable, and one for each 64 items of a set.
+    pub state_room: u32,
+    pub state_sets: u32,
+    pub text_properties: u32,
+    /// The most different items that any one table drops.
+    pub most_totals: u32,
+    pub reserved: [u32; 2],
 }
 
 /// Validates a compiled table, at any alignment. `bytes` is not copied: keep it, unchanged, for
@@ -84,11 +91,15 @@ pub(crate) unsafe extern "C" fn lootrt_rules_describe(
                 tables: rules.tables().count() as u32,
                 items: rules.items().count() as u32,
                 inputs: room.inputs as u32,
-                state_variables: room.state as u32,
+                state_variables: rules.state_variables().count() as u32,
                 properties: rules.properties().count() as u32,
                 most_drops: room.drops as u32,
                 most_properties: room.properties as u32,
                 saved_state_bytes: rules.saved_state_bytes().try_into().unwrap_or(u32::MAX),
+                state_room: room.state as u32,
+                state_sets: rules.state_sets().count() as u32,
+                text_properties: rules.text_properties().count() as u32,
+                most_totals: room.totals as u32,
                 reserved: [0; _],
             });
             Ok(())

@@ -36,7 +36,7 @@ pub(crate) enum lootrt_status {
     LOOTRT_OTHER_RULES = 21,
     /// An array or a buffer is too short.
     LOOTRT_NO_ROOM = 22,
-    /// A number is outside its range, or is not the id of one of the enum's variants.
+    /// A number is outside its range, or is not the id of one of the enum's variants or the set's items.
     LOOTRT_OUT_OF_RANGE = 23,
     LOOTRT_INPUT_NOT_SET = 24,
     /// The inputs break a `require`.
@@ -96,7 +96,7 @@ fn status_of(error: Error) -> lootrt_status {
     use Error::*;
     match error {
         NotATable => LOOTRT_NOT_A_TABLE,
-        NewerFormat { .. } => LOOTRT_NEWER_FORMAT,
+        NewerFormat { .. } | UnknownSection { .. } => LOOTRT_NEWER_FORMAT,
         WrongLength { .. } | Checksum | Malformed { .. } => LOOTRT_DAMAGED,
         NotAState => LOOTRT_NOT_A_STATE,
         NotAGenerator => LOOTRT_NOT_A_GENERATOR,
@@ -104,7 +104,8 @@ fn status_of(error: Error) -> lootrt_status {
         OtherRules => LOOTRT_OTHER_RULES,
         NoRoomForInputs { .. } | NoRoomForState { .. } | NoRoomForSwitches { .. } => LOOTRT_NO_ROOM,
         NoRoomForDrops { .. } | NoRoomForProperties { .. } | NoRoomToSave { .. } => LOOTRT_NO_ROOM,
-        OutOfRange { .. } | NotAVariant { .. } => LOOTRT_OUT_OF_RANGE,
+        NoRoomForTotals { .. } => LOOTRT_NO_ROOM,
+        OutOfRange { .. } | NotAVariant { .. } | NotInSetType { .. } => LOOTRT_OUT_OF_RANGE,
         InputNotSet { .. } => LOOTRT_INPUT_NOT_SET,
         Forbidden { .. } => LOOTRT_FORBIDDEN,
         NeedsState => LOOTRT_NEEDS_STATE,

@@ -28,7 +28,7 @@ pub(crate) struct lootrt_table_info {
     pub name: *const c_char,
     pub label: *const c_char,
     pub position: u32,
-    /// No roll gives more drops than this, nor more properties over all its drops.
+    /// No roll gives more drops than this, nor more properties and parts over all its drops.
     pub most_drops: u32,
     pub most_properties: u32,
     pub uses_state: bool,
@@ -60,6 +60,19 @@ pub(crate) unsafe extern "C" fn lootrt_table_at(
             lootrt_table::put(table, lootrt_rules::get(rules)?.table_at(position).ok_or(Refusal::PAST_THE_END)?)
         })
     }
+}
+
+/// The table to roll when a container is opened. For any other item it gives `LOOTRT_NOT_FOUND`.
+#[unsafe(no_mangle)]
+pub(crate) unsafe extern "C" fn lootrt_item_opens(
+    rules: *const lootrt_rules,
+    item: u32,
+    table: *mut lootrt_table,
+    error: *mut lootrt_error,
+) -> lootrt_status {
+    const NO_CONTAINER: Refusal = Refusal::Argument(lootrt_status::LOOTRT_NOT_FOUND, "item", "is not a container");
+    // SAFETY: by the contract, `rules` is a handle, and `table` is only written.
+    unsafe { guard(error, || lootrt_table::put(table, lootrt_rules::get(rules)?.opens(item).ok_or(NO_CONTAINER)?)) }
 }
 
 #[unsafe(no_mangle)]

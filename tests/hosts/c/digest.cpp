@@ -66,7 +66,7 @@ class Game {
                 }
             }
             std::vector<uint8_t> saved(about.saved_state_bytes);
-            fetch<size_t>(lootrt_state_save, state.data(), &rules, saved.data(), saved.size());
+            saved.resize(fetch<size_t>(lootrt_state_save, state.data(), &rules, saved.data(), saved.size()));
             addBytes(saved);
             state = newState();
             fetch<size_t>(lootrt_state_restore, state.data(), &rules, saved.data(), saved.size(), nullptr, size_t{0});
@@ -86,7 +86,7 @@ class Game {
     }
 
     std::vector<lootrt_state> newState() const {
-        std::vector<lootrt_state> words(LOOTRT_WORDS(about.state_variables));
+        std::vector<lootrt_state> words(LOOTRT_WORDS(about.state_room));
         call(lootrt_state_init, words.data(), words.size(), &rules);
         return words;
     }

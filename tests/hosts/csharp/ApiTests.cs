@@ -20,7 +20,7 @@ internal static class ApiTests
         RollsMakeNoGarbage();
     }
 
-    private static void Expect(bool holds, [CallerArgumentExpression(nameof(holds))] string claim = "")
+    internal static void Expect(bool holds, [CallerArgumentExpression(nameof(holds))] string claim = "")
     {
         if (!holds)
         {
@@ -28,7 +28,7 @@ internal static class ApiTests
         }
     }
 
-    private static void Refused(Status status, string words, Action call)
+    internal static void Refused(Status status, string words, Action call)
     {
         try
         {

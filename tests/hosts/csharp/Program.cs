@@ -5,6 +5,7 @@ Action program = args[0] switch
     "digest" => Game.Play,
     "first_roll" => FirstRoll.Run,
     "api" => ApiTests.Run,
+    "collection" => CollectionTests.Run,
     _ => throw new ArgumentException($"no program {args[0]}"),
 };
 program();

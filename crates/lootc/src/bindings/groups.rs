@@ -4,6 +4,7 @@ use lootrt::Capacities;
 
 use crate::model::{About, Domain, Model, PropertyId, Slot, Type};
 use crate::source::Span;
+use crate::text::words::count;
 
 pub(super) struct Groups<'a> {
     /// Items, tables and so on.
@@ -41,19 +42,26 @@ pub(super) fn of(model: &Model, needs: Capacities) -> Groups<'_> {
             let id = lootrt::name_id(&property.about.name);
             (entry(&property.about, Some(values(model, property.domain))), Value::Id(id))
         });
+    let texts = model.text_properties.iter();
+    let texts = texts.map(|about| (entry(about, Some("Text.".to_owned())), Value::Id(lootrt::name_id(&about.name))));
+    let sets = model.sets.iter().map(|set| {
+        let remark = format!("A set of up to {}.", count(set.members.len(), "item"));
+        (entry(&set.about, Some(remark)), Value::Name(&set.about.name))
+    });
     let capacities = [
         ("inputs", "Room for inputs.", needs.inputs),
-        ("state", "Room for state variables.", needs.state),
+        ("state", "Room for state variables and sets.", needs.state),
         ("drops", "The most drops that one roll of any table can give.", needs.drops),
-        ("properties", "The most rolled properties that one roll of any table can give.", needs.properties),
+        ("properties", "The most rolled properties and parts that one roll of any table can give.", needs.properties),
+        ("totals", "The most different items that any one table can drop.", needs.totals),
     ];
     let capacities = capacities.map(|(name, doc, size)| (built_in(name, doc), Value::Size(size)));
     let kinds = vec![
         group("item", "The id of each item.", items),
         group("table", "The name of each table that the engine can roll.", tables),
         group("input", "The name of each input.", slots(model, &model.inputs)),
-        group("state", "The name of each state variable.", slots(model, &model.states)),
-        group("property", "The id of each property.", properties),
+        group("state", "The name of each state variable.", slots(model, &model.states).chain(sets)),
+        group("property", "The id of each property.", properties.chain(texts)),
         group("capacity", "The room that these rules need.", capacities),
     ];
     let enums = model.enums.iter().map(|declared| Group {
