@@ -124,3 +124,13 @@ fn what_the_engine_sees_of_the_declarations_is_a_change() {
     }
     of_files(old, &old.replace("id = 8", "id = 8, worth = 0")).succeeds();
 }
+
+#[test]
+fn a_change_to_a_shared_table_is_told_once() {
+    let mobs: String = (1..=60).map(|n| format!("table mob_{n} {{ {n}%: roll gems }}\n")).collect();
+    let old = format!("item ruby, opal\nprivate table gems {{\n  pick {{ 1: ruby; 3: opal }} // by weight\n}}\n{mobs}");
+    let run = of_files(&old, &old.replace("1: ruby", "2: ruby").replace("by weight", "weighed")).exits(1);
+    let run = run.prints("60 tables changed.").prints("`private table gems` at new.loot:2: `1: ruby` → `2: ruby`.");
+    let run = run.prints("ruby 60 tables mob_60 15% → 24% ×1.6").prints("`--all` shows 118 more changes.");
+    assert!(run.stdout.lines().count() < 15, "{}", run.stdout);
+}

@@ -1,6 +1,8 @@
 //! What changed between two versions of the rules.
 
 mod data;
+mod digest;
+mod edits;
 pub(crate) mod prose;
 
 use std::fmt;
@@ -14,13 +16,17 @@ use crate::odds;
 /// The answer of `lootc diff`.
 pub struct Diff {
     pub(crate) found: odds::diff::Diff,
+    edits: Vec<edits::Edit>,
     all: bool,
 }
 
 impl Rules {
     /// What changed from these rules to `new`. Tables, items and inputs are matched by name.
     pub fn diff(&self, new: &Self) -> Result<Diff, Error> {
-        self.answer(|old| Ok(Diff { found: odds::diff::diff(old.model(), new.model()), all: false }))
+        self.answer(|old| {
+            let edits = edits::between([&old.analysis, &new.analysis]);
+            Ok(Diff { found: odds::diff::diff(old.model(), new.model()), edits, all: false })
+        })
     }
 }
 
@@ -36,18 +42,20 @@ impl Diff {
     }
 
     pub fn markdown(&self) -> String {
-        prose::write(&self.found, true, self.all)
+        prose::write(&self.found, &self.edits, true, self.all)
     }
 }
 
 impl fmt::Display for Diff {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&prose::write(&self.found, false, self.all))
+        out.write_str(&prose::write(&self.found, &self.edits, false, self.all))
     }
 }
 
 impl Serialize for Diff {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        data::json(&self.found).serialize(serializer)
+        let mut json = data::json(&self.found);
+        json["edits"] = serde_json::json!(self.edits);
+        json.serialize(serializer)
     }
 }

@@ -2,43 +2,66 @@
 
 use std::sync::Arc;
 
+use super::digest;
+use super::edits::Edit;
 use crate::number::Number;
 use crate::odds::diff::{Change, Detail, Diff, Fate, Subject, TableDiff};
 use crate::odds::{Figure, Summary, show};
 
 use crate::text::grid::Align;
 use crate::text::sheet::{self, Sheet};
-use crate::text::words::{count, printable};
+use crate::text::words::{count, printable, some_of};
 
 /// The most cases of one item that are shown without `--all`.
 const CASES: usize = 10;
+/// The same, of the settings and of the names in a list.
+const NAMES: usize = 30;
 
-pub(crate) fn write(diff: &Diff, markdown: bool, all: bool) -> String {
+pub(super) fn write(diff: &Diff, edits: &[Edit], markdown: bool, all: bool) -> String {
     let line = |text: &str| if markdown { sheet::markdown(&text.replace('`', "")) } else { printable(text) } + "\n";
+    let section = |heading: &str, sheet: Sheet| {
+        if markdown { format!("### {}\n{}", line(heading), sheet.markdown()) } else { line(heading) + &sheet.text() }
+    };
     let mut parts = vec![line(&headline(diff))];
-    parts.extend(notes(diff).iter().map(|note| line(note)));
-    for table in diff.tables.iter().filter(|table| table.fate != Fate::Rewritten) {
-        let (heading, changes) =
-            (line(&format!("{}{}", table.name, remark(table))), changes(table, if all { usize::MAX } else { CASES }));
-        parts.push(if markdown { format!("### {heading}\n{}", changes.markdown()) } else { heading + &changes.text() });
+    parts.extend(sentences(diff, if all { usize::MAX } else { NAMES }).iter().map(|note| line(note)));
+    if !all && digest::is_long(diff) {
+        let (effects, rest) = digest::effects(diff);
+        parts.extend(digest::edits(edits).iter().map(|edit| line(edit)));
+        parts.extend([section("The largest effects", effects), line(&rest)]);
+    } else {
+        for table in diff.tables.iter().filter(|table| table.fate != Fate::Rewritten) {
+            let changes = changes(table, if all { usize::MAX } else { CASES });
+            parts.push(section(&format!("{}{}", table.name, remark(table)), changes));
+        }
     }
     let rewritten: Vec<Arc<str>> =
         diff.tables.iter().filter(|table| table.fate == Fate::Rewritten).map(|table| table.name.clone()).collect();
-    parts.extend(
-        (!rewritten.is_empty()).then(|| {
-            line(&format!("Written differently, with the same odds for every item: {}.", rewritten.join(", ")))
-        }),
-    );
+    parts.extend((!rewritten.is_empty()).then(|| {
+        line(&format!(
+            "Written differently, with the same odds for every item: {}.",
+            names(&rewritten, if all { usize::MAX } else { NAMES })
+        ))
+    }));
     parts.join("\n")
 }
 
 /// What changed outside any one table, a sentence each.
 pub(crate) fn notes(diff: &Diff) -> Vec<String> {
+    sentences(diff, usize::MAX)
+}
+
+fn sentences(diff: &Diff, most: usize) -> Vec<String> {
     let lists = [("Now obtainable", &diff.gained), ("No longer obtainable", &diff.lost)];
     let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
-    let settings =
-        diff.settings.iter().map(|setting| format!("Changed {}: {} → {}.", setting.what, setting.old, setting.new));
-    lists.map(|(title, items)| format!("{title}: {}.", items.join(", "))).chain(settings).collect()
+    let settings = diff.settings.iter().take(most);
+    let settings = settings.map(|setting| format!("Changed {}: {} → {}.", setting.what, setting.old, setting.new));
+    let rest = diff.settings.len().checked_sub(most).filter(|rest| *rest > 0);
+    let rest = rest.map(|rest| format!("`--all` shows {}.", count(rest, "more setting")));
+    lists.map(|(title, items)| format!("{title}: {}.", names(items, most))).chain(settings).chain(rest).collect()
+}
+
+fn names(all: &[Arc<str>], most: usize) -> String {
+    if all.len() <= most { all.join(", ") } else { some_of(all, most) }
 }
 
 pub(crate) fn headline(diff: &Diff) -> String {
@@ -84,8 +107,7 @@ fn changes(table: &TableDiff, most: usize) -> Sheet {
         shown.sort_by_key(|(position, _)| *position);
         let mut name = subject(&changes[0].subject);
         for (_, change) in shown {
-            let inputs: Vec<_> = change.inputs.iter().map(|(name, values)| format!("{name}={values}")).collect();
-            sheet.row([std::mem::take(&mut name), inputs.join(" ")].into_iter().chain(cells(&change.detail)));
+            sheet.row([std::mem::take(&mut name), when(change)].into_iter().chain(cells(&change.detail)));
         }
         if changes.len() > most {
             sheet.row([String::new(), format!("and {}", count(changes.len() - most, "more case"))]);
@@ -94,11 +116,16 @@ fn changes(table: &TableDiff, most: usize) -> Sheet {
     sheet
 }
 
-/// By what factor the mean moved, up or down. A gain or a loss is the greatest.
-fn greatness(change: &Change) -> (bool, Number) {
-    let Detail::Odds(odds) = &change.detail else { return (false, Number::ONE) };
+pub(super) fn when(change: &Change) -> String {
+    change.inputs.iter().map(|(name, values)| format!("{name}={values}")).collect::<Vec<_>>().join(" ")
+}
+
+/// By what factor the mean moved, up or down. A gain or a loss is the greatest, and ties go to the larger mean.
+pub(super) fn greatness(change: &Change) -> (bool, Number, Number) {
+    let Detail::Odds(odds) = &change.detail else { return (false, Number::ONE, Number::ZERO) };
     let (old, new) = (odds[0].mean.high(), odds[1].mean.high());
-    if old.is_zero() || new.is_zero() { (true, old + new) } else { (false, (old / new).max(new / old)) }
+    let is_whole = old.is_zero() || new.is_zero();
+    (is_whole, if is_whole { Number::ONE } else { (old / new).max(new / old) }, old + new)
 }
 
 pub(crate) fn subject(subject: &Subject) -> String {
