@@ -42,7 +42,7 @@ pub mod internals;
 mod audit;
 #[cfg(feature = "import")]
 #[allow(clippy::disallowed_methods)]
-mod import;
+pub mod import;
 #[cfg(feature = "lsp")]
 #[allow(clippy::disallowed_methods)]
 pub mod lsp;

@@ -10,6 +10,7 @@ mod diff;
 mod dump;
 mod eval;
 mod fmt;
+mod import;
 mod init;
 mod lsp;
 mod messages;
@@ -29,7 +30,6 @@ use clap::{Parser, Subcommand};
 use crate::cli::console::Console;
 use crate::cli::messages::MessageFormat;
 use crate::failure::Fallible;
-use crate::import;
 
 /// Compiles loot rules to compact tables, and proves their odds
 #[derive(Parser)]

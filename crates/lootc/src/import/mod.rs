@@ -1,4 +1,20 @@
-//! `lootc import`: writes `.loot` text from loot that is kept elsewhere.
+//! Writes `.loot` text from loot that is kept elsewhere.
+//!
+//! Each importer gives the files as text, and writes nothing. Where a source could mean two
+//! things, it gives a [`Problem`] that says which option settles it.
+//!
+//! ```
+//! use lootc::import::{self, SheetOptions, Source};
+//!
+//! let pasted = [Source { name: "pasted", bytes: b"Mob\tItem\tRate\nWolf\tFang\t25\n" }];
+//! let mut options = SheetOptions::default();
+//! assert!(import::sheets(&pasted, &options).is_err(), "25 could be out of 100, or out of 10,000");
+//!
+//! options.set("chance-scale", "percent")?;
+//! let imported = import::sheets(&pasted, &options)?;
+//! assert!(imported.files.iter().any(|file| file.text.contains("25%: fang")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod archive;
 mod minecraft;
@@ -7,31 +23,10 @@ mod problem;
 mod sheet;
 mod text;
 
-use crate::cli::console::Console;
-use crate::failure::Fallible;
+pub use minecraft::{MinecraftOptions, minecraft};
+pub use output::{File, Imported, Note};
+pub use problem::{Error, Problem};
+pub use sheet::{SheetOptions, Source, sheets};
 
-/// Write rules from Minecraft data packs or from spreadsheets
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
-    #[command(subcommand)]
-    source: Source,
-}
-
-const EXAMPLES: &str = "\
-Examples:
-  lootc import minecraft client.jar mymod.jar -o loot
-  lootc import sheet drops.xlsx -o loot";
-
-#[derive(clap::Subcommand)]
-enum Source {
-    Minecraft(minecraft::Args),
-    Sheet(sheet::Args),
-}
-
-pub(crate) fn run(args: &Args, console: &mut Console) -> Fallible {
-    match &args.source {
-        Source::Minecraft(args) => minecraft::run(args, console),
-        Source::Sheet(args) => sheet::run(args, console),
-    }
-}
+pub(crate) use output::NOTES_FILE;
+pub(crate) use sheet::FILE_BYTES;

@@ -1,61 +1,88 @@
 //! What is wrong with a file that is being imported.
 
-use std::io;
 use std::path::Path;
+use std::{fmt, io};
 
-use crate::cli::console::Console;
-use crate::failure::Failure;
-use crate::text::words::{count, printable};
+use indexmap::IndexSet;
+
+use crate::text::spelling;
 
 pub(super) type Parsed<T> = Result<T, Problem>;
 
-/// A file with a mistake in every row should not bury the first of them.
-const SHOWN: usize = 100;
+/// Why nothing was imported.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An option or the disk is at fault, and not what a file holds.
+    #[error("{0}")]
+    Usage(Problem),
+    /// There is no reading on past this.
+    #[error("{0}")]
+    Unusable(Problem),
+    /// Every mistake and question, each once.
+    #[error("{}", lines(.0))]
+    Problems(Vec<Problem>),
+    /// The same, where skipping the tables concerned would leave others to import.
+    #[error("{}", lines(.0))]
+    Unsupported(Vec<Problem>),
+}
 
+/// A mistake in a source, or a question about it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Problem {
-    /// The file, and where in it.
+    /// The file, and where in it. Empty if the problem has no one place.
     pub place: String,
     pub message: String,
-    help: Option<String>,
-    /// The command line or the disk is at fault, and not what the file holds.
+    pub help: Option<String>,
     is_usage: bool,
 }
 
 impl Problem {
-    pub fn new(place: impl Into<String>, message: impl Into<String>) -> Self {
+    pub(super) fn new(place: impl Into<String>, message: impl Into<String>) -> Self {
         Self { place: place.into(), message: message.into(), help: None, is_usage: false }
     }
 
-    pub fn unreadable(path: &Path, error: &io::Error) -> Self {
+    pub(super) fn general(message: impl Into<String>) -> Self {
+        Self::new("", message)
+    }
+
+    /// An option names a column, say, that does not exist.
+    pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self {
+            help: spelling::hint(name, known),
+            ..Self::general(format!("there is no {kind} named `{name}`")).usage()
+        }
+    }
+
+    pub(super) fn unreadable(path: &Path, error: &io::Error) -> Self {
         Self::new(path.display().to_string(), format!("cannot read this: {error}")).usage()
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
-    pub fn usage(self) -> Self {
+    pub(super) fn usage(self) -> Self {
         Self { is_usage: true, ..self }
     }
 }
 
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        let message = printable(&format!("{}: {}", problem.place, problem.message));
-        let failure = if problem.is_usage { Self::usage(message) } else { Self::failed(message) };
-        Self { help: problem.help.as_deref().map(printable), ..failure }
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}{}", self.place, if self.place.is_empty() { "" } else { ": " }, self.message)
     }
 }
 
-/// Prints each problem once, and gives the failure that ends the import.
-pub(super) fn report(problems: impl IntoIterator<Item = Problem>, console: &mut Console) -> Failure {
-    let mut seen = std::collections::HashSet::new();
-    for problem in problems {
-        if seen.insert(problem.clone()) && seen.len() <= SHOWN {
-            console.error(&problem.into());
-        }
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        if problem.is_usage { Self::Usage(problem) } else { Self::Unusable(problem) }
     }
-    let shown = if seen.len() > SHOWN { format!(", of which {SHOWN} are shown") } else { String::new() };
-    Failure::failed(format!("nothing was written, because of {}{shown}", count(seen.len(), "error")))
+}
+
+pub(super) fn each_once(problems: impl IntoIterator<Item = Problem>) -> Vec<Problem> {
+    problems.into_iter().collect::<IndexSet<_>>().into_iter().collect()
+}
+
+fn lines(problems: &[Problem]) -> String {
+    problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n")
 }

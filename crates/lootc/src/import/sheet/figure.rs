@@ -12,7 +12,7 @@ use super::grid::Cell;
 const DIGITS: usize = 12;
 const LONGEST: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum DecimalMark {
     Comma,
     Point,

@@ -1,6 +1,5 @@
 //! Finds a sheet's header, and what each column is for.
 
-use clap::ValueEnum;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -9,7 +8,7 @@ use super::grid::{Row, Sheet};
 /// A header further down than this is not looked for.
 pub(super) const SEARCHED_ROWS: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
     Table,
     TableId,
@@ -31,13 +30,33 @@ pub(super) enum Role {
     Property,
     Ignore,
     // These say too little alone: the other columns decide.
-    #[value(skip)]
     Name,
-    #[value(skip)]
     Label,
-    #[value(skip)]
     Id,
 }
+
+/// The roles that a flag can give.
+const NAMES: &[(Role, &str)] = &[
+    (Role::Table, "table"),
+    (Role::TableId, "table-id"),
+    (Role::TableLabel, "table-label"),
+    (Role::Item, "item"),
+    (Role::ItemId, "item-id"),
+    (Role::ItemLabel, "item-label"),
+    (Role::Chance, "chance"),
+    (Role::Weight, "weight"),
+    (Role::Count, "count"),
+    (Role::Min, "min"),
+    (Role::Max, "max"),
+    (Role::Group, "group"),
+    (Role::Rolls, "rolls"),
+    (Role::Tags, "tags"),
+    (Role::Rarity, "rarity"),
+    (Role::Active, "active"),
+    (Role::Note, "note"),
+    (Role::Property, "property"),
+    (Role::Ignore, "ignore"),
+];
 
 /// Header words in English, Portuguese, Spanish, French and German, without accents.
 const WORDS: &[(Role, &str)] = &[
@@ -78,13 +97,16 @@ pub(super) struct Mapping {
 
 impl Mapping {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let role = |name: &str| Role::from_str(&name.trim().replace('_', "-"), true).ok();
+        let role = |name: &str| {
+            let name = name.trim().replace('_', "-").to_lowercase();
+            NAMES.iter().find(|(_, known)| *known == name).map(|(role, _)| *role)
+        };
         let mapping = |role, header: &str| Self { role, header: header.to_owned() };
         let usual = text.split_once('=').and_then(|(name, header)| Some(mapping(role(name)?, header)));
         usual
             .or_else(|| text.rsplit_once('=').and_then(|(header, name)| Some(mapping(role(name)?, header))))
             .ok_or_else(|| {
-                let roles: Vec<_> = Role::value_variants().iter().map(|role| role.name()).collect();
+                let roles: Vec<_> = NAMES.iter().map(|(_, name)| *name).collect();
                 format!("write ROLE=HEADER, where ROLE is one of {}", roles.join(", "))
             })
     }
@@ -96,8 +118,8 @@ impl Mapping {
 }
 
 impl Role {
-    pub(super) fn name(self) -> String {
-        self.to_possible_value().map_or_else(String::new, |value| value.get_name().to_owned())
+    pub(super) fn name(self) -> &'static str {
+        NAMES.iter().find(|(role, _)| *role == self).map_or("", |(_, name)| name)
     }
 }
 

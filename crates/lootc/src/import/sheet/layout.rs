@@ -80,7 +80,7 @@ impl<'a> Layout<'a> {
         if earlier.is_mapped == column.is_mapped && role != Role::Note {
             let message =
                 format!("both `{}` and `{}` could be the {} column", earlier.header, column.header, role.name());
-            return Err(self.question(message, &role.name(), &earlier.header));
+            return Err(self.question(message, role.name(), &earlier.header));
         }
         let loser = if column.is_mapped { self.columns.insert(role, column) } else { Some(column) };
         self.others.extend(loser);
@@ -160,7 +160,7 @@ impl<'a> Layout<'a> {
     pub(super) fn lacks(&self, what: &str, role: Role) -> Problem {
         let headers =
             some_of(self.header.cells.iter().map(|(_, cell)| format!("`{}`", excerpt(&cell.to_string()))), 12);
-        self.question(format!("no column is known to hold {what}; the headers are {headers}"), &role.name(), "HEADER")
+        self.question(format!("no column is known to hold {what}; the headers are {headers}"), role.name(), "HEADER")
     }
 
     /// A separator that was meant as part of a cell shifts every cell after it.

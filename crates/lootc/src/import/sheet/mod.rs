@@ -1,4 +1,4 @@
-//! `lootc import sheet`: drop rows and item catalogues from CSV, TSV and xlsx.
+//! Drop rows and item catalogues from CSV, TSV and xlsx.
 //!
 //! `delimited` and `workbook` give a `grid` of cells, `header` and `layout` say what its columns
 //! are, `reader` takes its rows into a book, and `write` prints that.
@@ -17,58 +17,45 @@ mod review;
 mod workbook;
 mod write;
 
-use std::path::PathBuf;
-
-use crate::disk;
-
 use self::amounts::Scale;
 use self::figure::DecimalMark;
 use self::grid::Sheet;
 use self::header::{Mapping, Role};
 use self::layout::Layout;
 use self::reader::{Book, Reader};
-use super::output::Destination;
-use super::problem::{self, Problem};
+use super::output::{self, Imported, Note};
+use super::problem::{self, Error, Parsed, Problem};
 use super::text::excerpt;
-use crate::cli::console::Console;
-use crate::failure::{Failure, Fallible};
+use crate::stack::with_deep_stack;
 use crate::text::words::some_of;
-use crate::text::words::{count, printable};
 
-/// Import drop rows and item catalogues from CSV, TSV or xlsx
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(super) struct Args {
-    /// Sheets of drops (table, item, chance or weight, count), of items, or both
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    #[command(flatten)]
-    destination: Destination,
-    /// What a column with an unusual header holds. Roles: table, table-id, table-label, item, item-id,
-    /// item-label, chance, weight, count, min, max, group, rolls, tags, rarity, active, note, property, ignore
-    #[arg(long = "column", alias = "map", value_name = "ROLE=HEADER", value_parser = Mapping::parse)]
+/// The most that the command reads of one file.
+pub(crate) const FILE_BYTES: usize = 64 << 20;
+
+/// A CSV, TSV or xlsx file, or rows that were pasted.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    /// What messages call it.
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+}
+
+/// What the flags of `lootc import sheet` say.
+#[derive(Clone, Debug, Default)]
+pub struct SheetOptions {
     columns: Vec<Mapping>,
-    /// What a chance with no % means: fraction, percent, one-in, or the number that is certain, such as 10000
-    #[arg(long, value_name = "SCALE", value_parser = Scale::parse)]
     chance_scale: Option<Scale>,
-    /// The decimal mark, for numbers such as 1.500 that could be read two ways
-    #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalMark>,
-    /// Read only this sheet of a workbook; may be repeated
-    #[arg(long = "sheet", value_name = "NAME")]
     tabs: Vec<String>,
 }
 
-const EXAMPLES: &str = "\
-Examples:
-  lootc import sheet drops.xlsx -o loot                      every sheet of a workbook
-  lootc import sheet items.csv drops.csv -o loot             a catalogue and its drops
-  lootc import sheet export.tsv -o loot --column 'table=Spawn' --chance-scale 10000";
+/// Imports drop rows and item catalogues.
+pub fn sheets(sources: &[Source], options: &SheetOptions) -> Result<Imported, Error> {
+    with_deep_stack(|| import(sources, options))
+}
 
-const FILE_BYTES: usize = 64 << 20;
-
-pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
-    let sheets = args.sheets()?;
+fn import(sources: &[Source], args: &SheetOptions) -> Result<Imported, Error> {
+    let sheets = args.sheets(sources)?;
     let mut book = Book::default();
     let mut layouts = args.layouts(&sheets, &mut book)?;
     // Catalogues go first, so that a drop can name an item by its id or its label.
@@ -85,35 +72,46 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     }
     book.review();
     if !book.problems.is_empty() {
-        return Err(problem::report(book.problems, console));
+        return Err(Error::Problems(problem::each_once(book.problems)));
     }
     if book.tables.is_empty() && book.items.entries.is_empty() {
-        return Err(Failure::failed("there is nothing to import: no drops and no items stand under the headers"));
+        return Err(
+            Problem::general("there is nothing to import: no drops and no items stand under the headers").into()
+        );
     }
 
     let (drafts, notes) = write::drafts(&book);
-    args.destination.write(drafts, console)?;
-    book.notes.iter().chain(&notes).for_each(|note| console.status(format!("note: {}", printable(note))));
-    let (tables, items) = (count(book.tables.len(), "table"), count(book.items.entries.len(), "item"));
-    console.status(format!("Imported {tables} and {items} into {}", args.destination.output.display()));
-    Ok(())
+    let notes = book.notes.into_iter().chain(notes).map(Note::Remark).collect();
+    Ok(Imported { files: output::laid_out(drafts)?, notes, tables: book.tables.len(), items: book.items.entries.len() })
 }
 
-impl Args {
-    fn sheets(&self) -> Fallible<Vec<Sheet>> {
+impl SheetOptions {
+    /// Does what the flag `--option value` does. The error says what the value should be.
+    pub fn set(&mut self, option: &str, value: &str) -> Result<(), String> {
+        match (option, value) {
+            ("column", _) => self.columns.push(Mapping::parse(value)?),
+            ("chance-scale", _) => self.chance_scale = Some(Scale::parse(value)?),
+            ("decimal", "comma") => self.decimal = Some(DecimalMark::Comma),
+            ("decimal", "point") => self.decimal = Some(DecimalMark::Point),
+            ("sheet", _) => self.tabs.push(value.to_owned()),
+            _ => return Err(format!("there is no option `{option}` that takes `{value}`")),
+        }
+        Ok(())
+    }
+
+    fn sheets(&self, sources: &[Source]) -> Parsed<Vec<Sheet>> {
         let mut sheets = Vec::new();
-        for path in &self.files {
-            let (bytes, file) = (disk::read(path, FILE_BYTES)?, disk::shown(path));
+        for &Source { name, bytes } in sources {
             if bytes.starts_with(b"PK\x03\x04") {
-                sheets.extend(workbook::read(&bytes, &file)?);
+                sheets.extend(workbook::read(bytes, name)?);
             } else {
-                sheets.push(delimited::read(&bytes, &file, &self.columns)?);
+                sheets.push(delimited::read(bytes, name, &self.columns)?);
             }
         }
         let same = |tab: &str, wanted: &str| tab.trim().to_lowercase() == wanted.trim().to_lowercase();
         let tabs = || sheets.iter().filter_map(|sheet| sheet.tab.as_deref());
         if let Some(unknown) = self.tabs.iter().find(|wanted| !tabs().any(|tab| same(tab, wanted))) {
-            return Err(Failure::unknown("sheet", unknown, tabs()));
+            return Err(Problem::unknown("sheet", unknown, tabs()));
         }
         let is_wanted = |tab: &String| self.tabs.is_empty() || self.tabs.iter().any(|wanted| same(tab, wanted));
         sheets.retain(|sheet| sheet.tab.as_ref().is_none_or(is_wanted));
@@ -121,11 +119,11 @@ impl Args {
     }
 
     /// A workbook may hold sheets that are not about loot, so long as one is.
-    fn layouts<'a>(&self, sheets: &'a [Sheet], book: &mut Book) -> Fallible<Vec<Layout<'a>>> {
+    fn layouts<'a>(&self, sheets: &'a [Sheet], book: &mut Book) -> Parsed<Vec<Layout<'a>>> {
         let top = sheets.iter().flat_map(|sheet| sheet.rows.iter().take(header::SEARCHED_ROWS));
         let texts: Vec<_> = top.flat_map(|row| &row.cells).map(|(_, cell)| cell.to_string()).collect();
         if let Some(unused) = self.columns.iter().find(|mapping| !texts.iter().any(|text| mapping.matches(text))) {
-            return Err(Failure::unknown("column", &unused.header, texts.iter().map(String::as_str)));
+            return Err(Problem::unknown("column", &unused.header, texts.iter().map(String::as_str)));
         }
         let (mut layouts, mut unknown) = (Vec::new(), Vec::new());
         for sheet in sheets {

@@ -10,7 +10,7 @@ use super::catalogue::{Facts, Property, Value};
 use super::drops::{Drop, Gift, Odds, Part};
 use super::header::folded;
 use super::reader::Book;
-use crate::import::output::{self, Draft};
+use crate::import::output::{self, File};
 use crate::import::text::{braces, enumeration, type_name};
 
 /// The tiers that games agree on the order of, commonest first, in the languages of the headers.
@@ -34,7 +34,7 @@ struct Writer<'a> {
 }
 
 /// The files, and a note for each thing in them that a person should look at.
-pub(super) fn drafts(book: &Book) -> (Vec<Draft>, Vec<String>) {
+pub(super) fn drafts(book: &Book) -> (Vec<File>, Vec<String>) {
     let items = book.items.spellings("item");
     let item_names = items.iter().map(|(name, _)| name.clone()).collect();
     let writer = Writer { book, items, item_names, tables: book.table_names.spellings("table") };

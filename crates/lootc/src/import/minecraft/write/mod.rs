@@ -14,7 +14,7 @@ use self::shapes::Body;
 use super::convert::Conversion;
 use super::id::Id;
 use super::rules::{Action, Names, Table};
-use crate::import::output::{self, Draft};
+use crate::import::output::{self, File};
 use crate::import::text;
 
 struct Writer<'a> {
@@ -25,7 +25,8 @@ struct Writer<'a> {
     slots: shapes::Slots,
 }
 
-pub(super) fn drafts(conversion: &Conversion) -> Vec<Draft> {
+/// The files, and how many items they declare.
+pub(super) fn drafts(conversion: &Conversion) -> (Vec<File>, usize) {
     let tables: Vec<_> = conversion.tables.values().collect();
     let mut items = BTreeSet::new();
     for table in &tables {
@@ -63,7 +64,7 @@ pub(super) fn drafts(conversion: &Conversion) -> Vec<Draft> {
     for (stem, tables) in files {
         drafts.extend(output::drafts(&stem, "Imported from Minecraft loot tables.", tables));
     }
-    drafts
+    (drafts, writer.items.len())
 }
 
 /// A file for each top folder of each namespace.
