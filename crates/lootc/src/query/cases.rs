@@ -12,7 +12,8 @@ const CASES: [[usize; 2]; 2] = [[400, 24], [20_000, 200]];
 /// If not, its rolls are independent.
 pub(crate) fn carries_state(model: &Model, table: TableId) -> bool {
     let reads = &model[table].reads;
-    reads.sets_state.iter().any(|state| reads.variables.contains(&Variable::State(*state)))
+    !reads.sets.is_disjoint(&reads.changes_sets)
+        || reads.sets_state.iter().any(|state| reads.variables.contains(&Variable::State(*state)))
 }
 
 /// The inputs and state that a question is asked for.

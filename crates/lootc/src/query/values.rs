@@ -1,12 +1,14 @@
 //! Inputs and state as a question gives them: `name=value`.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::names::name;
 use crate::failure::{Failure, Fallible};
-use crate::model::{Env, Model, Reads, Slot, Type, Variable};
+use crate::model::{Env, ItemId, Model, Reads, SetId, Slot, Type, Variable};
 use crate::text::spelling;
+use crate::text::words::some_of;
 
 /// What an input or a state variable can be set to.
 pub(crate) enum Choices<'a> {
@@ -14,7 +16,12 @@ pub(crate) enum Choices<'a> {
     Numbers(RangeInclusive<i64>),
     /// Each variant's name, and the number that stands for it.
     Variants(Vec<(Cow<'a, str>, i64)>),
+    /// The same, of each item that a set can hold.
+    Members(Vec<(Cow<'a, str>, i64)>),
 }
+
+/// What [`assignments`] gives for a set that is given as empty.
+pub(crate) const NO_MEMBER: i64 = -1;
 
 impl<'a> Choices<'a> {
     fn of(model: &'a Model, slot: &Slot) -> Self {
@@ -27,7 +34,17 @@ impl<'a> Choices<'a> {
         }
     }
 
-    fn parse(&self, variable: &str, text: &str) -> Fallible<i64> {
+    fn parse(&self, variable: &str, text: &str) -> Fallible<Vec<i64>> {
+        match self {
+            Self::Members(_) if matches!(text, "" | "nothing") => Ok(vec![NO_MEMBER]),
+            Self::Members(_) => {
+                text.trim_end_matches(',').split(',').map(|member| self.parse_one(variable, member.trim())).collect()
+            }
+            _ => Ok(vec![self.parse_one(variable, text)?]),
+        }
+    }
+
+    fn parse_one(&self, variable: &str, text: &str) -> Fallible<i64> {
         let text = &name(text);
         let (value, help) = match self {
             Self::Bool => {
@@ -35,6 +52,13 @@ impl<'a> Choices<'a> {
                 (value.map(|value| value as i64), None)
             }
             Self::Numbers(range) => (text.parse().ok().filter(|value| range.contains(value)), None),
+            Self::Members(members) => {
+                let found = members.iter().find(|(name, _)| name == text).map(|(_, value)| *value);
+                return found.ok_or_else(|| Failure {
+                    help: spelling::hint(text, members.iter().map(|(name, _)| &**name)),
+                    ..Failure::usage(format!("`{variable}` cannot hold `{text}`: it is {}", self.describe()))
+                });
+            }
             Self::Variants(variants) => {
                 let named = |text: &str| variants.iter().find(|(name, _)| *name == text).map(|(_, value)| *value);
                 let nearest = spelling::nearest(text, variants.iter().map(|(name, _)| &**name));
@@ -53,6 +77,9 @@ impl<'a> Choices<'a> {
         match self {
             Self::Bool => "true or false".to_owned(),
             Self::Numbers(range) => format!("a whole number from {} to {}", range.start(), range.end()),
+            Self::Members(members) => {
+                format!("a set of items, joined by commas, among {}", some_of(members.iter().map(|(name, _)| name), 5))
+            }
             Self::Variants(variants) => {
                 format!("one of {}", variants.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "))
             }
@@ -63,7 +90,9 @@ impl<'a> Choices<'a> {
         match self {
             Self::Bool => "false".to_owned(),
             Self::Numbers(range) => range.start().to_string(),
-            Self::Variants(variants) => variants.first().map(|(name, _)| name.to_string()).unwrap_or_default(),
+            Self::Variants(variants) | Self::Members(variants) => {
+                variants.first().map(|(name, _)| name.to_string()).unwrap_or_default()
+            }
         }
     }
 }
@@ -75,7 +104,7 @@ pub(crate) struct Declared<'a, Handle> {
     pub choices: Choices<'a>,
 }
 
-/// Reads `name=value` arguments, in the order given.
+/// Reads `name=value` arguments, in the order given. A set comes once for each member.
 pub(crate) fn assignments<H: Copy + PartialEq>(
     arguments: &[String],
     declared: &[Declared<H>],
@@ -93,7 +122,7 @@ pub(crate) fn assignments<H: Copy + PartialEq>(
         if values.iter().any(|(handle, _)| *handle == variable.handle) {
             return Err(Failure::usage(format!("`{name}` is given twice")));
         }
-        values.push((variable.handle, variable.choices.parse(&name, text.trim())?));
+        values.extend(variable.choices.parse(&name, text.trim())?.into_iter().map(|value| (variable.handle, value)));
     }
     Ok(values)
 }
@@ -115,9 +144,15 @@ pub(crate) fn forbidden(requirement: &str) -> Failure {
     Failure::usage(format!("the rules forbid these inputs: they require `{requirement}`"))
 }
 
-fn declare(model: &Model, handle: Variable) -> Option<Declared<'_, Variable>> {
-    model.slot(handle).map(|slot| Declared {
-        handle,
+#[derive(Clone, Copy, PartialEq)]
+enum Handle {
+    Variable(Variable),
+    Set(SetId),
+}
+
+fn declare(model: &Model, variable: Variable) -> Option<Declared<'_, Handle>> {
+    model.slot(variable).map(|slot| Declared {
+        handle: Handle::Variable(variable),
         name: Cow::from(&*slot.about.name),
         choices: Choices::of(model, slot),
     })
@@ -127,11 +162,23 @@ fn declare(model: &Model, handle: Variable) -> Option<Declared<'_, Variable>> {
 pub(crate) fn given(model: &Model, arguments: &[String]) -> Fallible<Env> {
     let inputs = model.inputs().map(|(id, _)| Variable::Input(id));
     let variables = inputs.chain(model.states().map(|(id, _)| Variable::State(id)));
-    let declared: Vec<_> = variables.filter_map(|variable| declare(model, variable)).collect();
-    let mut env = Env::default();
-    for (variable, value) in assignments(arguments, &declared)? {
-        env.set(variable, value);
+    let sets = model.sets().map(|(id, set)| {
+        let members = set.members.iter().map(|item| (Cow::from(&*model[*item].about.name), item.0.into()));
+        Declared {
+            handle: Handle::Set(id),
+            name: Cow::from(&*set.about.name),
+            choices: Choices::Members(members.collect()),
+        }
+    });
+    let declared: Vec<_> = variables.filter_map(|variable| declare(model, variable)).chain(sets).collect();
+    let (mut env, mut sets) = (Env::default(), BTreeMap::<_, BTreeSet<_>>::new());
+    for (handle, value) in assignments(arguments, &declared)? {
+        match handle {
+            Handle::Variable(variable) => env.set(variable, value),
+            Handle::Set(set) => sets.entry(set).or_default().extend(u32::try_from(value).ok().map(ItemId)),
+        }
     }
+    env.sets = sets.into_iter().map(|(set, members)| (set, members.into_iter().collect())).collect();
     check_requires(model, &env)?;
     Ok(env)
 }
@@ -153,6 +200,11 @@ pub(crate) fn complete(model: &Model, mut given: Env, reader: &str, reads: &Read
                 Some(default) => given.set(variable, default),
                 None => unset.extend(declare(model, variable)),
             }
+        }
+    }
+    for set in reads.sets.union(&reads.changes_sets) {
+        if given.members(*set).is_none() {
+            given.sets.push((*set, Vec::new()));
         }
     }
     if !unset.is_empty() {
