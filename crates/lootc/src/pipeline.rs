@@ -89,16 +89,32 @@ impl Analysis {
     /// Resolves an expression typed outside the rules, which must have no errors. Its text joins
     /// `files` under the name `origin`, so that messages can show it.
     pub fn expression(&mut self, origin: &str, text: &str, purpose: resolve::Purpose) -> Result<Expr, Vec<Diagnostic>> {
+        self.typed(origin, text, syntax::parse_expression, |files, rules, model, written| {
+            resolve::resolve_expression(files, rules, model, written, purpose)
+        })
+    }
+
+    /// The same for a goal, such as `steel x 30, key`.
+    pub fn goal(&mut self, origin: &str, text: &str) -> Result<crate::model::Goal, Vec<Diagnostic>> {
+        self.typed(origin, text, syntax::parse_goal, resolve::resolve_goal)
+    }
+
+    fn typed<W, T: Send>(
+        &mut self,
+        origin: &str,
+        text: &str,
+        parse: fn(crate::source::FileId, &str, &mut Vec<Diagnostic>) -> Option<W>,
+        resolve: impl FnOnce(&Files, &patch::Patched, &mut Model, &W) -> Result<T, Vec<Diagnostic>> + Send,
+    ) -> Result<T, Vec<Diagnostic>> {
         with_deep_stack(|| {
             let mut mistakes = Vec::new();
             let id = self.files.push(File { path: origin.into(), text: text.into(), layer: 0 });
-            let Some(written) = syntax::parse_expression(id, text, &mut mistakes).filter(|_| mistakes.is_empty())
-            else {
+            let Some(written) = parse(id, text, &mut mistakes).filter(|_| mistakes.is_empty()) else {
                 return Err(mistakes);
             };
             let rules = patch::apply(&self.files, &self.trees.iter().collect::<Vec<_>>(), &mut mistakes);
             let rules = patch::Patched { damaged: false, ..rules };
-            resolve::resolve_expression(&self.files, &rules, &mut self.model, &written, purpose)
+            resolve(&self.files, &rules, &mut self.model, &written)
         })
     }
 

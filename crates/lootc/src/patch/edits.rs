@@ -131,7 +131,7 @@ impl<'t> Editor<'t, '_> {
     }
 
     fn find(&mut self, target: &'t Target) -> Option<&'t Line> {
-        let (Target::Item(name) | Target::Roll(name)) = target;
+        let (Target::Item(name) | Target::Roll(name)) = target else { todo!("importer") };
         let key = (matches!(target, Target::Roll(_)), &*name.text);
         let (table, does) = (&self.table.name.text, format!("{} `{}`", if key.0 { "rolls" } else { "drops" }, key.1));
         let diagnostic = match self.lines.get(&key).map_or(&[][..], Vec::as_slice) {

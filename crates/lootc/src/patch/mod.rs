@@ -93,7 +93,7 @@ impl<'a> Patched<'a> {
             (Patch::Formula(formula), _) => (DeclarationKind::Formula(formula.clone()), whole.span),
             (Patch::Band(band), _) => (DeclarationKind::Band(band.clone()), whole.span),
             (Patch::Assert(assertion), _) => (DeclarationKind::Assert(assertion.clone()), whole.span),
-            (Patch::Table { .. }, _) => return,
+            (Patch::Table { .. } | Patch::Tables { .. }, _) => return,
         };
         // A comment above a patch tells why the patch was made, not what the thing is.
         let new = Declaration { doc: old.doc.clone(), kind, span };
@@ -104,6 +104,7 @@ impl<'a> Patched<'a> {
 fn patch_item(item: &mut ast::Item, changes: &ast::Item) {
     item.label = changes.label.clone().or(item.label.take());
     item.tags.extend(changes.tags.iter().cloned());
+    item.opens = changes.opens.clone().or(item.opens.take());
     item.properties.retain(|(name, _)| changes.properties.iter().all(|(changed, _)| changed.text != name.text));
     item.properties.extend(changes.properties.iter().cloned());
 }

@@ -71,10 +71,12 @@ impl<'t> Splices<'t> {
             | Action::First(body)
             | Action::Repeat { body, .. }
             | Action::Limit { body, .. }
+            | Action::Distinct { body, .. }
             | Action::Pick { rows: body, .. } => enter(body),
             Action::If { branches, otherwise } => {
                 branches.iter_mut().map(|(_, body)| body).chain(otherwise).try_for_each(enter)
             }
+            Action::Try { body, otherwise, .. } => std::iter::once(body).chain(otherwise).try_for_each(enter),
             Action::Match { arms, .. } => {
                 arms.iter_mut().try_for_each(|arm| self.arm(&mut arm.body, arm.pattern.span, depth))
             }

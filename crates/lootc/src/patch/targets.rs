@@ -65,6 +65,7 @@ impl Targets {
     pub(super) fn claim(&mut self, patch: &Patch, whole: Span) -> Result<Place, Option<Box<Diagnostic>>> {
         let (key, span): (Key, _) = match patch {
             Patch::Table { name, .. } => (("table", name.text.clone()), name.span),
+            Patch::Tables { .. } => todo!("importer"),
             Patch::Item(item) => (("item", item.name.text.clone()), item.name.span),
             Patch::Formula(formula) => (("formula", formula.name.text.clone()), formula.name.span),
             Patch::Band(band) => (("band", band.name.text.clone()), band.name.span),

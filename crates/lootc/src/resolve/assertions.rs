@@ -58,60 +58,70 @@ impl Resolver<'_> {
 
     pub(super) fn assertion(&mut self, written: &ast::Assertion, span: Span) -> Option<Assertion> {
         self.start(Frame::default());
-        let long_run = matches!(written.claim, ast::Claim::Measure { long_run: true, .. });
-        let claim = self.claim(&written.claim, span);
-        let when = optional(&written.when, |when| self.asserted(when, Type::Bool, long_run));
+        let stateless = match written.claim {
+            ast::Claim::Measure { long_run: true, .. } => Some("a `long_run` assertion"),
+            ast::Claim::Wait { .. } => Some("a `rolls for` assertion"),
+            _ => None,
+        };
+        let claim = self.claim(&written.claim, stateless, span);
+        let when = optional(&written.when, |when| self.asserted(when, Type::Bool, stateless));
         let name = written.name.as_ref().map(|name| name.text.clone());
         Some(Assertion { name, claim: claim?, when: when?, span })
     }
 
-    fn asserted(&mut self, written: &ast::Expr, ty: Type, long_run: bool) -> Option<Expr> {
+    /// `stateless` names the assertion, if it may read no state.
+    fn asserted(&mut self, written: &ast::Expr, ty: Type, stateless: Option<&str>) -> Option<Expr> {
         let expr = self.certain(written, ty, "an assertion")?;
-        if long_run { self.inputs_only(expr, written.span, "a `long_run` assertion") } else { Some(expr) }
+        stateless.map_or(Some(expr.clone()), |place| self.inputs_only(expr, written.span, place))
     }
 
-    fn claim(&mut self, claim: &ast::Claim, span: Span) -> Option<Claim> {
-        let mut sets = |items, tables, long_run| {
-            let (items, tables) = (self.item_set(items, long_run), self.table_set(tables, span));
+    fn claim(&mut self, claim: &ast::Claim, stateless: Option<&str>, span: Span) -> Option<Claim> {
+        let mut sets = |items, tables| {
+            let (items, tables) = (self.item_set(items, stateless), self.table_set(tables, span));
             items.zip(tables)
         };
         match claim {
             ast::Claim::Never { items, tables } => {
-                sets(items, Some(tables), false).map(|(items, tables)| Claim::Never { items, tables })
+                sets(items, Some(tables)).map(|(items, tables)| Claim::Never { items, tables })
             }
             ast::Claim::Always { items, tables } => {
-                sets(items, Some(tables), false).map(|(items, tables)| Claim::Always { items, tables })
+                sets(items, Some(tables)).map(|(items, tables)| Claim::Always { items, tables })
             }
             ast::Claim::Obtainable { items, tables } => {
-                sets(items, tables.as_ref(), false).map(|(items, tables)| Claim::Obtainable { items, tables })
+                sets(items, tables.as_ref()).map(|(items, tables)| Claim::Obtainable { items, tables })
             }
-            ast::Claim::That(condition) => self.asserted(condition, Type::Bool, false).map(Claim::That),
+            ast::Claim::Wait { statistic, goal, tables, expected } => {
+                let (statistic, goal) = (self.statistic(statistic), self.goal(goal));
+                let (tables, expected) = (self.table_set(Some(tables), span), self.expected(expected, stateless));
+                Some(Claim::Wait { statistic: statistic?, goal: goal?, tables: tables?, expected: expected? })
+            }
+            ast::Claim::That(condition) => self.asserted(condition, Type::Bool, None).map(Claim::That),
             &ast::Claim::Measure { long_run, measure, ref items, ref weight, ref tables, ref expected } => {
-                let sets = sets(items, Some(tables), long_run);
+                let sets = sets(items, Some(tables));
                 let weight = optional(weight, |weight| {
-                    self.holding(ItemInHand::Drop, |this| this.asserted(weight, PLAIN, long_run))
+                    self.holding(ItemInHand::Drop, |this| this.asserted(weight, PLAIN, stateless))
                 });
-                let expected = self.expected(expected, long_run);
+                let expected = self.expected(expected, stateless);
                 let (items, tables) = sets?;
                 Some(Claim::Measure { long_run, measure, items, weight: weight?, tables, expected: expected? })
             }
         }
     }
 
-    fn expected(&mut self, expected: &Expected, long_run: bool) -> Option<Vec<(Comparison, Expr)>> {
+    fn expected(&mut self, expected: &Expected, stateless: Option<&str>) -> Option<Vec<(Comparison, Expr)>> {
         let bounds = match expected {
             Expected::Compare(comparison, figure) => vec![(*comparison, figure)],
             Expected::Within { least, most } => vec![(Comparison::AtLeast, least), (Comparison::AtMost, most)],
         };
         let bounds =
-            bounds.into_iter().map(|(comparison, figure)| Some((comparison, self.asserted(figure, PLAIN, long_run)?)));
+            bounds.into_iter().map(|(comparison, figure)| Some((comparison, self.asserted(figure, PLAIN, stateless)?)));
         bounds.collect::<Vec<_>>().into_iter().collect()
     }
 
-    fn item_set(&mut self, written: &ast::Items, long_run: bool) -> Option<ItemSet> {
-        let items = self.items_in(&written.scope);
+    pub(super) fn item_set(&mut self, written: &ast::Items, stateless: Option<&str>) -> Option<ItemSet> {
+        let items = self.scope(&written.scope).and_then(|scope| self.listed(scope));
         let filter = self
-            .holding(ItemInHand::Drop, |this| optional(&written.filter, |it| this.asserted(it, Type::Bool, long_run)));
+            .holding(ItemInHand::Drop, |this| optional(&written.filter, |it| this.asserted(it, Type::Bool, stateless)));
         let items = items?;
         self.spend_time(items.len(), written.span)?;
         Some(ItemSet {

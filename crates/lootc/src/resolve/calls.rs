@@ -1,18 +1,26 @@
 //! Puts formulas in place.
 
 use super::functions::{FUNCTIONS, Function};
-use super::index::{SymbolId, SymbolKind};
-use super::scope::{Bound, Let};
+use super::index::SymbolKind;
+use super::names::Entry;
+use super::scope::Bound;
 use super::value::Value;
 use super::{Resolver, fold};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::codes;
-use crate::model::Expr;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
 impl Resolver<'_> {
     pub(super) fn call(&mut self, name: &Name, arguments: &[ast::Expr], span: Span) -> Option<Value> {
+        // A formula that takes a value could make nothing of a set, so it does not hide `size` here.
+        let takes_state = |(_, entry): (_, &Entry<&ast::Formula>)| entry.syntax.parameters.iter().any(|it| it.is_state);
+        if &*name.text == "size"
+            && let [only] = arguments
+            && let ast::ExprKind::Name(set) = &*only.kind
+            && self.may_be_set(set)
+            && !self.names.formulas.find("size").is_some_and(takes_state)
+        {
+            return self.set_size(set, span);
+        }
         if let Some(position) = self.names.formula_called(&name.text, arguments.len()) {
             self.mention(name, self.names.formulas.entries[position].symbol);
             return self.formula(position, name, arguments, span);
@@ -31,7 +39,10 @@ impl Resolver<'_> {
     /// Reports the mistakes in expressions whose values will not be needed.
     pub(super) fn check_only<'e>(&mut self, exprs: impl IntoIterator<Item = &'e ast::Expr>) {
         for expr in exprs {
-            self.value(expr);
+            match &*expr.kind {
+                ast::ExprKind::Name(name) if self.may_be_set(name) => _ = self.state(name),
+                _ => _ = self.argument(expr),
+            }
         }
     }
 
@@ -74,57 +85,4 @@ impl Resolver<'_> {
         }
         body
     }
-
-    /// With no `values`, the template is on trial.
-    pub(super) fn bind_parameters(&mut self, parameters: &[Name], values: Vec<Bound>, extent: Span) {
-        let mut values = values.into_iter();
-        parameters.iter().for_each(|parameter| self.bind(SymbolKind::Parameter, parameter, extent, values.next()));
-    }
-
-    /// What each parameter is given.
-    pub(super) fn arguments(
-        &mut self,
-        template: SymbolId,
-        parameters: &[Name],
-        arguments: &[ast::Expr],
-        span: Span,
-    ) -> Option<Vec<Bound>> {
-        let values: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
-        if parameters.len() != arguments.len() {
-            let about = &self.index[template].about;
-            let parameters: Vec<_> = parameters.iter().map(|parameter| &*parameter.text).collect();
-            let diagnostic = wrong_arguments(&about.name, &parameters, arguments.len(), span);
-            return self.report(diagnostic.related(about.span?, "declared here"));
-        }
-        if arguments.len() > crate::limits::EXPANDED_DEPTH as usize {
-            return self.too_deep(span);
-        }
-        values.into_iter().map(|value| self.drawn_once(value?).map(Bound::Value)).collect()
-    }
-
-    /// What each parameter stands for in a copy. Arguments that are not `stable` are added to `lets`.
-    pub(super) fn hold_arguments(
-        &mut self,
-        parameters: &[Name],
-        arguments: Vec<Bound>,
-        stable: fn(&Expr) -> bool,
-        lets: &mut Vec<Let>,
-    ) -> Option<Vec<Bound>> {
-        let held = parameters.iter().zip(arguments).map(|(parameter, argument)| match argument {
-            Bound::Value(value) => self.hold(parameter, &value, stable, lets).map(Bound::Value),
-            Bound::Alias(_) => Some(argument),
-        });
-        held.collect()
-    }
-}
-
-pub(super) fn wrong_arguments(name: &str, parameters: &[&str], given: usize, span: Span) -> Diagnostic {
-    let count = |number: usize| match number {
-        0 => "no values".to_string(),
-        1 => "1 value".to_string(),
-        _ => format!("{number} values"),
-    };
-    let title = format!("`{name}` takes {}, but is given {}", count(parameters.len()), count(given));
-    let usage = if parameters.is_empty() { name.to_string() } else { format!("{name}({})", parameters.join(", ")) };
-    Diagnostic::new(codes::WRONG_ARGUMENTS, span, title).help(format!("write `{usage}`"))
 }

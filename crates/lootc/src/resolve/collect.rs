@@ -11,7 +11,9 @@ use crate::source::{Files, Span};
 use crate::syntax::ast::{self, Declaration, DeclarationKind, Name};
 
 pub(super) fn collect<'a>(files: &Files, rules: &'a Patched, index: &mut Index, reporter: &mut Reporter) -> Names<'a> {
-    let mut collector = Collector { files, names: Names::default(), index, reporter };
+    let is_text = |it: &Declaration| matches!(&it.kind, DeclarationKind::Enum { name, .. } if &*name.text == "text");
+    let has_own_text = rules.declarations.iter().any(|it| is_text(it));
+    let mut collector = Collector { files, names: Names::default(), has_own_text, index, reporter };
     for (name, syntax) in [("id", PropertySyntax::Id), ("active", PropertySyntax::Active)] {
         let name = name.into();
         let symbol = Symbol { built_in: true, ..Symbol::new(SymbolKind::Property, std::sync::Arc::clone(&name), None) };
@@ -34,6 +36,8 @@ fn put_in_order(names: &mut Names) {
     names.properties.sort(2);
     names.inputs.sort(0);
     names.states.sort(0);
+    names.sets.sort(0);
+    names.texts.sort(0);
     names.formulas.sort(0);
     names.bands.sort(0);
     names.tables.sort(0);
@@ -51,6 +55,8 @@ fn put_in_order(names: &mut Names) {
 struct Collector<'a, 'b> {
     files: &'b Files,
     names: Names<'a>,
+    /// The rules declare an enum named `text`, which comes before the built-in type.
+    has_own_text: bool,
     index: &'b mut Index,
     reporter: &'b mut Reporter,
 }
@@ -89,7 +95,11 @@ impl<'a> Collector<'a, '_> {
             }
             DeclarationKind::Property(property) => {
                 let id = self.claim(symbol(SymbolKind::Property, &property.name))?;
-                self.names.properties.push(&property.name.text, id, PropertySyntax::Written(property));
+                if matches!(&property.ty, ast::Type::Named(ty) if &*ty.text == "text") && !self.has_own_text {
+                    self.names.texts.push(&property.name.text, id, property);
+                } else {
+                    self.names.properties.push(&property.name.text, id, PropertySyntax::Written(property));
+                }
             }
             DeclarationKind::Input(input) => {
                 let id = self.claim(symbol(SymbolKind::Input, &input.name))?;
@@ -97,7 +107,10 @@ impl<'a> Collector<'a, '_> {
             }
             DeclarationKind::State(state) => {
                 let id = self.claim(symbol(SymbolKind::State, &state.name))?;
-                self.names.states.push(&state.name.text, id, state);
+                match &state.ty {
+                    ast::Type::Set(items) => self.names.sets.push(&state.name.text, id, items),
+                    _ => self.names.states.push(&state.name.text, id, state),
+                }
             }
             DeclarationKind::Formula(formula) => {
                 let id = self.claim(taking(symbol(SymbolKind::Formula, &formula.name), &formula.parameters))?;
@@ -141,7 +154,7 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn band(&mut self, symbol: Symbol, band: &'a ast::Band) -> Option<()> {
-        let owner = self.claim(taking(symbol, std::slice::from_ref(&band.key)))?;
+        let owner = self.claim(Symbol { parameters: vec![band.key.text.clone()], ..symbol })?;
         let mut columns = Namespace::default();
         for (position, column) in band.columns.iter().enumerate() {
             if let Some(id) = self.declare(member(SymbolKind::Column, column, owner), columns.symbol(&column.text)) {
@@ -205,6 +218,8 @@ fn labelled(mut symbol: Symbol, label: &Option<ast::Text>) -> Symbol {
     symbol
 }
 
-fn taking(symbol: Symbol, parameters: &[Name]) -> Symbol {
-    Symbol { parameters: parameters.iter().map(|name| name.text.clone()).collect(), ..symbol }
+fn taking(symbol: Symbol, parameters: &[ast::Parameter]) -> Symbol {
+    let shown =
+        |it: &ast::Parameter| if it.is_state { format!("state {}", it.name.text).into() } else { it.name.text.clone() };
+    Symbol { parameters: parameters.iter().map(shown).collect(), ..symbol }
 }

@@ -37,7 +37,6 @@ impl Resolver<'_> {
     }
 
     pub(super) fn inputs_only(&mut self, expr: Expr, written: Span, place: &str) -> Option<Expr> {
-        let is_state = |part: &Expr| matches!(part.kind(), ExprKind::Variable(Variable::State(_)));
         let Some(state) = fold::find(&expr, &is_state) else { return Some(expr) };
         let diagnostic = Diagnostic::new(codes::MISPLACED, written, format!("{place} can read inputs, but not state"));
         self.report(pointing(diagnostic, state.span(), "this changes from roll to roll").help("leave the state out"))
@@ -50,26 +49,32 @@ impl Resolver<'_> {
         }
         self.refuse_draws(written, expr, place)?;
         self.spend_time(expr.size() as usize, written)?;
-        let problem = match self.model.eval(expr, &Env::default()) {
-            Ok(value) => return Some(value),
-            Err(Fault::Unknown) => return self.not_constant(expr, written, place),
-            Err(Fault::DivisionByZero) => "it divides by zero",
-            Err(Fault::BadPower) => "a power must be whole and not negative",
-            Err(Fault::TooLarge) => "the number is too large",
-            Err(Fault::ReversedClamp) => "the least of a `clamp` is above its most",
-            Err(Fault::NoArm) => "no arm or band row takes the value",
-            Err(Fault::MissingProperty(..)) => "the item lacks the property",
+        self.model.eval(expr, &Env::default()).map_or_else(|fault| self.no_value(fault, expr, written, place), Some)
+    }
+
+    pub(super) fn no_value<T>(&mut self, fault: Fault, expr: &Expr, written: Span, place: &str) -> Option<T> {
+        let problem = match fault {
+            Fault::Unknown => return self.not_constant(expr, written, place),
+            Fault::DivisionByZero => "it divides by zero",
+            Fault::BadPower => "a power must be whole and not negative",
+            Fault::TooLarge => "the number is too large",
+            Fault::ReversedClamp => "the least of a `clamp` is above its most",
+            Fault::NoArm => "no arm or band row takes the value",
+            Fault::MissingProperty(..) => "the item lacks the property",
         };
         let title = format!("{} has no value: {problem}", self.quote(written));
         self.report(Diagnostic::new(codes::BAD_CONSTANT, written, title).help("correct the numbers that go into it"))
     }
 
-    fn not_constant(&mut self, expr: &Expr, written: Span, place: &str) -> Option<Number> {
-        let is_slot = |part: &Expr| matches!(part.kind(), ExprKind::Variable(Variable::Input(_) | Variable::State(_)));
+    fn not_constant<T>(&mut self, expr: &Expr, written: Span, place: &str) -> Option<T> {
+        let is_slot = |part: &Expr| is_state(part) || matches!(part.kind(), ExprKind::Variable(Variable::Input(_)));
         let varying = fold::find(expr, &is_slot).map_or(written, Expr::span);
         let diagnostic = Diagnostic::new(codes::NOT_CONSTANT, written, format!("{place} must be a fixed value"));
         let help = match place {
             "a pattern" => "to compare with something that varies, use `if`",
+            "what follows `by`" | "the `where` of a set" => {
+                "read the properties that items declare, as in `item.group`"
+            }
             _ => "use numbers, variants, and formulas made of them",
         };
         self.report(pointing(diagnostic, varying, "this is only known during a roll").help(help))
@@ -103,9 +108,13 @@ impl Resolver<'_> {
     }
 }
 
+pub(super) fn is_state(expr: &Expr) -> bool {
+    matches!(expr.kind(), ExprKind::Variable(Variable::State(_)) | ExprKind::InSet { .. } | ExprKind::SetSize(_))
+}
+
 fn is_draw(expr: &Expr) -> bool {
-    use ExprKind::{Binomial, Chance, Range, RoundRandom};
-    matches!(expr.kind(), Range { .. } | Binomial { .. } | RoundRandom(_) | Chance(_))
+    use ExprKind::{Binomial, Chance, PickItem, Range, RoundRandom};
+    matches!(expr.kind(), Range { .. } | Binomial { .. } | RoundRandom(_) | Chance(_) | PickItem(_))
 }
 
 /// Labels `culprit`, which may be all that the diagnostic points at, a part of it, or elsewhere.

@@ -9,7 +9,7 @@ use super::scope::Frame;
 use super::value::PLAIN;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes;
-use crate::model::{Domain, Enum, EnumId, Expr, Property, PropertyId, Slot, Tag, Type, Variant};
+use crate::model::{Domain, Enum, EnumId, Expr, Property, PropertyId, Set, Slot, Tag, Type, Variant};
 use crate::syntax::ast;
 
 const BOOL: Domain = Domain { ty: Type::Bool, least: 0, most: 1 };
@@ -58,6 +58,9 @@ impl<'a> Resolver<'a> {
             let Slot { about, domain, .. } = self.slot(entry.symbol, domain);
             self.model.properties.push(Property { about, domain, default });
         }
+        self.model.text_properties = names.texts.symbols().map(|text| self.index[text].about.clone()).collect();
+        let set = |set| Set { about: self.index[set].about.clone(), members: Vec::new() };
+        self.model.sets = names.sets.symbols().map(set).collect();
         [self.model.inputs, self.model.states] = [&names.inputs, &names.states].map(|variables| {
             let slots = variables.entries.iter().map(|entry| {
                 let domain = self.outline(&entry.syntax.ty);
@@ -86,12 +89,16 @@ impl<'a> Resolver<'a> {
             return Some(BOOL);
         }
         let Some((position, entry)) = self.names.enums.find(&name.text) else {
-            let help = "a type is `bool`, an enum, or a range of whole numbers such as `0..100`".into();
+            let help = match &*name.text {
+                "text" => "only a property can be `text`; for one of several words, declare an enum",
+                "string" => "a property that holds words is of type `text`",
+                _ => "a type is `bool`, an enum, or a range of whole numbers such as `0..100`",
+            };
             return self.report_unknown(
                 name,
                 format!("there is no type `{}`", name.text),
                 self.names.enums.symbols(),
-                help,
+                help.into(),
             );
         };
         self.mention(name, entry.symbol)?;
@@ -134,7 +141,8 @@ impl<'a> Resolver<'a> {
             (self.model.states[position].domain, self.model.states[position].default) =
                 (domain, initial.or(Some(domain.least)));
         }
-        for symbols in [names.properties.symbols().collect::<Vec<_>>(), names.states.symbols().collect()] {
+        let properties: Vec<_> = names.properties.symbols().chain(names.texts.symbols()).collect();
+        for symbols in [properties, names.states.symbols().chain(names.sets.symbols()).collect()] {
             let identities = symbols.into_iter().map(|symbol| self.identity(symbol, None)).collect();
             self.check_distinct(identities);
         }
@@ -172,7 +180,7 @@ impl<'a> Resolver<'a> {
         self.start(Frame::default());
         let domain = match &variable.ty {
             ast::Type::Range { least, most } => self.range_type(least, most),
-            ast::Type::Named(_) => Some(outline).filter(|_| !self.broken.contains(&symbol)),
+            ast::Type::Named(_) | ast::Type::Set(_) => Some(outline).filter(|_| !self.broken.contains(&symbol)),
         };
         let noun = if self.index[symbol].kind == SymbolKind::State { "first value" } else { "default" };
         let place = || format!("the {noun} of `{}`", variable.name.text);

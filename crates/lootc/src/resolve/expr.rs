@@ -59,6 +59,11 @@ impl Resolver<'_> {
                 let (item, tag) = (self.typed(item, Type::Item), self.tag(tag));
                 self.node(ExprKind::ItemHasTag { item: item?, tag: tag? }, Type::Bool, span)
             }
+            Written::Holds { drop, parts } => self.holds(drop, parts, span)?,
+            Written::InSet { item, set } => self.in_set(item, set, span)?,
+            Written::PickItem { items, weight } => self.pick_item(items, weight, span)?,
+            Written::Tag(tag) => return self.tag(tag).and_then(|_| self.misplaced_tag(span)),
+            Written::Text(text) => return self.misplaced_text(text, expected, span),
             Written::Negate(operand) => self.unary(Unary::Negate, operand, PLAIN, span)?,
             Written::Not(operand) => self.unary(Unary::Not, operand, Type::Bool, span)?,
             Written::Binary { operator, left, right } => self.binary(*operator, left, right, span)?,

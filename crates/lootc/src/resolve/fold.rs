@@ -4,7 +4,7 @@
 //! So is a `match` or a band lookup, whose arms the prover checks.
 
 use crate::model::{
-    Arm, Binary, Candidate, Env, Expr, ExprKind, LocalId, Match, MatchOrigin, Model, Type, Variable, WithLocal,
+    Arm, Binary, Candidate, Env, Expr, ExprKind, Fault, LocalId, Match, MatchOrigin, Model, Type, Variable, WithLocal,
 };
 use crate::number::Number;
 use crate::source::Span;
@@ -83,7 +83,7 @@ pub(super) fn find<'a>(expr: &'a Expr, wanted: &impl Fn(&Expr) -> bool) -> Optio
 /// An expression of a `pick from`, to be worked out for one item after another.
 pub(super) struct PerItem {
     pub expr: Expr,
-    item: LocalId,
+    pub item: LocalId,
     /// Evaluating it hides nothing from the prover.
     plain: bool,
 }
@@ -94,10 +94,14 @@ impl PerItem {
         Self { plain: find(&expr, &has_arms).is_none(), expr, item }
     }
 
+    pub(super) fn eval(&self, model: &Model, item: Number) -> Result<Number, Fault> {
+        model.eval(&self.expr, &WithLocal { outer: &Env::default(), local: self.item, value: item })
+    }
+
     /// Its value, if that depends on the item alone.
     pub(super) fn value(&self, model: &Model, item: &Expr) -> Option<Number> {
         let value = item.as_constant().filter(|_| self.plain)?.clone();
-        model.eval(&self.expr, &WithLocal { outer: &Env::default(), local: self.item, value }).ok()
+        self.eval(model, value).ok()
     }
 
     pub(super) fn for_item(&self, model: &Model, item: &Expr) -> Expr {

@@ -15,10 +15,11 @@ pub(super) enum Function {
     Binomial,
     RoundRandom,
     Chance,
+    Size,
 }
 
 /// Each built-in function's name, and its parameters as messages and editors show them.
-pub(crate) const FUNCTIONS: [(&str, &[&str]); 10] = [
+pub(crate) const FUNCTIONS: [(&str, &[&str]); 11] = [
     ("min", &["a", "b"]),
     ("max", &["a", "b"]),
     ("clamp", &["value", "least", "most"]),
@@ -29,6 +30,7 @@ pub(crate) const FUNCTIONS: [(&str, &[&str]); 10] = [
     ("binomial", &["tries", "chance"]),
     ("round_random", &["value"]),
     ("chance", &["probability"]),
+    ("size", &["set"]),
 ];
 
 impl Function {
@@ -44,6 +46,7 @@ impl Function {
             "binomial" => Self::Binomial,
             "round_random" => Self::RoundRandom,
             "chance" => Self::Chance,
+            "size" => Self::Size,
             _ => return None,
         })
     }
@@ -73,6 +76,13 @@ impl Resolver<'_> {
             (Function::Rounding(operator), [value]) => (ExprKind::Unary(operator, self.number(value)?), PLAIN),
             (Function::RoundRandom, [value]) => (ExprKind::RoundRandom(self.number(value)?), PLAIN),
             (Function::Chance, [chance]) => (ExprKind::Chance(self.chance(chance, Literal::ZeroOrOne)?), Type::Bool),
+            (Function::Size, [only]) => {
+                let ast::ExprKind::Name(set) = &*only.kind else {
+                    self.argument(only)?;
+                    return self.not_a_set(only.span, "`size` counts the items in a set, as in `size(owned)`");
+                };
+                return self.set_size(set, span);
+            }
             (Function::Binomial, [tries, chance]) => {
                 let (tries, chance) = (self.number(tries), self.chance(chance, Literal::ZeroOrOne));
                 (ExprKind::Binomial { tries: tries?, chance: chance? }, PLAIN)
@@ -80,7 +90,7 @@ impl Resolver<'_> {
             _ => {
                 self.check_only(arguments);
                 let (_, parameters) = FUNCTIONS.iter().find(|(known, _)| *known == name)?;
-                return self.report(super::calls::wrong_arguments(name, parameters, arguments.len(), span));
+                return self.report(super::arguments::wrong_arguments(name, parameters, arguments.len(), span));
             }
         };
         Some(Value::new(self.node(kind, ty, span), span))

@@ -1,6 +1,7 @@
 //! Items, with their tags and properties.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Resolver;
 use super::declarations::Identity;
@@ -21,16 +22,18 @@ pub(super) struct ItemLists {
 impl ItemLists {
     /// The items with a tag, or all.
     pub(super) fn of(&self, tag: Option<TagId>) -> Rc<[ItemId]> {
-        tag.map_or(&self.all, |tag| &self.by_tag[tag.index()]).clone()
+        // There are no lists while the items are being declared.
+        tag.map_or(Some(&self.all), |tag| self.by_tag.get(tag.index())).cloned().unwrap_or_default()
     }
 }
 
 impl Resolver<'_> {
     pub(super) fn declare_items(&mut self) {
         let entries = &self.names.items.entries;
+        let defaults = self.default_texts();
         // What a mistake leaves an item without. Reading those would only raise false alarms.
         let guessed = self.guessed.len();
-        let (items, identities): (Vec<_>, Vec<_>) = entries.iter().map(|entry| self.item(entry)).unzip();
+        let (items, identities): (Vec<_>, Vec<_>) = entries.iter().map(|entry| self.item(entry, &defaults)).unzip();
         for symbol in self.guessed.split_off(guessed) {
             self.guessed.push(symbol);
             if matches!(self.index[symbol].kind, super::SymbolKind::Tag | super::SymbolKind::Property) {
@@ -52,24 +55,17 @@ impl Resolver<'_> {
         self.item_lists = ItemLists { all, by_tag: by_tag.into_iter().map(Rc::from).collect() };
     }
 
-    fn item(&mut self, entry: &Entry<&ast::Item>) -> (Item, Identity) {
+    fn item(&mut self, entry: &Entry<&ast::Item>, default_texts: &[Option<Arc<str>>]) -> (Item, Identity) {
         let item = entry.syntax;
         let written_id = item.properties.iter().find(|(name, _)| &*name.text == "id").map(|(_, value)| value);
         let identity = self.identity(entry.symbol, written_id);
-        let mut given: Vec<_> =
-            item.properties.iter().filter_map(|(name, value)| self.item_value(item, name, value)).collect();
-        given.sort_by_key(|(property, ..)| *property);
-        for pair in given.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            let (first, second) = (pair[0].2, pair[1].2);
-            let title = format!("`{}` is given `{}` twice", item.name.text, second.text);
-            let diagnostic =
-                Diagnostic::new(codes::DUPLICATE, second.span, title).related(first.span, "first given here");
-            self.report::<()>(diagnostic.help("remove one"));
-        }
-        given.dedup_by_key(|(property, ..)| *property);
-        let active = !given.iter().any(|(property, value, _)| *property == PropertyId::ACTIVE && *value == 0);
-        let declared = given.into_iter().filter(|(property, ..)| *property > PropertyId::ACTIVE);
-        let properties = declared.map(|(property, value, _)| (property, value)).collect();
+        self.check_given_once(item);
+        let numbers = item.properties.iter().filter(|(name, _)| self.names.texts.find(&name.text).is_none());
+        let mut given: Vec<_> = numbers.filter_map(|(name, value)| self.item_value(item, name, value)).collect();
+        given.sort_by_key(|(property, _)| *property);
+        given.dedup_by_key(|(property, _)| *property);
+        let active = !given.iter().any(|(property, value)| *property == PropertyId::ACTIVE && *value == 0);
+        let properties = given.into_iter().filter(|(property, _)| *property > PropertyId::ACTIVE).collect();
         let about = self.index[entry.symbol].about.clone();
         (
             Item {
@@ -78,33 +74,39 @@ impl Resolver<'_> {
                 active,
                 tags: self.tags(&item.tags),
                 properties,
-                texts: Vec::new(),
+                texts: self.item_texts(item, default_texts),
                 opens: None,
             },
             identity,
         )
     }
 
-    fn item_value<'n>(
-        &mut self,
-        item: &ast::Item,
-        name: &'n Name,
-        value: &ast::Expr,
-    ) -> Option<(PropertyId, i64, &'n Name)> {
+    fn check_given_once(&mut self, item: &ast::Item) {
+        let mut names: Vec<_> = item.properties.iter().map(|(name, _)| name).collect();
+        names.sort_by_key(|name| &name.text);
+        for pair in names.windows(2).filter(|pair| pair[0].text == pair[1].text) {
+            let title = format!("`{}` is given `{}` twice", item.name.text, pair[1].text);
+            let diagnostic =
+                Diagnostic::new(codes::DUPLICATE, pair[1].span, title).related(pair[0].span, "first given here");
+            self.report::<()>(diagnostic.help("remove one"));
+        }
+    }
+
+    fn item_value(&mut self, item: &ast::Item, name: &Name, value: &ast::Expr) -> Option<(PropertyId, i64)> {
         self.start(Frame::default());
         let Some(property) = self.property(name) else {
             self.model.damaged = true;
             return self.value_of(value, None).and(None);
         };
         if property == PropertyId::ID {
-            return Some((property, 0, name));
+            return Some((property, 0));
         }
         let place = || format!("the `{}` of `{}`", name.text, item.name.text);
         let value = self.member(value, self.model[property].domain, &place);
         if value.is_none() {
             self.guessed.push(self.names.properties.entries[property.index()].symbol);
         }
-        Some((property, value?, name))
+        Some((property, value?))
     }
 
     /// Sorted, and each once.

@@ -2,13 +2,13 @@
 
 use super::Resolver;
 use super::index::SymbolKind;
-use super::scope::{Bound, ItemInHand, Let, never_changes};
+use super::scope::{Bound, Let, never_changes};
 use super::types::PERCENTAGE;
 use super::value::{Literal, PLAIN};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes;
 use crate::limits::EXPANDED_DEPTH;
-use crate::model::{Action, Binary, Expr, ExprKind, Line, Lines, MatchOrigin, PropertyId, StateId, Type};
+use crate::model::{Action, Binary, Expr, ExprKind, Line, Lines, MatchOrigin, PropertyId, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Action as Written, Name, Odds};
 use crate::syntax::is_lone_comma;
@@ -17,6 +17,8 @@ use crate::syntax::is_lone_comma;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place {
     pub with: Option<Span>,
+    /// That `with` is a part's own.
+    pub is_part: bool,
     pub limit: Option<Span>,
 }
 
@@ -49,7 +51,11 @@ impl Resolver<'_> {
         // After a block, the braces show where the chance ends.
         let is_open_ended = matches!(
             line.action,
-            Written::Drop { .. } | Written::Roll { .. } | Written::Set { .. } | Written::SetProperty { .. }
+            Written::Drop { .. }
+                | Written::Roll { .. }
+                | Written::Set { .. }
+                | Written::EmptySet(_)
+                | Written::SetProperty { .. }
         );
         let gap = Span { start: line.span.end, end: next.span.start, ..line.span };
         // A patch may have put either line here.
@@ -169,6 +175,14 @@ impl Resolver<'_> {
                 let (most, body) = (self.number(most), self.block(body, inner));
                 allowed.and(Some(Action::Limit { most: most?, body }))?
             }
+            Written::Try { times, body, otherwise } => {
+                let allowed = self.outside_with(span.to(opening(body)), "`try` waits for a drop", place);
+                let (times, body) = (self.count(times, span), self.block(body, place));
+                let otherwise = otherwise.as_ref().map(|otherwise| self.block(otherwise, place));
+                allowed.and(Some(Action::Try { times: times?, body, otherwise }))?
+            }
+            Written::Distinct { memory, body } => self.distinct(memory, body, span, place)?,
+            Written::EmptySet(set) => self.empty_set(set, span, place)?,
             Written::Let { name, value } => {
                 self.value(value);
                 let diagnostic =
@@ -182,46 +196,12 @@ impl Resolver<'_> {
         })
     }
 
-    fn drop(
-        &mut self,
-        name: &Name,
-        count: &Option<ast::Expr>,
-        with: &Option<ast::Block>,
-        span: Span,
-        place: Place,
-    ) -> Option<Action> {
-        let allowed = self.outside_with(name.span, "this line drops an item", place);
-        let item =
-            allowed.and_then(|()| self.name(name, Some(Type::Item))).and_then(|item| self.take(&item, Type::Item));
-        let in_hand = match &item {
-            None => ItemInHand::Unknown,
-            // A formula that draws would give another item each time that `item` is read.
-            Some(item) if item.draws() => ItemInHand::Nothing,
-            Some(item) => ItemInHand::Declared(item.clone()),
-        };
-        let (count, with) = (self.holding(in_hand, |this| this.count(count, span)), self.with(with, place));
-        Some(Action::Drop { item: item?, count: count?, with })
-    }
-
     /// A number that is 1 where it is not written.
     pub(super) fn count(&mut self, count: &Option<ast::Expr>, span: Span) -> Option<Expr> {
         match count {
             Some(count) => self.number(count),
             None => Some(Expr::constant(1, PLAIN, span)),
         }
-    }
-
-    pub(super) fn with(&mut self, with: &Option<ast::Block>, place: Place) -> Option<Lines> {
-        let with = with.as_ref()?;
-        Some(self.holding(ItemInHand::Drop, |this| this.block(with, Place { with: Some(opening(with)), ..place })))
-    }
-
-    pub(super) fn outside_with(&mut self, span: Span, problem: &str, place: Place) -> Option<()> {
-        let Some(with) = place.with else { return Some(()) };
-        let diagnostic =
-            Diagnostic::new(codes::MISPLACED, span, format!("{problem}, but only properties can be set here"))
-                .related(with, "these lines roll the properties of one drop");
-        self.report(diagnostic.help("write `property = value`, or move this line out"))
     }
 
     fn branching(
@@ -266,14 +246,6 @@ impl Resolver<'_> {
         };
         let trailing = format!("{} if {}", self.files.text(action), self.files.text(condition.span));
         self.report(diagnostic.fix("use a trailing `if`", span, trailing))
-    }
-
-    fn set_state(&mut self, name: &Name, value: &ast::Expr, span: Span, place: Place) -> Option<Action> {
-        let state =
-            self.look_up(&self.names.states, SymbolKind::State, name).map(|(position, _)| StateId(position as u32));
-        let value = self.value_of(value, state.map(|state| self.model[state].domain.ty));
-        self.check_may_set(span, "this line sets state", place)?;
-        Some(Action::Set { state: state?, value: value? })
     }
 
     pub(super) fn check_may_set(&mut self, span: Span, problem: &str, place: Place) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use super::index::{Mention, SymbolKind};
 use super::names::Global;
-use super::scope::{Bound, ItemInHand};
+use super::scope::{Alias, Binding, Bound, ItemInHand};
 use super::value::{Literal, PLAIN, Reading, Value, joined, same_sort};
 use super::{Resolver, fold};
 use crate::diagnostic::Diagnostic;
@@ -15,7 +15,7 @@ impl Resolver<'_> {
     pub(super) fn name(&mut self, name: &Name, expected: Option<Type>) -> Option<Value> {
         let variants = self.names.variants_named(&name.text);
         let (symbol, declared) = if let Some(binding) = self.frame.get(&name.text) {
-            (binding.symbol, binding.bound.as_ref().and_then(Bound::value).map(|value| value.named_at(name.span)))
+            (binding.symbol, self.bound_value(binding.clone(), name))
         } else if let Some(global) =
             self.names.global(&name.text).filter(|it| variants.is_empty() || self.has_value(*it, name))
         {
@@ -39,6 +39,25 @@ impl Resolver<'_> {
         self.with_variants(name, readings, declared.literal)
     }
 
+    fn bound_value(&mut self, binding: Binding, name: &Name) -> Option<Value> {
+        match binding.bound? {
+            Bound::Value(value) => {
+                if binding.drops_in_hand < self.drops_in_hand && matches!(value.first().kind(), ExprKind::DropItem) {
+                    return self.whole_in_part(name);
+                }
+                Some(value.named_at(name.span))
+            }
+            Bound::Alias(Alias::State(state)) => Some(self.variable(Variable::State(state), name.span)),
+            Bound::Alias(Alias::Set(_)) => self.set_as_value(name),
+            Bound::Alias(Alias::Tag(_)) => self.misplaced_tag(name.span),
+            Bound::Alias(Alias::SomeState) => None,
+        }
+    }
+
+    fn variable(&self, variable: Variable, span: Span) -> Value {
+        Value::new(Expr::new(ExprKind::Variable(variable), self.model.variable_type(variable), span), span)
+    }
+
     /// Whether the name alone gives a value. If not, a variant of that name is meant.
     fn has_value(&self, global: Global, name: &Name) -> bool {
         match global.kind {
@@ -47,7 +66,7 @@ impl Resolver<'_> {
                 let formula = self.names.formulas.entries[global.position].syntax;
                 formula.parameters.is_empty() && !self.order.cuts.contains(&name.span)
             }
-            kind => kind != SymbolKind::Band,
+            kind => kind != SymbolKind::Band && !global.is_set,
         }
     }
 
@@ -74,6 +93,7 @@ impl Resolver<'_> {
         let (id, span) = (global.position as u32, name.span);
         let variable = match global.kind {
             SymbolKind::Input => Variable::Input(InputId(id)),
+            SymbolKind::State if global.is_set => return self.set_as_value(name),
             SymbolKind::State => Variable::State(StateId(id)),
             SymbolKind::Formula => return self.formula(global.position, name, &[], span),
             SymbolKind::Item => {
@@ -82,10 +102,10 @@ impl Resolver<'_> {
             }
             _ => return self.incomplete_lookup(global.position, span),
         };
-        Some(Value::new(Expr::new(ExprKind::Variable(variable), self.model.variable_type(variable), span), span))
+        Some(self.variable(variable, span))
     }
 
-    fn too_early<T>(&mut self, span: Span, what: &str) -> Option<T> {
+    pub(super) fn too_early<T>(&mut self, span: Span, what: &str) -> Option<T> {
         let diagnostic = Diagnostic::new(codes::NOT_CONSTANT, span, format!("this declaration cannot read {what}"));
         self.report(diagnostic.help("put the shared number in a `formula`, and use that in both places"))
     }

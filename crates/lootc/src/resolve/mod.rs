@@ -7,32 +7,40 @@
 //! A method gives None for what has a mistake, after reporting it, and callers pass that on in
 //! silence. They resolve every part before they look at any, so one run finds every mistake.
 
+mod arguments;
 mod assertions;
 mod budget;
 mod calls;
 mod collect;
 mod constants;
+mod containers;
 mod declarations;
+mod distinct;
 mod expr;
 mod extent;
 mod fold;
 mod functions;
+mod goals;
 mod index;
 mod items;
+mod leaves;
 mod lines;
 mod lookup;
 mod matching;
 mod names;
 mod order;
+mod parts;
 mod pick_from;
 mod picks;
 mod query;
 mod report;
 mod scope;
+mod sets;
 mod sharing;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod types;
 mod unknown;
 mod unused;
@@ -43,7 +51,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use functions::FUNCTIONS;
 pub(crate) use index::{Index, Mention, Symbol, SymbolId, SymbolKind};
 pub use query::Purpose;
-pub(crate) use query::resolve_expression;
+pub(crate) use query::{resolve_expression, resolve_goal};
 
 use crate::config::Sharing;
 use crate::diagnostic::Diagnostic;
@@ -68,6 +76,7 @@ pub(crate) fn resolve(
         resolver.try_templates();
         resolver.declare_tables();
         resolver.resolve_tables();
+        resolver.resolve_containers();
         resolver.resolve_assertions(rules);
         resolver.note_text_set_aside(rules);
         // A use may be in the text that could not be read, or that a limit cut short.
@@ -107,6 +116,8 @@ fn with_declarations<T>(files: &Files, rules: &Patched, work: impl FnOnce(Resolv
         tables: Vec::new(),
         extents: Vec::new(),
         shared: Default::default(),
+        classes: Default::default(),
+        has_distinct: false,
         tier_weights: None,
         formula_values: Default::default(),
         local_symbols: Default::default(),
@@ -115,6 +126,7 @@ fn with_declarations<T>(files: &Files, rules: &Patched, work: impl FnOnce(Resolv
         frame: Frame::default(),
         budget: Default::default(),
         in_table: false,
+        drops_in_hand: 0,
         item_reads: 0,
     };
     resolver.declare_types();
@@ -122,6 +134,7 @@ fn with_declarations<T>(files: &Files, rules: &Patched, work: impl FnOnce(Resolv
     resolver.declare_items();
     // Until now a formula could not name an item.
     resolver.formula_values.clear();
+    resolver.complete_sets();
     work(resolver)
 }
 
@@ -145,6 +158,9 @@ struct Resolver<'a> {
     /// By table id.
     extents: Vec<extent::Extent>,
     shared: sharing::Shared,
+    classes: distinct::KnownClasses,
+    /// Some table has a `distinct` block.
+    has_distinct: bool,
     tier_weights: Option<declarations::TierWeights>,
     /// The formulas that are the same at every use.
     formula_values: FxHashMap<usize, Option<value::Value>>,
@@ -163,6 +179,8 @@ struct Resolver<'a> {
     frame: Frame,
     budget: budget::Budget,
     in_table: bool,
+    /// 1 where `item` is a drop, and 2 where it is a part of one.
+    drops_in_hand: u32,
     /// How often `item` has been read, which tells whether a formula depends on it.
     item_reads: usize,
 }

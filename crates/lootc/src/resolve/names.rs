@@ -79,6 +79,8 @@ pub(super) struct VariantOf {
 #[derive(Clone, Copy)]
 pub(super) struct Global {
     pub kind: SymbolKind,
+    /// It is a state variable, and its position is among the sets.
+    pub is_set: bool,
     pub position: usize,
     pub symbol: SymbolId,
 }
@@ -88,9 +90,12 @@ pub(super) struct Names<'a> {
     pub enums: Namespace<Variants<'a>>,
     pub tags: Namespace<()>,
     pub properties: Namespace<PropertySyntax<'a>>,
+    /// The properties of type `text`.
+    pub texts: Namespace<&'a ast::Variable>,
     pub items: Namespace<&'a ast::Item>,
     pub inputs: Namespace<&'a ast::Variable>,
     pub states: Namespace<&'a ast::Variable>,
+    pub sets: Namespace<&'a ast::Items>,
     pub formulas: Namespace<&'a ast::Formula>,
     pub bands: Namespace<BandSyntax<'a>>,
     pub tables: Namespace<&'a ast::Table>,
@@ -108,11 +113,12 @@ pub(super) struct Names<'a> {
 impl Names<'_> {
     pub(super) fn global(&self, name: &str) -> Option<Global> {
         fn among<T>(namespace: &Namespace<T>, kind: SymbolKind, name: &str) -> Option<Global> {
-            namespace.find(name).map(|(position, entry)| Global { kind, position, symbol: entry.symbol })
+            namespace.find(name).map(|(position, entry)| Global { kind, is_set: false, position, symbol: entry.symbol })
         }
         among(&self.items, SymbolKind::Item, name)
             .or_else(|| among(&self.inputs, SymbolKind::Input, name))
             .or_else(|| among(&self.states, SymbolKind::State, name))
+            .or_else(|| among(&self.sets, SymbolKind::State, name).map(|global| Global { is_set: true, ..global }))
             .or_else(|| among(&self.formulas, SymbolKind::Formula, name))
             .or_else(|| among(&self.bands, SymbolKind::Band, name))
     }
@@ -122,7 +128,7 @@ impl Names<'_> {
         match kind {
             SymbolKind::Table => self.tables.symbol(name),
             SymbolKind::Tag => self.tags.symbol(name),
-            SymbolKind::Property => self.properties.symbol(name),
+            SymbolKind::Property => self.properties.symbol(name).or_else(|| self.texts.symbol(name)),
             SymbolKind::Enum => self.enums.symbol(name),
             _ => self.global(name).map(|global| global.symbol),
         }

@@ -29,16 +29,16 @@ pub(super) struct Order {
 }
 
 #[derive(Clone, Copy)]
-struct Edge {
-    to: usize,
-    span: Span,
+pub(super) struct Edge {
+    pub to: usize,
+    pub span: Span,
     /// The name is also a variant's, which it is taken for if it would close a cycle.
-    optional: bool,
+    pub optional: bool,
 }
 
-struct Node {
-    symbol: SymbolId,
-    edges: Vec<Edge>,
+pub(super) struct Node {
+    pub symbol: SymbolId,
+    pub edges: Vec<Edge>,
 }
 
 pub(super) fn order(names: &Names, index: &Index, reporter: &mut Reporter) -> Order {
@@ -71,12 +71,12 @@ fn template_graph(names: &Names) -> Vec<Node> {
     formulas.chain(bands).collect()
 }
 
-fn add_uses(names: &Names, expr: &ast::Expr, parameters: &[ast::Name], edges: &mut Vec<Edge>) {
+fn add_uses(names: &Names, expr: &ast::Expr, parameters: &[ast::Parameter], edges: &mut Vec<Edge>) {
     walk::each_expr(expr, &mut |expr| {
         let (name, to, optional) = match &*expr.kind {
-            ExprKind::Name(name) => {
+            _ if let Some(name) = name_in(expr) => {
                 let to = names.formulas.find(&name.text).map(|(position, _)| position);
-                let to = to.filter(|_| parameters.iter().all(|parameter| parameter.text != name.text));
+                let to = to.filter(|_| parameters.iter().all(|parameter| parameter.name.text != name.text));
                 (name, to, names.variants.contains_key(&name.text))
             }
             ExprKind::Call { name, arguments } => (name, names.formula_called(&name.text, arguments.len()), false),
@@ -87,6 +87,15 @@ fn add_uses(names: &Names, expr: &ast::Expr, parameters: &[ast::Name], edges: &m
         };
         edges.extend(to.map(|to| Edge { to, span: name.span, optional }));
     });
+}
+
+/// A name that may be a formula's.
+fn name_in(expr: &ast::Expr) -> Option<&ast::Name> {
+    match &*expr.kind {
+        ExprKind::Name(name) => Some(name),
+        ExprKind::Holds { parts, .. } if let ast::ItemScope::Named(name) = &parts.scope => Some(name),
+        _ => None,
+    }
 }
 
 fn table_graph(names: &Names) -> Vec<Node> {
@@ -118,7 +127,7 @@ enum Visit {
 type Step = (usize, usize);
 
 /// A depth-first search without recursion, since a chain can be as long as the rules are.
-fn sort(nodes: &[Node], cuts: &mut FxHashSet<Span>, mut on_cycle: impl FnMut(&[Step])) -> Vec<usize> {
+pub(super) fn sort(nodes: &[Node], cuts: &mut FxHashSet<Span>, mut on_cycle: impl FnMut(&[Step])) -> Vec<usize> {
     let mut visits = vec![Visit::Waiting; nodes.len()];
     let mut sorted = Vec::with_capacity(nodes.len());
     let mut path: Vec<Step> = Vec::new();
@@ -157,7 +166,7 @@ fn sort(nodes: &[Node], cuts: &mut FxHashSet<Span>, mut on_cycle: impl FnMut(&[S
     sorted
 }
 
-fn cycle(index: &Index, nodes: &[Node], path: &[Step], verb: &str) -> Diagnostic {
+pub(super) fn cycle(index: &Index, nodes: &[Node], path: &[Step], verb: &str) -> Diagnostic {
     let name = |node: usize| &index[nodes[node].symbol].about.name;
     let taken = |&(node, followed): &Step| nodes[node].edges[followed - 1];
     let tell = |step: &Step| format!("`{}` {verb} `{}`", name(step.0), name(taken(step).to));
@@ -166,6 +175,7 @@ fn cycle(index: &Index, nodes: &[Node], path: &[Step], verb: &str) -> Diagnostic
     let title = format!("the {} `{}` {verb} itself, without end", first.kind.noun(), first.about.name);
     let help = match verb {
         "rolls" => "remove one of these rolls; to roll again a few times, use `repeat`",
+        "can hold" => "take one of them out of the table that the other opens",
         _ => "write one of them without the other",
     };
     let diagnostic = Diagnostic::new(codes::CYCLE, taken(&path[0]).span, title).label(tell(&path[0]));

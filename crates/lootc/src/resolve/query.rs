@@ -1,10 +1,10 @@
-//! One more expression, typed on a command line, against rules that are already resolved.
+//! One more expression or goal, typed on a command line, against rules that are already resolved.
 
 use super::scope::{Frame, ItemInHand};
 use super::value::PLAIN;
-use super::with_declarations;
+use super::{Resolver, with_declarations};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Expr, Model, Type};
+use crate::model::{Expr, Goal, Model, Type};
 use crate::patch::Patched;
 use crate::source::Files;
 use crate::syntax::ast;
@@ -28,18 +28,37 @@ pub(crate) fn resolve_expression(
     written: &ast::Expr,
     purpose: Purpose,
 ) -> Result<Expr, Vec<Diagnostic>> {
+    resolve_one(files, rules, model, |resolver| match purpose {
+        Purpose::Value => resolver.value(written).and_then(|value| resolver.settle(&value)),
+        Purpose::DropCondition => {
+            resolver.holding(ItemInHand::Drop, |this| this.certain(written, Type::Bool, "a condition on a drop"))
+        }
+        Purpose::DropWeight => resolver.holding(ItemInHand::Drop, |this| this.certain(written, PLAIN, "a weight")),
+    })
+}
+
+/// As [`resolve_expression`].
+pub(crate) fn resolve_goal(
+    files: &Files,
+    rules: &Patched,
+    model: &mut Model,
+    written: &ast::Goal,
+) -> Result<Goal, Vec<Diagnostic>> {
+    resolve_one(files, rules, model, |resolver| resolver.goal(written))
+}
+
+fn resolve_one<T>(
+    files: &Files,
+    rules: &Patched,
+    model: &mut Model,
+    work: impl FnOnce(&mut Resolver) -> Option<T>,
+) -> Result<T, Vec<Diagnostic>> {
     with_declarations(files, rules, |mut resolver| {
         resolver.reporter.forget();
         resolver.model.locals = std::mem::take(&mut model.locals);
         resolver.start(Frame::default());
-        let expr = match purpose {
-            Purpose::Value => resolver.value(written).and_then(|value| resolver.settle(&value)),
-            Purpose::DropCondition => {
-                resolver.holding(ItemInHand::Drop, |this| this.certain(written, Type::Bool, "a condition on a drop"))
-            }
-            Purpose::DropWeight => resolver.holding(ItemInHand::Drop, |this| this.certain(written, PLAIN, "a weight")),
-        };
+        let resolved = work(&mut resolver);
         model.locals = resolver.model.locals;
-        expr.ok_or(resolver.reporter.diagnostics)
+        resolved.ok_or(resolver.reporter.diagnostics)
     })
 }

@@ -33,6 +33,8 @@ pub(super) struct Binding {
     pub symbol: SymbolId,
     /// None if it had a mistake, or is a parameter on trial.
     pub bound: Option<Bound>,
+    /// How many drops were in hand where it was bound.
+    pub drops_in_hand: u32,
 }
 
 /// What a parameter or a `let` stands for.
@@ -48,6 +50,8 @@ pub(super) enum Alias {
     Tag(TagId),
     State(StateId),
     Set(SetId),
+    /// A `state` parameter on trial.
+    SomeState,
 }
 
 impl Bound {
@@ -129,7 +133,8 @@ impl Resolver<'_> {
                 symbol
             }
         };
-        let hidden = self.frame.bindings.insert(name.text.clone(), Binding { symbol, bound });
+        let hidden =
+            self.frame.bindings.insert(name.text.clone(), Binding { symbol, bound, drops_in_hand: self.drops_in_hand });
         self.frame.bound.push((name.text.clone(), hidden));
     }
 
@@ -192,9 +197,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn holding<T>(&mut self, item: ItemInHand, work: impl FnOnce(&mut Self) -> T) -> T {
+        let drops = self.drops_in_hand;
+        self.drops_in_hand += u32::from(matches!(item, ItemInHand::Drop));
         let outer = std::mem::replace(&mut self.frame.item, item);
         let result = work(self);
-        self.frame.item = outer;
+        (self.frame.item, self.drops_in_hand) = (outer, drops);
         result
     }
 }

@@ -3,6 +3,7 @@
 use super::Resolver;
 use super::extent::Extent;
 use super::index::SymbolKind;
+use super::leaves::Leaves;
 use super::lines::{Place, bare, let_lines, opening};
 use super::names::Entry;
 use super::scope::{Frame, ItemInHand, never_changes};
@@ -11,24 +12,16 @@ use crate::diagnostic::codes;
 use crate::limits::EXPANDED_DEPTH;
 use crate::model::{Action, Lines, Reads, Table, TableId, TableOrigin, TagId};
 use crate::source::Span;
-use crate::syntax::ast::{self, Action as Written, Name};
-use crate::syntax::walk;
+use crate::syntax::ast::{self, Name};
 
 /// What is known of a table, by its position among the names.
 #[derive(Clone, Copy, Default)]
 pub(super) struct TableFacts {
     /// None if it is put in place wherever it is rolled.
     pub id: Option<TableId>,
-    leaves: Leaves,
-}
-
-/// What a table's lines end in, outside any `with` and through the tables that it rolls.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Leaves {
-    #[default]
-    Neither,
-    Drops,
-    Properties,
+    pub leaves: Leaves,
+    /// It is rolled, but only inside `with`, where its drops are parts.
+    pub only_in_with: bool,
 }
 
 pub(super) fn is_public(table: &ast::Table) -> bool {
@@ -40,13 +33,12 @@ impl<'a> Resolver<'a> {
     pub(super) fn declare_tables(&mut self) {
         let entries = &self.names.tables.entries;
         self.tables = vec![TableFacts::default(); entries.len()];
-        for &position in &self.order.tables {
-            self.tables[position].leaves = self.leaves(entries[position].syntax);
-        }
+        self.survey_tables();
         for (position, entry) in entries.iter().enumerate() {
             let (table, public) = (entry.syntax, is_public(entry.syntax));
             let tags = self.table_tags(table);
-            if public || (table.parameters.is_empty() && self.tables[position].leaves == Leaves::Drops) {
+            let TableFacts { leaves, only_in_with, .. } = self.tables[position];
+            if public || (table.parameters.is_empty() && leaves.drops && !leaves.properties && !only_in_with) {
                 self.tables[position].id = Some(TableId(self.model.tables.len() as u32));
                 let about = self.index[entry.symbol].about.clone();
                 self.model.tables.push(Table {
@@ -61,28 +53,6 @@ impl<'a> Resolver<'a> {
                 });
             }
         }
-    }
-
-    /// The first leaf decides. Any of the other sort is then reported where it stands.
-    fn leaves(&self, table: &ast::Table) -> Leaves {
-        let mut leaves = Leaves::Neither;
-        walk::each_line(&table.body.lines, &mut |line, in_with| {
-            if in_with || leaves != Leaves::Neither {
-                return;
-            }
-            leaves = match &line.action {
-                Written::Drop { .. } | Written::PickFrom(_) => Leaves::Drops,
-                Written::SetProperty { .. } => Leaves::Properties,
-                Written::Roll { table, .. } => self
-                    .names
-                    .tables
-                    .find(&table.text)
-                    .map_or(Leaves::Neither, |(position, _)| self.tables[position].leaves),
-                _ => Leaves::Neither,
-            };
-        });
-        // A public table that sets properties has its own error, so its rolls need none.
-        if is_public(table) && leaves == Leaves::Properties { Leaves::Neither } else { leaves }
     }
 
     fn table_tags(&mut self, table: &ast::Table) -> Vec<TagId> {
@@ -101,7 +71,7 @@ impl<'a> Resolver<'a> {
         for &position in &self.order.tables {
             let (entry, facts) = (&self.names.tables.entries[position], self.tables[position]);
             let Some(id) = facts.id else {
-                self.try_table(entry.syntax);
+                self.try_table(entry.syntax, facts.only_in_with);
                 continue;
             };
             self.start(Frame::default());
@@ -124,15 +94,17 @@ impl<'a> Resolver<'a> {
     }
 
     /// Checks a table on its own, as far as that can be done without a use.
-    pub(super) fn try_table(&mut self, table: &ast::Table) {
+    pub(super) fn try_table(&mut self, table: &ast::Table, only_in_with: bool) {
         let (item, with) = match self.leaves(table) {
-            Leaves::Properties => (ItemInHand::Drop, Some(opening(&table.body))),
-            Leaves::Drops => (ItemInHand::Nothing, None),
-            Leaves::Neither => (ItemInHand::Unknown, None),
+            Leaves { properties: true, .. } => (ItemInHand::Drop, Some(opening(&table.body))),
+            Leaves { drops: true, .. } if !only_in_with => (ItemInHand::Nothing, None),
+            _ => (ItemInHand::Unknown, None),
         };
-        self.start(Frame::on_trial(item));
-        self.bind_parameters(&table.parameters, Vec::new(), table.body.span);
-        self.block(&table.body, Place { with, limit: None });
+        self.start(Frame::on_trial(ItemInHand::Nothing));
+        self.holding(item, |this| {
+            this.bind_parameters(&table.parameters, Vec::new(), table.body.span);
+            this.block(&table.body, Place { with, ..Place::default() });
+        });
     }
 
     pub(super) fn roll(
@@ -190,8 +162,7 @@ impl<'a> Resolver<'a> {
     fn check_leaves(&mut self, entry: &Entry<&ast::Table>, leaves: Leaves, span: Span, place: Place) -> Option<()> {
         let (name, declared) = (&entry.name, entry.syntax.name.span);
         match (leaves, place.with) {
-            (Leaves::Drops, Some(_)) => self.outside_with(span, &format!("`{name}` drops items"), place),
-            (Leaves::Properties, None) => self.report(
+            (Leaves { properties: true, drops: false }, None) => self.report(
                 Diagnostic::new(
                     codes::MISPLACED,
                     span,
@@ -217,15 +188,23 @@ impl<'a> Resolver<'a> {
 
     /// `with` runs as each drop is made, so it must not matter which of the table's `set`s have run by then.
     fn check_state_is_apart(&mut self, roll: &Action, with: &Lines, table: &Name, span: Span) -> Option<()> {
-        let read = Reads::of_lines(&self.model, with).states();
-        if read.is_empty() {
+        let read = Reads::of_lines(&self.model, with);
+        let (states, sets) = (read.states(), read.sets);
+        if states.is_empty() && sets.is_empty() {
             return Some(());
         }
-        let set = Reads::of_action(&self.model, roll).sets_state;
-        let Some(state) = read.intersection(&set).next() else { return Some(()) };
-        let (state, table) = (&self.model[*state].about.name, &table.text);
-        let title = format!("this `with` reads `{state}`, which `{table}` sets as it rolls");
-        let help = format!("copy it on the line above, with `let before = {state}`, and read that");
+        let changed = Reads::of_action(&self.model, roll);
+        let state = states
+            .intersection(&changed.sets_state)
+            .map(|state| &self.model[*state].about.name)
+            .map(|name| (name, name.to_string()));
+        let set = sets
+            .intersection(&changed.changes_sets)
+            .map(|set| &self.model[*set].about.name)
+            .map(|name| (name, format!("size({name})")));
+        let Some((state, copy)) = state.chain(set).next() else { return Some(()) };
+        let title = format!("this `with` reads `{state}`, which `{}` sets as it rolls", table.text);
+        let help = format!("copy it on the line above, with `let before = {copy}`, and read that");
         self.report(Diagnostic::new(codes::MISPLACED_SET, span, title).help(help))
     }
 }

@@ -40,8 +40,17 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn property(&mut self, name: &Name) -> Option<PropertyId> {
-        let found = self.look_up(&self.names.properties, SymbolKind::Property, name);
-        found.map(|(position, _)| PropertyId(position as u32))
+        if let Some((position, _)) = self.names.texts.find(&name.text) {
+            return self.text_in_rule(name, position);
+        }
+        let Some((position, entry)) = self.names.properties.find(&name.text) else {
+            return self.unknown(
+                SymbolKind::Property,
+                name,
+                self.names.properties.symbols().chain(self.names.texts.symbols()),
+            );
+        };
+        self.mention(name, entry.symbol).map(|()| PropertyId(position as u32))
     }
 
     pub(super) fn unknown<T>(

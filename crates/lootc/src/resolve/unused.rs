@@ -17,7 +17,7 @@ impl Resolver<'_> {
         for declaration in rules.superseded.iter().map(|it| &**it).chain(self.names.rejected.iter().copied()) {
             self.start(Frame::on_trial(ItemInHand::Unknown));
             match &declaration.kind {
-                DeclarationKind::Table(table) => self.try_table(table),
+                DeclarationKind::Table(table) => self.try_table(table, false),
                 DeclarationKind::Items(items) => items.iter().for_each(|item| self.note_item(item)),
                 DeclarationKind::Assert(assertion) => _ = self.assertion(assertion, declaration.span),
                 DeclarationKind::Formula(formula) => {
@@ -42,6 +42,7 @@ impl Resolver<'_> {
     fn note_item(&mut self, item: &ast::Item) {
         self.note(SymbolKind::Item, &item.name);
         self.tags(&item.tags);
+        item.opens.iter().for_each(|table| self.note(SymbolKind::Table, table));
         for (name, value) in &item.properties {
             let ty = self.property(name).map(|property| self.model[property].domain.ty);
             self.value_of(value, ty);
@@ -59,12 +60,13 @@ impl Resolver<'_> {
 
     fn note_patch(&mut self, patch: &Patch) {
         self.start(Frame::on_trial(ItemInHand::Unknown));
-        let (name, edits) = match patch {
-            Patch::Table { name, edits } => (name, edits),
+        let (kind, name, edits) = match patch {
+            Patch::Table { name, edits } => (SymbolKind::Table, name, edits),
+            Patch::Tables { tag, edits } => (SymbolKind::Tag, tag, edits),
             Patch::Item(item) => return self.note_item(item),
             _ => return,
         };
-        self.note(SymbolKind::Table, name);
+        self.note(kind, name);
         for edit in edits {
             match &edit.kind {
                 EditKind::Scale { target, .. }
@@ -73,6 +75,8 @@ impl Resolver<'_> {
                 | EditKind::Remove(target) => match target {
                     Target::Item(name) => self.note(SymbolKind::Item, name),
                     Target::Roll(name) => self.note(SymbolKind::Table, name),
+                    Target::Tagged(tag) => self.note(SymbolKind::Tag, tag),
+                    Target::All(_) => {}
                 },
                 EditKind::ReplaceAll(_) | EditKind::Add(_) | EditKind::Invalid => {}
             }

@@ -1,6 +1,6 @@
 //! `assert …`.
 
-use super::ast::{Assertion, Claim, Expected, Measure, Tables};
+use super::ast::{Assertion, Claim, Expected, Goal, GoalTerm, Measure, Statistic, Tables};
 use super::node::{Node, Rule};
 use super::operators::comparison;
 use super::reader::Reader;
@@ -21,6 +21,14 @@ impl Reader<'_> {
         if node.rule() == Rule::that {
             return Claim::That(self.expression_of(node));
         }
+        if node.rule() == Rule::wait {
+            let statistic = match node.parts().take_one() {
+                word if word.rule() == Rule::measure => Statistic::Measure(measure(word.text()), word.span()),
+                share => Statistic::Share(self.primary(&share)),
+            };
+            let (goal, tables) = (self.goal(&node.need(Rule::goal)), self.tables(&node.need(Rule::tables)));
+            return Claim::Wait { statistic, goal, tables, expected: self.expected(node) };
+        }
         let items = self.items(node);
         match (node.rule(), node.part(Rule::tables).map(|tables| self.tables(&tables))) {
             (Rule::never, Some(tables)) => Claim::Never { items, tables },
@@ -35,6 +43,22 @@ impl Reader<'_> {
             },
             (_, tables) => Claim::Obtainable { items, tables },
         }
+    }
+
+    pub(super) fn lone_goal(&mut self) -> Option<Goal> {
+        let entry = self
+            .whole_text("there is nothing here to wait for", "give a goal, such as `steel x 30, key` or `each #set`")?;
+        self.read(&entry, Rule::goal_entry, |reader, parts| reader.goal(&parts.need(Rule::goal)))
+    }
+
+    fn goal(&mut self, node: &Node) -> Goal {
+        let term = |term: Node| GoalTerm {
+            each: term.part(Rule::kw_each).is_some(),
+            items: self.items(&term),
+            count: self.count(&term.parts()),
+            span: term.span(),
+        };
+        Goal { terms: node.parts().only(Rule::term).map(term).collect() }
     }
 
     fn tables(&mut self, node: &Node) -> Tables {

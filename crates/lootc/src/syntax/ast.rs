@@ -85,8 +85,10 @@ pub struct Variable {
 
 #[derive(Clone, Debug)]
 pub enum Type {
-    /// `bool`, or an enum.
+    /// `bool`, an enum, or `text`.
     Named(Name),
+    /// `set of ITEMS`, for state only.
+    Set(Items),
     Range {
         least: Expr,
         most: Expr,
@@ -98,14 +100,22 @@ pub struct Item {
     pub name: Name,
     pub label: Option<Text>,
     pub tags: Vec<Name>,
+    pub opens: Option<Name>,
     pub properties: Vec<(Name, Expr)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Formula {
     pub name: Name,
-    pub parameters: Vec<Name>,
+    pub parameters: Vec<Parameter>,
     pub body: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    /// Written `state NAME`: it takes a state variable itself.
+    pub is_state: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -131,7 +141,7 @@ pub struct BandRow {
 pub struct Table {
     pub private: bool,
     pub name: Name,
-    pub parameters: Vec<Name>,
+    pub parameters: Vec<Parameter>,
     pub label: Option<Text>,
     pub tags: Vec<Name>,
     pub body: Block,
@@ -209,6 +219,17 @@ pub enum Action {
         most: Expr,
         body: Block,
     },
+    Try {
+        times: Option<Expr>,
+        body: Block,
+        otherwise: Option<Block>,
+    },
+    Distinct {
+        memory: Box<Memory>,
+        body: Block,
+    },
+    /// `set NAME = nothing`.
+    EmptySet(Name),
     Set {
         state: Name,
         value: Expr,
@@ -222,6 +243,13 @@ pub enum Action {
     Invalid {
         binds: Option<Name>,
     },
+}
+
+/// What a `distinct` block remembers.
+#[derive(Clone, Debug)]
+pub enum Memory {
+    Block { tag: Option<Name>, by: Option<Expr> },
+    Set(Name),
 }
 
 #[derive(Clone, Debug)]
@@ -309,6 +337,25 @@ pub enum ExprKind {
         item: Expr,
         tag: Name,
     },
+    /// `item holds #gem`.
+    Holds {
+        drop: Expr,
+        parts: Box<Items>,
+    },
+    /// `card in owned`.
+    InSet {
+        item: Expr,
+        set: Name,
+    },
+    /// `pick from …`, as the whole value of a `let`.
+    PickItem {
+        items: Box<Items>,
+        weight: Option<Expr>,
+    },
+    /// As a whole argument only.
+    Tag(Name),
+    /// As the whole value or default of a property only.
+    Text(String),
     Parenthesised(Expr),
     Negate(Expr),
     Not(Expr),
@@ -376,7 +423,28 @@ pub enum Claim {
     Always { items: Items, tables: Tables },
     Obtainable { items: Items, tables: Option<Tables> },
     Measure { long_run: bool, measure: Measure, items: Items, weight: Option<Expr>, tables: Tables, expected: Expected },
+    Wait { statistic: Statistic, goal: Goal, tables: Tables, expected: Expected },
     That(Expr),
+}
+
+/// What stands before `rolls for`.
+#[derive(Clone, Debug)]
+pub enum Statistic {
+    Measure(Measure, Span),
+    Share(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub terms: Vec<GoalTerm>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GoalTerm {
+    pub each: bool,
+    pub items: Items,
+    pub count: Option<Expr>,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -401,7 +469,15 @@ pub enum Expected {
 
 #[derive(Clone, Debug)]
 pub enum Patch {
-    Table { name: Name, edits: Vec<Edit> },
+    Table {
+        name: Name,
+        edits: Vec<Edit>,
+    },
+    /// `patch table #tag`.
+    Tables {
+        tag: Name,
+        edits: Vec<Edit>,
+    },
     Item(Item),
     Formula(Formula),
     Band(Band),
@@ -439,4 +515,7 @@ pub enum EditKind {
 pub enum Target {
     Item(Name),
     Roll(Name),
+    Tagged(Name),
+    /// `items`.
+    All(Span),
 }

@@ -1,7 +1,9 @@
 //! The declarations of a file.
 
-use super::ast::{Declaration, DeclarationKind, Expr, Formula, Item, Name, Table, Type, Variable, Variant};
-use super::expressions::invalid;
+use super::ast::{
+    Declaration, DeclarationKind, Expr, ExprKind, Formula, Item, Name, Parameter, Table, Type, Variable, Variant,
+};
+use super::expressions::{expr, invalid};
 use super::keywords::starts_declaration;
 use super::layout::{Entry, Level};
 use super::node::{Node, Rule};
@@ -145,15 +147,29 @@ impl Reader<'_> {
                 let (least, most) = self.bounds(&bounds);
                 Type::Range { least, most }
             }
-            None => Type::Named(self.name(&node.need(Rule::type_name))),
+            None => match node.part(Rule::set_type) {
+                Some(set) => Type::Set(self.items(&set)),
+                None => Type::Named(self.name(&node.need(Rule::type_name))),
+            },
         };
-        Variable { name: self.name(&node.need(Rule::name)), ty, default: self.clause(&node.parts(), Rule::value) }
+        let default = node.part(Rule::given).map(|given| self.given(&given));
+        Variable { name: self.name(&node.need(Rule::name)), ty, default }
+    }
+
+    /// A value, or text in quotes.
+    fn given(&mut self, node: &Node) -> Expr {
+        match self.label(node) {
+            Some(text) => expr(ExprKind::Text(text.text), text.span),
+            None => self.expression_of(node),
+        }
     }
 
     fn item_list(&mut self, node: &Node) -> Vec<Item> {
         let items: Vec<Item> = node.parts().only(Rule::item).map(|item| self.item(&item)).collect();
-        let mut extras =
-            node.parts().flat_map(|item| item.parts()).filter(|part| matches!(part.rule(), Rule::tag | Rule::braces));
+        let mut extras = node
+            .parts()
+            .flat_map(|item| item.parts())
+            .filter(|part| matches!(part.rule(), Rule::tag | Rule::opens | Rule::braces));
         if items.len() > 1
             && let Some(extra) = extras.next()
         {
@@ -169,6 +185,7 @@ impl Reader<'_> {
             name: self.name(&node.need(Rule::name)),
             label: self.label(node),
             tags: self.names(node, Rule::tag),
+            opens: node.part(Rule::opens).map(|opens| self.name(&opens.need(Rule::table_name))),
             properties: node.part(Rule::braces).map(|braces| self.properties(braces.brace())).unwrap_or_default(),
         }
     }
@@ -177,7 +194,7 @@ impl Reader<'_> {
         let mut properties = Vec::new();
         self.each_inside(brace, Level::Block, |reader, entry| {
             let property = reader.read(entry, Rule::property_entry, |reader, parts| {
-                (reader.name(&parts.need(Rule::name)), reader.expression_of(&parts.need(Rule::value)))
+                (reader.name(&parts.need(Rule::name)), reader.given(&parts.need(Rule::given)))
             });
             let refused = || Some((reader.seeming_name(entry.tokens.start)?, invalid(reader.entry_span(entry))));
             properties.extend(property.or_else(refused));
@@ -185,8 +202,13 @@ impl Reader<'_> {
         properties
     }
 
-    fn parameters(&mut self, owner: &Node) -> Vec<Name> {
-        owner.part(Rule::parameters).map(|list| self.names(&list, Rule::name)).unwrap_or_default()
+    fn parameters(&mut self, owner: &Node) -> Vec<Parameter> {
+        let written = owner.part(Rule::parameters).into_iter().flat_map(|list| list.parts().only(Rule::parameter));
+        let parameter = |node: Node| Parameter {
+            name: self.name(&node.need(Rule::name)),
+            is_state: node.part(Rule::kw_state).is_some(),
+        };
+        written.map(parameter).collect()
     }
 
     pub(super) fn formula(&mut self, node: &Node) -> Formula {

@@ -17,13 +17,18 @@ pub(super) fn invalid(span: Span) -> Expr {
 
 impl Reader<'_> {
     pub(super) fn lone_expression(&mut self) -> Option<Expr> {
-        let entry = Entry { tokens: 0..self.scanned.tokens.len(), has_colon: false };
-        if entry.tokens.is_empty() {
-            let mistake = self.report.error(codes::SYNTAX, 0..0, "there is nothing here to work out");
-            self.report.add(mistake.help("give a value, such as `1..6` or `25% * 2`"));
+        let entry =
+            self.whole_text("there is nothing here to work out", "give a value, such as `1..6` or `25% * 2`")?;
+        self.read(&entry, Rule::expression_entry, |reader, parts| reader.expression(&parts.need(Rule::expr)))
+    }
+
+    /// The text as one entry. The message is for a text that is empty.
+    pub(super) fn whole_text(&mut self, title: &str, help: &str) -> Option<Entry> {
+        if self.scanned.tokens.is_empty() {
+            self.report.add(self.report.error(codes::SYNTAX, 0..0, title).help(help));
             return None;
         }
-        self.read(&entry, Rule::expression_entry, |reader, parts| reader.expression(&parts.need(Rule::expr)))
+        Some(Entry { tokens: 0..self.scanned.tokens.len(), has_colon: false })
     }
 
     /// An `expr` or a `sum`.
@@ -54,7 +59,12 @@ impl Reader<'_> {
 
     fn parenthesised(&mut self, node: &Node) -> Vec<Expr> {
         let outer = std::mem::replace(&mut self.in_parentheses, true);
-        let arguments = node.parts().only(Rule::expr).map(|argument| self.expression(&argument)).collect();
+        let arguments = node.parts().filter_map(|part| match part.rule() {
+            Rule::expr => Some(self.expression(&part)),
+            Rule::tag => Some(expr(ExprKind::Tag(self.name(&part)), part.span())),
+            _ => None,
+        });
+        let arguments = arguments.collect();
         self.in_parentheses = outer;
         arguments
     }

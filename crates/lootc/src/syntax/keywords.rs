@@ -24,22 +24,23 @@ const WORDS: &[(&str, bool, &[Position])] = &[
     ("enum", false, &[Declaration]), ("rarity", false, &[Declaration]), ("property", false, &[Declaration]),
     ("input", false, &[Declaration]), ("state", false, &[Declaration]), ("require", false, &[Declaration]),
     ("formula", false, &[Declaration]), ("band", false, &[Declaration]), ("assert", false, &[Declaration]),
-    ("patch", false, &[Declaration]), ("private", false, &[Phrase]),
+    ("patch", false, &[Declaration]), ("private", false, &[Phrase]), ("opens", false, &[Phrase]),
 
     ("pick", true, &[Statement]), ("first", true, &[Statement]), ("roll", true, &[Statement]),
     ("repeat", true, &[Statement]), ("limit", true, &[Statement]), ("if", true, &[Statement, Inside]),
     ("else", true, &[LineStart, Inside]), ("match", true, &[Statement, Inside]), ("let", true, &[Statement]),
     ("set", true, &[Statement]), ("nothing", true, &[LineStart]), ("rest", false, &[LineStart]),
-    ("weight", false, &[LineStart, Inside]),
+    ("weight", false, &[LineStart, Inside]), ("try", false, &[LineStart]), ("distinct", true, &[Statement, Inside]),
 
     ("scale", false, &[Edit]), ("replace", false, &[Edit]), ("remove", false, &[Edit]), ("add", false, &[Edit]),
     ("all", false, &[Phrase]), ("beside", false, &[Phrase]), ("by", false, &[Phrase]),
 
     ("never", false, &[Claim]), ("always", false, &[Claim]), ("obtainable", false, &[Claim]),
     ("that", false, &[Claim]), ("chance", false, &[Claim]), ("mean", false, &[Claim]), ("min", false, &[Claim]),
-    ("max", false, &[Claim]), ("long_run", false, &[Claim]),
+    ("max", false, &[Claim]), ("long_run", false, &[Claim]), ("rolls", false, &[Phrase]), ("for", false, &[Phrase]),
+    ("each", false, &[Phrase]),
 
-    ("and", true, &[Inside]), ("distinct", true, &[Inside]), ("false", true, &[Inside]), ("from", false, &[Inside]),
+    ("and", true, &[Inside]), ("holds", false, &[Inside]), ("false", true, &[Inside]), ("from", false, &[Inside]),
     ("has", false, &[Inside]), ("in", true, &[Inside]), ("items", true, &[Inside]), ("not", true, &[Inside]),
     ("of", false, &[Inside]), ("or", true, &[Inside]), ("then", true, &[Inside]), ("true", true, &[Inside]),
     ("when", true, &[Inside]), ("where", true, &[Inside]), ("with", true, &[Inside]), ("x", false, &[Inside]),

@@ -71,13 +71,12 @@ impl<'t> Scanned<'t> {
         let [word, next] = [index, index + 1].map(|index| self.word(index));
         let on_this_line =
             self.tokens.get(index + 1).filter(|next| self.tokens[index].starts_line && !next.starts_line);
-        let is_count = next.strip_prefix('x').is_some_and(|count| count.bytes().all(|byte| byte.is_ascii_digit()));
         match (word, on_this_line.map(|next| next.kind)) {
             ("tag", kind) => kind == Some(Kind::Tag),
             ("rarity", kind) => kind == Some(Kind::OpenBrace),
             ("assert", Some(Kind::Text)) => true,
             ("require" | "patch", Some(Kind::Keyword)) => matches!(next, "not" | "item"),
-            (_, Some(Kind::Word)) if is_count || matches!(next, "weight" | "has" | "from") => false,
+            (_, Some(Kind::Word)) if is_count(next) || matches!(next, "weight" | "has" | "from") => false,
             (_, Some(Kind::Word)) => word == "private" || starts_declaration(word),
             _ => false,
         }
@@ -122,15 +121,27 @@ impl Entries<'_> {
 
     fn note(&self, index: usize, is_first: bool, shape: &mut Shape) {
         match (self.scanned.tokens[index].kind, self.scanned.word(index)) {
-            (Kind::Colon, _) => shape.has_colon = true,
+            (Kind::Colon, _) => (shape.has_colon, shape.needs_braces) = (true, false),
             (Kind::Open, _) => shape.has_unclosed_bracket |= self.scanned.tokens[index].partner == 0,
             (Kind::Pipe, _) => shape.is_row = true,
             (Kind::OpenBrace, _) | (Kind::Keyword, "then") | (Kind::Word, "from") => shape.needs_braces = false,
-            (Kind::Keyword, "pick" | "first" | "repeat" | "limit" | "match") => shape.needs_braces = true,
+            (Kind::Keyword, "pick" | "first" | "repeat" | "limit" | "match" | "distinct") => shape.needs_braces = true,
+            (Kind::Word, "try") if is_first || self.scanned.word(index - 1) == ":" => {
+                shape.needs_braces = self.has_tries(index);
+            }
             (Kind::Keyword, "if") => {
                 shape.needs_braces = is_first || matches!(self.scanned.word(index - 1), ":" | "else")
             }
             _ => {}
+        }
+    }
+
+    /// Whether a number of tries follows a `try`. If not, it may be an item, with a block on the next line.
+    fn has_tries(&self, word: usize) -> bool {
+        let next = self.scanned.tokens.get(word + 1).filter(|next| !next.starts_line);
+        match next.map(|next| next.kind) {
+            Some(Kind::Word) => !is_count(self.scanned.word(word + 1)),
+            kind => matches!(kind, Some(Kind::Number | Kind::Open)),
         }
     }
 
@@ -161,4 +172,9 @@ impl Entries<'_> {
         };
         picks_up || leaves_off && !(self.level == Level::File && scanned.starts_declaration(next))
     }
+}
+
+/// `x`, or `x3`.
+fn is_count(word: &str) -> bool {
+    word.strip_prefix('x').is_some_and(|count| count.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_'))
 }

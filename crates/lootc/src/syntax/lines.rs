@@ -1,6 +1,7 @@
 //! The lines of a table.
 
-use super::ast::{Action, Block, Expr, ItemScope, Items, Line, Odds, PickFrom};
+use super::ast::{Action, Block, Expr, ExprKind, ItemScope, Items, Line, Memory, Odds, PickFrom};
+use super::expressions::expr;
 use super::layout::{Entry, Level};
 use super::node::{Node, Nodes, Rule};
 use super::reader::Reader;
@@ -75,6 +76,12 @@ impl Reader<'_> {
             Rule::first => Action::First(self.body(node)),
             Rule::repeat => Action::Repeat { times: self.amount(&node.need(Rule::expr)), body: self.body(node) },
             Rule::limit => Action::Limit { most: self.amount(&node.need(Rule::expr)), body: self.body(node) },
+            Rule::try_block => Action::Try {
+                times: node.part(Rule::expr).map(|times| self.amount(&times)),
+                body: self.body(node),
+                otherwise: node.part(Rule::otherwise).map(|otherwise| self.body(&otherwise)),
+            },
+            Rule::distinct => Action::Distinct { memory: Box::new(self.memory(node)), body: self.body(node) },
             Rule::pick => self.pick(node),
             Rule::branches => self.branches(node),
             Rule::line_match => Action::Match {
@@ -93,12 +100,28 @@ impl Reader<'_> {
 
     fn assignment(&mut self, node: &Node) -> Action {
         let name = self.name(&node.need(Rule::name));
-        let value = self.expression_of(&node.need(Rule::value));
-        let value = self.not_a_dashed_range(value, false);
+        let value = match (self.clause(&node.parts(), Rule::value), node.part(Rule::item_pick)) {
+            (Some(value), _) => self.not_a_dashed_range(value, false),
+            (None, Some(pick)) => {
+                let (items, weight) = (Box::new(self.items(&pick)), self.clause(&pick.parts(), Rule::weight));
+                expr(ExprKind::PickItem { items, weight }, pick.span())
+            }
+            (None, None) => return Action::EmptySet(name),
+        };
         match node.rule() {
             Rule::binding => Action::Let { name, value },
             Rule::set => Action::Set { state: name, value },
             _ => Action::SetProperty { property: name, value },
+        }
+    }
+
+    fn memory(&mut self, distinct: &Node) -> Memory {
+        match distinct.part(Rule::name) {
+            Some(set) => Memory::Set(self.name(&set)),
+            None => Memory::Block {
+                tag: distinct.part(Rule::tag).map(|tag| self.name(&tag)),
+                by: self.clause(&distinct.parts(), Rule::by),
+            },
         }
     }
 
@@ -108,7 +131,7 @@ impl Reader<'_> {
         self.not_a_dashed_range(amount, true)
     }
 
-    fn count(&mut self, parts: &Nodes) -> Option<Expr> {
+    pub(super) fn count(&mut self, parts: &Nodes) -> Option<Expr> {
         parts.part(Rule::count).map(|count| self.amount(&count.need(Rule::expr)))
     }
 
@@ -130,7 +153,11 @@ impl Reader<'_> {
 
     /// The `ITEMS` of `owner`.
     pub(super) fn items(&mut self, owner: &Node) -> Items {
-        let node = owner.need(Rule::items);
+        self.item_scope(&owner.need(Rule::items))
+    }
+
+    /// A node that starts with a name, a tag or `items`.
+    pub(super) fn item_scope(&mut self, node: &Node) -> Items {
         let mut parts = node.parts();
         let scope = match parts.take_one() {
             tag if tag.rule() == Rule::tag => ItemScope::Tagged(self.name(&tag)),

@@ -50,10 +50,24 @@ pub fn parse(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> ast::
 
 /// One expression, as typed on a command line.
 pub(crate) fn parse_expression(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<ast::Expr> {
+    parse_alone(id, text, diagnostics, |reader| reader.lone_expression())
+}
+
+/// One goal, as typed on a command line.
+pub(crate) fn parse_goal(id: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<ast::Goal> {
+    parse_alone(id, text, diagnostics, |reader| reader.lone_goal())
+}
+
+fn parse_alone<T>(
+    id: FileId,
+    text: &str,
+    diagnostics: &mut Vec<Diagnostic>,
+    read: impl FnOnce(&mut Reader) -> Option<T>,
+) -> Option<T> {
     let mut report = Report::new(id);
     let scanned = scan::scan(text, &mut report);
-    let expression = Reader::new(&scanned, &mut report).lone_expression();
+    let read = read(&mut Reader::new(&scanned, &mut report));
     let sound = report.count() == 0;
     report.finish(diagnostics);
-    expression.filter(|_| sound)
+    read.filter(|_| sound)
 }

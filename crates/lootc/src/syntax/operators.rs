@@ -103,6 +103,12 @@ impl Reader<'_> {
                 if is_field { ExprKind::Field { of: value, name } } else { ExprKind::Has { item: value, tag: name } };
             value = expr(kind, span);
         }
+        if parts.next_if(Rule::kw_holds).is_some() {
+            let held = parts.take_one();
+            let parts = Box::new(self.item_scope(&held.part(Rule::items).unwrap_or_else(|| held.clone())));
+            let span = value.span.to(held.span());
+            value = expr(ExprKind::Holds { drop: value, parts }, span);
+        }
         value
     }
 
@@ -137,10 +143,16 @@ impl Reader<'_> {
         Some(mistake.fix("to draw a number and compare that", range, format!("({})", self.source(range))))
     }
 
-    /// `least` was read already; the rest of the range follows.
+    /// `least` was read already; the rest of the range follows, unless it is the name of a set.
     fn within(&mut self, value: Expr, least: Expr, parts: &mut Nodes) -> Expr {
         if !parts.clone().next().is_some_and(|sign| matches!(infix(sign.text()).0, Infix::Dots)) {
             let span = value.span.to(least.span);
+            if let ExprKind::Name(set) = &*least.kind {
+                return match self.bad_comparison(&value, &least) {
+                    Some(mistake) => self.refuse(mistake),
+                    None => expr(ExprKind::InSet { item: value, set: set.clone() }, span),
+                };
+            }
             let mistake = Diagnostic::new(codes::SYNTAX, span, "`in` needs a range after it");
             if let (ExprKind::Number { .. }, ExprKind::Number { .. }) = (&*value.kind, &*least.kind) {
                 let fraction = format!("{}/{}", self.source(value.span), self.source(least.span));

@@ -122,7 +122,7 @@ fn role(terminal: &Node, parent: Rule) -> Role {
         (Rule::and_up, _) | (_, ".." | "–") => Role::Dots,
         (Rule::operator | Rule::arithmetic | Rule::comparison | Rule::equals, _) => Role::Operator,
         (Rule::dot, _) => Role::Dot,
-        (Rule::open, _) if parent == Rule::group => Role::OpenGroup,
+        (Rule::open, _) if matches!(parent, Rule::group | Rule::held) => Role::OpenGroup,
         (Rule::open | Rule::open_square, _) => Role::OpenList,
         (Rule::close | Rule::close_square, _) => Role::Close,
         (Rule::colon, _) => Role::Colon,

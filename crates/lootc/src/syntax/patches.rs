@@ -12,10 +12,13 @@ impl Reader<'_> {
         parts.next_if(Rule::kw_item);
         let patched = parts.take_one();
         match patched.rule() {
-            Rule::table_patch => Patch::Table {
-                name: self.name(&patched.need(Rule::table_name)),
-                edits: self.edits(patched.need(Rule::braces).brace()),
-            },
+            Rule::table_patch => {
+                let edits = self.edits(patched.need(Rule::braces).brace());
+                match patched.part(Rule::tag) {
+                    Some(tag) => Patch::Tables { tag: self.name(&tag), edits },
+                    None => Patch::Table { name: self.name(&patched.need(Rule::table_name)), edits },
+                }
+            }
             Rule::item => Patch::Item(self.item(&patched)),
             Rule::formula => Patch::Formula(self.formula(&patched)),
             Rule::band => Patch::Band(self.band(&patched)),
@@ -48,9 +51,12 @@ impl Reader<'_> {
 
     fn target(&mut self, edit: &Node) -> Target {
         let target = edit.need(Rule::target);
-        match target.part(Rule::table_name) {
-            Some(table) => Target::Roll(self.name(&table)),
-            None => Target::Item(self.name(&target.need(Rule::name))),
+        let first = target.parts().take_one();
+        match first.rule() {
+            Rule::kw_roll => Target::Roll(self.name(&target.need(Rule::table_name))),
+            Rule::tag => Target::Tagged(self.name(&first)),
+            Rule::kw_items => Target::All(first.span()),
+            _ => Target::Item(self.name(&first)),
         }
     }
 }

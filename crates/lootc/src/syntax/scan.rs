@@ -186,7 +186,7 @@ impl<'t> Scanner<'t, '_> {
         let rest = self.rest();
         let mut length = run(rest, continues_word);
         let previous = self.out.word(self.out.tokens.len().wrapping_sub(1));
-        if matches!(previous, "table" | "roll" | "from") && !self.starts_line {
+        if matches!(previous, "table" | "roll" | "from" | "opens") && !self.starts_line {
             while rest[length..].starts_with('/') && rest[length + 1..].starts_with(continues_word) {
                 length += 1 + run(&rest[length + 1..], continues_word);
             }

@@ -7,10 +7,19 @@ pub(crate) fn each_expr<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
     visit(expr);
     let inner = |expr| each_expr(expr, visit);
     match &*expr.kind {
-        ExprKind::Number { .. } | ExprKind::Bool(_) | ExprKind::Name(_) | ExprKind::Item | ExprKind::Invalid => {}
+        ExprKind::Number { .. }
+        | ExprKind::Bool(_)
+        | ExprKind::Name(_)
+        | ExprKind::Item
+        | ExprKind::Tag(_)
+        | ExprKind::Text(_)
+        | ExprKind::Invalid => {}
+        ExprKind::Holds { drop, parts } => std::iter::once(drop).chain(&parts.filter).for_each(inner),
+        ExprKind::PickItem { items, weight } => items.filter.iter().chain(weight).for_each(inner),
         ExprKind::Field { of: only, .. }
         | ExprKind::Index { key: only, .. }
         | ExprKind::Has { item: only, .. }
+        | ExprKind::InSet { item: only, .. }
         | ExprKind::Parenthesised(only)
         | ExprKind::Negate(only)
         | ExprKind::Not(only) => each_expr(only, visit),
@@ -52,14 +61,19 @@ fn descend<'a>(line: &'a Line, in_with: bool, visit: &mut impl FnMut(&'a Line, b
         | Action::First(body)
         | Action::Repeat { body, .. }
         | Action::Limit { body, .. }
+        | Action::Distinct { body, .. }
         | Action::Pick { rows: body, .. } => enter(body, in_with),
         Action::If { branches, otherwise } => {
             branches.iter().map(|(_, body)| body).chain(otherwise).for_each(|body| enter(body, in_with));
+        }
+        Action::Try { body, otherwise, .. } => {
+            std::iter::once(body).chain(otherwise).for_each(|body| enter(body, in_with))
         }
         Action::Match { arms, .. } => arms.iter().for_each(|arm| descend(&arm.body, in_with, visit)),
         Action::Let { .. }
         | Action::Nothing
         | Action::Set { .. }
+        | Action::EmptySet(_)
         | Action::SetProperty { .. }
         | Action::Invalid { .. } => {}
     }

@@ -6,18 +6,18 @@ use std::mem::discriminant;
 use crate::model::{Action, Arm, Expr, ExprKind, Line, LocalId, Part, Variable};
 
 /// Equal for pieces of the model that differ only in their spans and in the numbers of their locals.
-pub(super) struct Fingerprint {
+pub(in crate::resolve) struct Fingerprint {
     text: String,
     /// In the order met.
     locals: Vec<LocalId>,
 }
 
 impl Fingerprint {
-    pub(super) fn new(text: String) -> Self {
+    pub(in crate::resolve) fn new(text: String) -> Self {
         Self { text, locals: Vec::new() }
     }
 
-    pub(super) fn finish(self) -> (String, Vec<LocalId>) {
+    pub(in crate::resolve) fn finish(self) -> (String, Vec<LocalId>) {
         (self.text, self.locals)
     }
 
@@ -25,7 +25,7 @@ impl Fingerprint {
         _ = write!(self.text, "\0{detail:?}");
     }
 
-    fn add_local(&mut self, local: LocalId) {
+    pub(in crate::resolve) fn add_local(&mut self, local: LocalId) {
         let position = self.locals.iter().position(|known| *known == local).unwrap_or(self.locals.len());
         if position == self.locals.len() {
             self.locals.push(local);
@@ -37,7 +37,7 @@ impl Fingerprint {
         arms.iter().for_each(|arm| self.add(&arm.ranges));
     }
 
-    pub(super) fn add_expr(&mut self, expr: &Expr) {
+    pub(in crate::resolve) fn add_expr(&mut self, expr: &Expr) {
         self.add((discriminant(expr.kind()), expr.ty()));
         match expr.kind() {
             ExprKind::Constant(value) => self.add(value.to_string()),
@@ -65,7 +65,7 @@ impl Fingerprint {
         self.text.push(')');
     }
 
-    pub(super) fn add_lines(&mut self, lines: &[Line]) {
+    pub(in crate::resolve) fn add_lines(&mut self, lines: &[Line]) {
         lines.iter().for_each(|line| line.each_part(&mut |part| self.add_part(part)));
     }
 

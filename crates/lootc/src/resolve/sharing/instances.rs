@@ -10,6 +10,7 @@ use crate::resolve::lines::Place;
 use crate::resolve::scope::Bound;
 use crate::resolve::value::{Literal, Reading, Value};
 use crate::source::Span;
+use crate::syntax::ast::Parameter;
 
 /// The most lines and operations in a table that is copied to each use, where its constants fold.
 const SMALL: usize = 120;
@@ -101,7 +102,7 @@ impl Resolver<'_> {
     fn instantiate(&mut self, position: usize, arguments: &[Bound]) -> Instance {
         let entry = &self.names.tables.entries[position];
         let (written, mut parameters) = (entry.syntax, Vec::new());
-        let bound = written.parameters.iter().zip(arguments).map(|(name, argument)| {
+        let bound = written.parameters.iter().zip(arguments).map(|(Parameter { name, .. }, argument)| {
             let Bound::Value(value) = argument else { return Some(argument.clone()) };
             let readings = value.readings().iter().map(|reading| {
                 let (local, expr) = self.new_local(name.text.clone(), reading.expr.ty(), name.span);

@@ -3,7 +3,7 @@
 //! Whether something is shared depends on it alone, and not on how often it is used, so that an
 //! edit to one table leaves the dice of the others as they were.
 
-mod fingerprint;
+pub(super) mod fingerprint;
 mod instances;
 mod picks;
 

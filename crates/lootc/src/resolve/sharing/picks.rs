@@ -36,7 +36,7 @@ impl Resolver<'_> {
         }
         pattern.with.iter().for_each(|with| fingerprint.add_lines(with));
         let (key, mut outer) = fingerprint.finish();
-        outer.retain(|local| *local != pattern.item && reads.variables.contains(&Variable::Local(*local)));
+        outer.retain(|local| !pattern.is_item(*local) && reads.variables.contains(&Variable::Local(*local)));
         let table = match self.shared.picks.get(&key) {
             Some(table) => *table,
             None => {

@@ -44,7 +44,8 @@ fn empty_cell(stuck: &Stuck) -> Option<Diagnostic> {
 
 fn keyword_as_name(stuck: &Stuck) -> Option<Diagnostic> {
     let is_reserved = |position| stuck.kind(position) == Some(Kind::Keyword);
-    let wants_name = [Rule::name, Rule::table_name, Rule::item, Rule::target].iter().any(|&rule| stuck.wants(rule));
+    let wants_name =
+        [Rule::name, Rule::table_name, Rule::item, Rule::parameter, Rule::target].iter().any(|&rule| stuck.wants(rule));
     let ends_soon = |position: usize| matches!(stuck.word(position + 1), "" | "x" | "×" | "=" | "|" | ":" | "," | ")");
     let action = stuck.action();
     let position = if stuck.is_line() && is_reserved(action) && stuck.at <= action + 2 && stuck.word(action + 1) == "x"
@@ -93,7 +94,7 @@ fn label_out_of_place(stuck: &Stuck) -> Option<Diagnostic> {
         return Some(stuck.error(stuck.at, "the label goes before the tags").help("write `item gem \"Gem\" #rare`"));
     }
     (!stuck.wants(Rule::EOI) && !stuck.wants(Rule::braces) || stuck.wants(Rule::name)).then(|| {
-        stuck.error(stuck.at, "text in quotes is only ever a label").help(
+        stuck.error(stuck.at, "text in quotes is only ever a label, or the value of a `text` property").help(
             "write a name with no quotes, or in backticks if it has spaces; a label follows the name that it is for",
         )
     })

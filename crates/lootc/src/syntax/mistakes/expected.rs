@@ -34,32 +34,48 @@ fn wanted(stuck: &Stuck) -> Vec<String> {
     if stuck.is_line() && stuck.wants(Rule::kw_nothing) {
         return vec![ACTION.to_owned()];
     }
-    let wants_value = stuck.wants(Rule::number);
+    let wants_value = stuck.wants(Rule::number) && !stuck.wants(Rule::kw_never);
     let mut wanted: Vec<String> = Vec::new();
     for &rule in stuck.expected.iter().rev() {
-        let starts_value =
-            matches!(rule, Rule::name | Rule::open | Rule::kw_item | Rule::kw_match | Rule::kw_true | Rule::kw_false);
-        let words = if wants_value && starts_value { vec![VALUE.to_owned()] } else { describe(rule) };
+        let starts_value = matches!(
+            rule,
+            Rule::name
+                | Rule::open
+                | Rule::kw_item
+                | Rule::kw_match
+                | Rule::kw_true
+                | Rule::kw_false
+                | Rule::tag
+                | Rule::text
+        );
+        let words = if wants_value && starts_value { vec![VALUE.to_owned()] } else { describe(rule, wants_value) };
         wanted.extend(words.into_iter().filter(|word| !wanted.contains(word)).collect::<Vec<_>>());
     }
     wanted.sort_by_key(|word| (word == END, word.starts_with('`')));
     wanted
 }
 
-fn describe(rule: Rule) -> Vec<String> {
+fn describe(rule: Rule, wants_value: bool) -> Vec<String> {
     let words: &[&str] = match rule {
         // These could carry on any value, and would bury what is really missing.
-        Rule::operator | Rule::arithmetic | Rule::dot | Rule::kw_has | Rule::open_square | Rule::and_up => &[],
-        Rule::open | Rule::weight_as_keyword => &[],
+        Rule::operator
+        | Rule::arithmetic
+        | Rule::dot
+        | Rule::kw_has
+        | Rule::kw_holds
+        | Rule::open_square
+        | Rule::and_up => &[],
+        Rule::open | Rule::weight_as_keyword | Rule::wait | Rule::item_pick | Rule::set_type => &[],
+        Rule::number if !wants_value => &["a share such as `90%`"],
         Rule::EOI => &[END],
         Rule::expr | Rule::sum | Rule::number | Rule::prefix => &[VALUE],
-        Rule::name | Rule::field_name | Rule::item => &["a name"],
+        Rule::name | Rule::field_name | Rule::item | Rule::parameter => &["a name"],
         Rule::table_name => &["a table's name"],
         Rule::bounds => &["a range such as `1..10`"],
         Rule::odds => &["a chance or a weight"],
         Rule::pattern | Rule::choice => &["a value, a range or `else`"],
-        Rule::items => &["an item", "a `#tag`", "`items`"],
-        Rule::target => &["an item", "`roll`"],
+        Rule::items | Rule::held | Rule::term | Rule::goal => &["an item", "a `#tag`", "`items`"],
+        Rule::target => &["an item", "a `#tag`", "`items`", "`roll`"],
         Rule::tag => &["a `#tag`"],
         Rule::text => &["a \"label\""],
         Rule::comparison => &["a comparison such as `==`"],
@@ -87,6 +103,13 @@ fn form(stuck: &Stuck) -> Option<&'static str> {
             || stuck.wants(Rule::kw_else) && !stuck.wants(Rule::EOI) =>
         {
             "`if level > 5 then 2 else 1`"
+        }
+        _ if stuck.find("holds").is_some_and(|word| word > 0 && word < stuck.at && stuck.at <= word + 1) => {
+            "`item holds ruby`, `item holds #gem`, or `item holds (#gem where item.size > 2)`"
+        }
+        Rule::goal_entry => "`steel x 30, key`, or `each #set`",
+        Rule::declaration_entry if stuck.word(patched) == "assert" && stuck.find("rolls").is_some() => {
+            "`assert mean rolls for steel x 30, key from wolf <= 80`, with `mean`, `max` or a share such as `90%`"
         }
         Rule::declaration_entry => declaration_form(stuck.word(patched))?,
         Rule::line_arm_entry if stuck.at <= stuck.action() || stuck.action() == 0 => "`1..9: gem`, or `else: nothing`",
@@ -128,6 +151,8 @@ fn line_form(word: &str) -> &'static str {
         "first" => "`first { … }`",
         "repeat" => "`repeat 3 { … }`",
         "limit" => "`limit 3 { … }`",
+        "try" => "`try 3 { … } else { … }`, where the number and the `else` may be left out",
+        "distinct" => "`distinct { … }`, `distinct #gear by item.slot { … }`, or `distinct in owned { … }`",
         "match" => "`match level { 1..9: gem; else: ore }`",
         "if" => "`if level > 5 { … } else { … }`",
         "roll" => "`roll chest`, or `roll chest(25%, rare)`",

@@ -3,6 +3,7 @@
 //! Each hint knows one slip that people make. If none applies, `expected` says what could have stood there.
 
 mod characters;
+mod collections;
 mod declarations;
 mod expected;
 mod lines;
@@ -33,7 +34,9 @@ pub(super) fn explain(reader: &Reader, entry: &Entry, rule: Rule, failure: &Fail
     let tokens: Vec<usize> = reader.scanned.own_tokens(entry).collect();
     let at = tokens.partition_point(|&index| reader.scanned.tokens[index].end as usize <= failure.at);
     let stuck = Stuck { reader, entry, rule, expected: &failure.expected, tokens, at };
-    let mut hints = [lines::EARLY_HINTS, characters::HINTS, declarations::HINTS, lines::HINTS].into_iter().flatten();
+    let mut hints = [lines::EARLY_HINTS, characters::HINTS, collections::HINTS, declarations::HINTS, lines::HINTS]
+        .into_iter()
+        .flatten();
     hints.find_map(|hint| hint(&stuck)).unwrap_or_else(|| expected::explain(&stuck))
 }
 
