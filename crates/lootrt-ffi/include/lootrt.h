@@ -25,6 +25,21 @@
 // Goes up only when a function or a layout changes, not when one is added.
 #define LOOTRT_ABI_VERSION 1
 
+// What `LOOTRT_WORDS` adds.
+#define LOOTRT_HEADER_WORDS 2
+
+// A flag for `lootrt_roll_with`: keep what `drops` holds, and add to it.
+#define LOOTRT_APPEND 1
+
+// The `group` of the rules' inputs.
+#define LOOTRT_GROUP_INPUTS 0
+
+// The `group` of the rules' state variables.
+#define LOOTRT_GROUP_STATE 1
+
+// The `group` of the rules' properties.
+#define LOOTRT_GROUP_PROPERTIES 2
+
 // How a call went. Later versions may add codes, and will not renumber these.
 enum lootrt_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L

@@ -7,7 +7,18 @@ import { LootError } from "./error.js";
  * @typedef {number | bigint} Value
  */
 
-export const BYTES = { rules: 192, table: 128, input: 64, info: 64, change: 48, rng: 32, drop: 8, part: 12, property: 16, total: 16 };
+export const BYTES = {
+  rules: 192,
+  table: 128,
+  input: 64,
+  info: 64,
+  change: 48,
+  rng: 32,
+  drop: 8,
+  part: 12,
+  property: 16,
+  total: 16,
+};
 const HEADER_WORDS = 2;
 
 /** @param {Uint8Array} bytes */

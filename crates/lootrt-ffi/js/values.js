@@ -131,7 +131,11 @@ export class State {
     machine.call("state_restore_with", [...args, changes, length, 0], [this.words, changes]);
     return Array.from({ length }, (_, position) => {
       const change = viewOf(changes.subarray(position * BYTES.change));
-      const [code, nameLength, nameAddress, , memberLength, nowLength, memberAddress, nowAddress] = fields(change, 16, 8);
+      const [code, nameLength, nameAddress, , memberLength, nowLength, memberAddress, nowAddress] = fields(
+        change,
+        16,
+        8,
+      );
       const text = (/** @type {number} */ address, /** @type {number} */ length) => machine.text(address, length) ?? "";
       const [kind, name, member] = [CHANGES[code], text(nameAddress, nameLength), text(memberAddress, memberLength)];
       if (kind === "memberRemoved") return { kind, name, member };

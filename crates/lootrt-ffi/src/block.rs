@@ -8,7 +8,7 @@ use crate::pointer::{Checked, check, out_array, zeroed};
 use crate::status::Refusal;
 
 /// What `LOOTRT_WORDS` adds.
-pub(crate) const LOOTRT_HEADER_WORDS: usize = 2;
+pub const LOOTRT_HEADER_WORDS: usize = 2;
 
 #[repr(C)]
 struct Header {

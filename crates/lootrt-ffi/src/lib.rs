@@ -43,6 +43,11 @@ mod texts;
 mod totals;
 mod variables;
 
+// cbindgen writes only public constants into the header.
+pub use block::LOOTRT_HEADER_WORDS;
+pub use roll::LOOTRT_APPEND;
+pub use variables::{LOOTRT_GROUP_INPUTS, LOOTRT_GROUP_PROPERTIES, LOOTRT_GROUP_STATE};
+
 /// Goes up only when a function or a layout changes, not when one is added.
 pub const LOOTRT_ABI_VERSION: u32 = 1;
 

@@ -19,7 +19,7 @@ use crate::switches::lootrt_switches;
 use crate::tables::lootrt_table;
 
 /// A flag for `lootrt_roll_with`: keep what `drops` holds, and add to it.
-pub(crate) const LOOTRT_APPEND: u32 = 1;
+pub const LOOTRT_APPEND: u32 = 1;
 
 /// # Safety
 ///

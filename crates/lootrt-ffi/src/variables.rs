@@ -10,11 +10,11 @@ use crate::rules::{Rules, look_up, lootrt_rules};
 use crate::status::{Refusal, guard, lootrt_error, lootrt_status};
 
 /// The `group` of the rules' inputs.
-pub(crate) const LOOTRT_GROUP_INPUTS: u32 = 0;
+pub const LOOTRT_GROUP_INPUTS: u32 = 0;
 /// The `group` of the rules' state variables.
-pub(crate) const LOOTRT_GROUP_STATE: u32 = 1;
+pub const LOOTRT_GROUP_STATE: u32 = 1;
 /// The `group` of the rules' properties.
-pub(crate) const LOOTRT_GROUP_PROPERTIES: u32 = 2;
+pub const LOOTRT_GROUP_PROPERTIES: u32 = 2;
 
 /// What a variable holds.
 #[repr(i32)]

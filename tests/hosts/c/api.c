@@ -25,9 +25,9 @@ static void loading(void) {
     REFUSED(NOT_A_TABLE, "not a compiled loot table", rules_load, &rules, NULL, 0);
     REFUSED(BAD_ARGUMENT, "longer than memory", rules_load, &rules, bytes, SIZE_MAX);
     REFUSED(DAMAGED, "bytes long", rules_load, &rules, bytes, length - 1);
-    bytes[4]++;
+    bytes[4] += 100;
     REFUSED(NEWER_FORMAT, "update lootrt", rules_load, &rules, bytes, length);
-    bytes[4]--;
+    bytes[4] -= 100;
     EXPECT(lootrt_abi_version() == LOOTRT_ABI_VERSION);
 }
 
