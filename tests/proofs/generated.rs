@@ -1,19 +1,28 @@
-//! Small rules made at random, on which the prover must say exactly what brute force does.
-
-use std::collections::BTreeSet;
+//! Small rules made at random.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
-
-use super::{brute_force, proved};
 
 /// `PROOF_ROUNDS=100` runs a hundred times as many cases.
 pub fn rounds(usual: u64) -> u64 {
     usual * std::env::var("PROOF_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
 }
 
+/// Each has those before it too.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Forms {
+    Core,
+    Parameters,
+    /// `try`, `distinct`, sets, parts and `let … = pick from`.
+    Collections,
+}
+
 pub struct Generator {
+    forms: Forms,
+    /// The tables with two parameters that may be rolled.
+    shared: Vec<&'static str>,
+    in_part: bool,
     rng: Pcg64,
     names: Vec<String>,
     draws: bool,
@@ -25,15 +34,33 @@ pub struct Generator {
 impl Generator {
     pub fn without_draws(seed: u64) -> Self {
         let (rng, names) = (Pcg64::seed_from_u64(seed), vec!["a".into(), "b".into()]);
-        Self { rng, names, draws: false, in_with: false, may_set: true, may_roll: false }
+        Self {
+            forms: Forms::Core,
+            shared: Vec::new(),
+            in_part: false,
+            rng,
+            names,
+            draws: false,
+            in_with: false,
+            may_set: true,
+            may_roll: false,
+        }
     }
 
     fn one_of(&mut self, options: &[&'static str]) -> &'static str {
         options.choose(&mut self.rng).unwrap()
     }
 
+    /// Whether to use one of the forms for collections, one time in so many.
+    fn is_new(&mut self, times: u32) -> bool {
+        self.forms == Forms::Collections && self.rng.random_ratio(1, times)
+    }
+
     pub fn number(&mut self, depth: u32) -> String {
         if depth == 0 {
+            if self.is_new(10) && !self.in_with {
+                return "size(owned)".into();
+            }
             return match self.rng.random_range(0..8) {
                 0..3 => self.rng.random_range(0..5).to_string(),
                 3 if self.in_with => self.one_of(&["item.grade", "item.grade", "item.grade", "item.size"]).into(),
@@ -61,6 +88,12 @@ impl Generator {
     }
 
     pub fn condition(&mut self, depth: u32) -> String {
+        if self.is_new(5) && !self.in_part {
+            let of_parts = ["(item holds i0)", "(item holds #low)", "(item holds (#low where item.grade > 1))"];
+            return self
+                .one_of(if self.in_with { &of_parts } else { &["(i0 in owned)", "(not (i1 in owned))"] })
+                .into();
+        }
         match self.rng.random_range(0..8) {
             0 | 1 if depth > 0 => {
                 format!("({} {} {})", self.condition(depth - 1), self.one_of(&["and", "or"]), self.condition(depth - 1))
@@ -132,13 +165,28 @@ impl Generator {
             text += &format!("{odds}: {}{}\n", self.action(depth), self.guard());
         }
         if shares {
-            text += &format!("rest: {}\n", self.action(depth));
+            let guard = if self.forms > Forms::Core { self.guard() } else { String::new() };
+            text += &format!("rest: {}{guard}\n", self.action(depth));
         }
         text + "}"
     }
 
     fn action(&mut self, depth: u32) -> String {
         let inner = depth.saturating_sub(1);
+        if self.is_new(3) && !self.in_part {
+            return self.new_action(depth);
+        }
+        if !self.shared.is_empty() && !self.in_with && self.rng.random_ratio(1, 4) {
+            let table = *self.shared.choose(&mut self.rng).unwrap();
+            let [first, second] = [(); 2].map(|()| {
+                let depth = self.rng.random_range(0..2);
+                self.number(depth)
+            });
+            return format!(
+                "roll {table}({first}, {second}){}",
+                self.one_of(&["", "", "", " with { size = 1 + item.grade }"])
+            );
+        }
         match self.rng.random_range(0..if depth == 0 { 4 } else { 12 }) {
             0..4 if self.in_with => format!("{} = {}", self.one_of(&["grade", "size"]), self.count(1)),
             0 if self.may_set => format!("set s = {}", self.count(1)),
@@ -161,50 +209,55 @@ impl Generator {
         }
     }
 
-    fn rules(seed: u64) -> String {
-        let mut generator = Self { draws: true, ..Self::without_draws(seed) };
+    fn new_action(&mut self, depth: u32) -> String {
+        let (inner, draws) = (depth.saturating_sub(1), std::mem::take(&mut self.draws));
+        let pick = format!("pick from #low where item.size <= {}", self.count(0).replace("item.", "i0."));
+        self.draws = draws;
+        match self.rng.random_range(0..if depth == 0 { 3 } else { 8 }) {
+            0 if !self.in_with => format!("{{ {pick} or item == i2 }}"),
+            1 if !self.in_with => format!("{{ let it = {pick}; it x it.size }}"),
+            2 if self.may_set => "set owned = nothing".into(),
+            0..3 if self.in_with => {
+                self.in_part = true;
+                let with = self.with();
+                self.in_part = false;
+                format!("{} x {}{with}", self.one_of(&["i0", "i1", "i5"]), self.count(0))
+            }
+            0..3 => self.one_of(&["i0", "i1", "i2"]).into(),
+            3 | 4 if !self.in_with => {
+                format!("{{ try {} {} else {} }}", self.count(0), self.lines(inner), self.lines(inner))
+            }
+            5 if self.may_set => format!("distinct in owned {}", self.lines(inner)),
+            _ => format!("distinct {} {}", self.one_of(&["", "", "#low", "by item.grade"]), self.lines(inner)),
+        }
+    }
+
+    /// A table with two parameters, which later ones may roll.
+    fn shared_table(&mut self, name: &'static str) -> String {
+        let outer = std::mem::replace(&mut self.names, ["a", "p", "p", "q", "q"].map(String::from).into());
+        let lines = self.inside(false, 1);
+        self.names = outer;
+        self.shared.push(name);
+        format!("table {name}(p, q) {lines}\n")
+    }
+
+    pub fn rules(seed: u64, forms: Forms) -> String {
+        let mut generator = Self { forms, draws: true, ..Self::without_draws(seed) };
         generator.names.push("s".into());
         let require = generator.one_of(&["", "", "require a <= b", "require a != 0 or b > 1"]);
         let (inner, plain) = (generator.lines(1), generator.inside(false, 0));
+        let shared = ["lower", "upper"].into_iter().filter(|_| forms > Forms::Core);
+        let shared: String = shared.map(|name| generator.shared_table(name)).collect();
+        let set = if forms == Forms::Collections { "state owned: set of #kept" } else { "" };
         generator.may_roll = true;
         format!(
             "input a: -1..3; input b: 0..2; state s: 0..3 = 0; {require}
             property grade: 0..3 = 0; property size: 0..3
-            item i0 {{ size = 1 }}; item i1 {{ size = 2; grade = 3 }}; item i2 {{ size = 0 }}; item i3, i4, i5
-            private table inner {inner}\nprivate table plain {plain}\ntable t {}",
+            tag #low, #kept; {set}
+            item i0 #low #kept {{ size = 1 }}; item i1 #low #kept {{ size = 2; grade = 3 }}; item i2 #low {{ size = 0 }}
+            item i3, i4, i5
+            {shared}private table inner {inner}\nprivate table plain {plain}\ntable t {}",
             generator.lines(2)
         )
     }
-}
-
-#[test]
-fn the_prover_agrees_with_brute_force() {
-    let (mut sound, mut unsound) = (0, 0);
-    for seed in 0..rounds(50) {
-        let rules = Generator::rules(seed);
-        let analysis = proved(&rules);
-        let context = || format!("seed {seed}\n{rules}\n{}", analysis.messages());
-        assert!(!analysis.model.damaged && analysis.model.tables.iter().all(|table| !table.damaged), "{}", context());
-        let table = analysis.model.table_named("t").unwrap();
-        let truth = brute_force::explore(&analysis.model, table);
-        let reported: BTreeSet<_> = analysis.diagnostics.iter().map(|diagnostic| diagnostic.code.name).collect();
-        assert!(!reported.contains("cannot-prove"), "{}", context());
-        assert_eq!(analysis.has_errors(), !truth.failures.is_empty(), "{:?} {}", truth.failures, context());
-        if analysis.has_errors() {
-            assert!(!reported.is_disjoint(&truth.failures), "{:?} {}", truth.failures, context());
-            unsound += 1;
-            continue;
-        }
-        sound += 1;
-        assert_eq!(analysis.proofs.tables[table.index()].drops, Vec::from_iter(truth.drops), "{}", context());
-        // Of the lines that some roll comes to, exactly those that never pass are warned of.
-        let warned: Vec<_> =
-            analysis.diagnostics.iter().filter(|found| found.title.ends_with("reach this line")).collect();
-        for line in &truth.met {
-            let own_place = |span| span == *line || truth.conditions.contains(&(*line, span));
-            let is_warned = warned.iter().any(|warning| own_place(warning.primary.span));
-            assert_eq!(is_warned, !truth.run.contains(line), "{} in {}", analysis.files.text(*line), context());
-        }
-    }
-    assert!(sound > 10 && unsound > 10, "{sound} sound, {unsound} not");
 }

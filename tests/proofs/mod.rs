@@ -1,14 +1,23 @@
 //! What the compiler proves, and that it raises no false alarm.
 
+mod agreement;
 mod brute_force;
+mod collections;
 mod generated;
 mod search;
+mod shared;
 
-use lootc::internals::{Analysis, Goal, analyse};
+use lootc::internals::{Analysis, Goal, Sharing, analyse};
 use lootc::{Config, Sources};
 
 fn proved(rules: &str) -> Analysis {
-    analyse(&Sources::single("rules.loot", rules), &Config::default(), Goal::Proofs)
+    proved_with(rules, Config::default().sharing)
+}
+
+fn proved_with(rules: &str, sharing: Sharing) -> Analysis {
+    let mut config = Config::default();
+    config.sharing = sharing;
+    analyse(&Sources::single("rules.loot", rules), &config, Goal::Proofs)
 }
 
 const DECLARATIONS: &str = "
@@ -22,15 +31,24 @@ const DECLARATIONS: &str = "
 
 /// The lines as a table, with more declarations after a `|||`.
 fn table(lines: &str) -> Analysis {
+    table_with(lines, Config::default().sharing)
+}
+
+fn table_with(lines: &str, sharing: Sharing) -> Analysis {
     let (lines, more) = lines.split_once("|||").unwrap_or((lines, ""));
-    proved(&format!("{DECLARATIONS}\ntable t {{\n{lines}\n}}\n{more}"))
+    proved_with(&format!("{DECLARATIONS}\ntable t {{\n{lines}\n}}\n{more}"), sharing)
 }
 
 #[track_caller]
 fn expect(cases: &[(&str, &[&str])]) {
+    expect_with(Config::default().sharing, cases);
+}
+
+#[track_caller]
+fn expect_with(sharing: Sharing, cases: &[(&str, &[&str])]) {
     let mut wrong = String::new();
     for (lines, expected) in cases {
-        let analysis = table(lines);
+        let analysis = table_with(lines, sharing);
         let codes = analysis.diagnostics.iter().map(|diagnostic| diagnostic.code.name);
         let codes: Vec<_> = codes.filter(|code| !["unused", "never-drops"].contains(code)).collect();
         if codes != *expected {

@@ -15,6 +15,14 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
     with_deep_stack(|| items.iter().map(work).collect())
 }
 
+/// Whether [`map`] has more than one thread.
+pub(crate) fn is_possible() -> bool {
+    #[cfg(feature = "parallel")]
+    return threads::pool(None).is_some();
+    #[cfg(not(feature = "parallel"))]
+    false
+}
+
 /// Sets how many threads [`map`] uses, if it has not run yet. `None` is one for each core.
 #[cfg(feature = "parallel")]
 pub(crate) fn use_threads(count: Option<usize>) {

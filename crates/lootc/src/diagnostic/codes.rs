@@ -75,6 +75,9 @@ codes! {
     NEVER_DROPS = Warning "never-drops",
     PICK_MEANT = Warning "adds-up-to-100",
     DISTINCT_DUPLICATE = Warning "distinct-duplicate",
+    DISTINCT_RUNS_OUT = Warning "distinct-runs-out",
+    TRY_NEVER_FAILS = Warning "try-never-fails",
+    NEVER_OPENED = Warning "container-never-drops",
     // Assertions
     FAILED = Error "assertion-failed",
     COVERS_NOTHING = Error "assertion-covers-nothing",

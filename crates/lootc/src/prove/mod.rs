@@ -1,24 +1,35 @@
 //! Proves that no table can fail while rolling, and warns of what can never happen.
 //!
-//! Each table is walked once by itself, after the tables that it rolls. A private table's own
-//! walk says what holds of it anywhere; its failures count only where a public table meets them.
+//! Each table is walked once by itself, a shared one over the hull of its arguments. That walk says
+//! what holds of the table anywhere; the failures of a private one count only where a public table
+//! meets them.
 
+mod conditional;
+mod context;
 mod errors;
 mod findings;
+mod haul;
+mod hulls;
+mod order;
 mod path;
 mod requires;
 pub(crate) mod search;
+mod tally;
 mod walk;
 mod warnings;
 mod words;
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Action, ItemId, Model, Part, TableId};
+use crate::model::{ItemId, Model, TableId};
 use crate::source::{Files, Span};
-use findings::{Findings, Mistake};
-use walk::{Context, Precision, Walk};
+use context::{Context, Use};
+use findings::{Failure, Findings};
+use order::Reached;
+pub(crate) use order::reach;
 use words::Words;
 
 /// What the proofs found out, for the stages after them.
@@ -30,97 +41,94 @@ pub struct Proofs {
 
 #[derive(Clone, Debug, Default)]
 pub struct TableProof {
-    /// Neither it nor anything that it rolls has an error.
+    /// It was looked at, and neither it nor anything that it rolls has an error.
     pub sound: bool,
-    /// The items that some allowed roll can drop, inactive ones too, sorted.
-    pub drops: Vec<ItemId>,
+    /// The items that some allowed roll can drop or add as parts, inactive ones too, sorted.
+    pub drops: Arc<[ItemId]>,
+}
+
+impl Proofs {
+    /// As if only these tables had been looked at, so that later stages pass over the others.
+    pub(crate) fn only(&self, tables: &[TableId]) -> Self {
+        let mut kept = vec![TableProof::default(); self.tables.len()];
+        tables.iter().for_each(|id| kept[id.index()] = self.tables[id.index()].clone());
+        Self { tables: kept }
+    }
+}
+
+/// Findings that stand: those of a public table, or of a use that one has adopted.
+struct Standing {
+    table: TableId,
+    /// The first public table that leads to it, and the `roll` there that does.
+    root: TableId,
+    roll: Option<Span>,
+    findings: Arc<Findings>,
 }
 
 pub(crate) fn prove(files: &Files, model: &Model, diagnostics: &mut Vec<Diagnostic>) -> Proofs {
-    let mut context = Context {
-        model,
-        requires: vec![true; model.requires.len()],
-        findings: model.tables.iter().map(|_| None).collect(),
-        given_up: FxHashSet::default(),
-    };
+    let public: Vec<_> = model.public_tables().map(|(id, _)| id).collect();
+    prove_reach(files, model, &public, diagnostics)
+}
+
+/// Proves the `require`s, and the public tables that `roots` are or roll. Unless that is all of
+/// them, it keeps back the warnings that another table might answer.
+pub(crate) fn prove_reach(
+    files: &Files,
+    model: &Model,
+    roots: &[TableId],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Proofs {
+    let reached = order::rolled_first(model, roots);
+    let mut context = Context::new(model, &reached);
     let of_requires = requires::check(&mut context, diagnostics);
+    let public: Vec<_> = reached.iter().map(|it| it.table).filter(|id| model[*id].public).collect();
+    context.walk_all(&public);
     let requires_hold = of_requires.iter().all(Findings::is_clean) && !context.requires.contains(&false);
-    // Whether a table rolls a public one that has an error, at any depth, or is one itself.
-    let mut tainted = vec![false; model.tables.len()];
-    for (id, rolled) in rolled_first(model) {
-        let own = walk_table(&mut context, id);
-        tainted[id.index()] =
-            (model[id].public && !own.is_clean()) || rolled.iter().any(|inner| tainted[inner.index()]);
-        context.findings[id.index()] = Some(own);
-    }
-    let mut findings: Vec<_> = context.findings.into_iter().flatten().collect();
-    let tables = model.tables().zip(&findings).map(|((id, table), own)| {
-        let allowed = requires_hold || model.needs(table.reads.inputs()).requires.is_empty();
-        let drops = if table.public { own.drops.iter().copied().collect() } else { Vec::new() };
-        TableProof { sound: allowed && !table.damaged && !tainted[id.index()], drops }
-    });
-    let proofs = Proofs { tables: tables.collect() };
-    let counted = that_count(model, &findings);
-    for (id, roll) in &counted {
-        findings[id.index()].failures.iter_mut().for_each(|failure| failure.roll = roll.or(failure.roll));
-    }
-    let counted = counted.into_iter().map(|(id, _)| (Some(id), &findings[id.index()]));
-    let counted: Vec<_> = counted.chain(of_requires.iter().map(|own| (None, own))).collect();
+    let proofs = conclude(&context, &reached, requires_hold);
+    let standing = standing(&context, public);
     let words = Words { files, model };
-    errors::report(words, counted.iter().flat_map(|(_, own)| &own.failures), diagnostics);
-    warnings::report(words, &proofs, &counted, diagnostics);
+    let of_tables = standing.iter().flat_map(|Standing { roll, findings, .. }| {
+        findings.failures.iter().map(|failure| Failure { roll: roll.or(failure.roll), ..failure.clone() })
+    });
+    let failures: Vec<_> = of_tables.chain(of_requires.iter().flat_map(|own| own.failures.clone())).collect();
+    errors::report(words, failures.iter(), diagnostics);
+    warnings::report(words, &proofs, &standing, &of_requires, diagnostics);
     proofs
 }
 
-fn walk_table(context: &mut Context, id: TableId) -> Findings {
-    let mut own = Walk::table(context, Precision::Usual, id);
-    if context.model[id].public {
-        let undecided = |own: &Findings| -> Vec<_> {
-            let failures = own.failures.iter().filter(|failure| failure.example.is_none());
-            failures.map(|failure| Mistake::new(&failure.trouble, failure.span)).collect()
-        };
-        if own.blurred && undecided(&own).iter().any(|mistake| !context.given_up.contains(mistake)) {
-            let closer = Walk::table(context, Precision::Great, id);
-            if undecided(&closer).len() <= undecided(&own).len() {
-                own = closer;
-            }
+fn conclude(context: &Context, reached: &[Reached], requires_hold: bool) -> Proofs {
+    let model = context.model;
+    let mut tables = vec![TableProof::default(); model.tables.len()];
+    // Whether a table rolls a public one that has an error, at any depth, or is one itself.
+    let mut tainted = vec![false; model.tables.len()];
+    let mut lists = FxHashMap::default();
+    for Reached { table: id, rolled } in reached {
+        let (table, proof) = (&model[*id], &mut tables[id.index()]);
+        tainted[id.index()] = rolled.iter().any(|inner| tainted[inner.index()]);
+        if table.public {
+            let own = context.findings(&Use::general(*id));
+            tainted[id.index()] |= !own.is_clean();
+            proof.drops = Arc::clone(lists.entry(own.haul.clone()).or_insert_with(|| own.haul.items().into()));
         }
-        context.given_up.extend(undecided(&own));
+        let allowed = requires_hold || model.needs(table.reads.inputs()).requires.is_empty();
+        proof.sound = allowed && !table.damaged && !tainted[id.index()];
     }
-    own
+    Proofs { tables }
 }
 
-/// Every table with those that it rolls itself, which come before it.
-fn rolled_first(model: &Model) -> Vec<(TableId, Vec<TableId>)> {
-    fn gather(part: Part, rolled: &mut Vec<TableId>) {
-        let Part::Action(action) = part else { return };
-        if let Action::Roll { table, .. } = action {
-            rolled.push(*table);
-        }
-        action.each_part(&mut |part| gather(part, rolled));
-    }
-    fn place(model: &Model, id: TableId, placed: &mut [bool], order: &mut Vec<(TableId, Vec<TableId>)>) {
-        if !std::mem::replace(&mut placed[id.index()], true) {
-            let mut rolled = Vec::new();
-            model[id].body.iter().for_each(|line| line.each_part(&mut |part| gather(part, &mut rolled)));
-            rolled.iter().for_each(|inner| place(model, *inner, placed, order));
-            order.push((id, rolled));
-        }
-    }
-    let (mut placed, mut order) = (vec![false; model.tables.len()], Vec::new());
-    model.tables().for_each(|(id, _)| place(model, id, &mut placed, &mut order));
-    order
-}
-
-/// The public tables, and the private ones whose findings they have adopted, by way of some `roll`.
-fn that_count(model: &Model, findings: &[Findings]) -> Vec<(TableId, Option<Span>)> {
-    let mut counted: Vec<_> = model.public_tables().map(|(id, _)| (id, None)).collect();
-    let mut seen: FxHashSet<_> = counted.iter().map(|(id, _)| *id).collect();
+fn standing(context: &Context, mut public: Vec<TableId>) -> Vec<Standing> {
+    public.sort_unstable();
+    let mut seen: FxHashSet<_> = public.iter().copied().map(Use::general).collect();
+    let own = |table| Standing { table, root: table, roll: None, findings: context.findings(&Use::general(table)) };
+    let mut standing: Vec<_> = public.into_iter().map(own).collect();
     let mut next = 0;
-    while let Some((id, outer)) = counted.get(next).copied() {
-        let adopted = findings[id.index()].adopted.iter().filter(|(inner, _)| seen.insert(**inner));
-        counted.extend(adopted.map(|(inner, roll)| (*inner, outer.or(Some(*roll)))));
+    while let Some(Standing { root, roll: outer, findings, .. }) = standing.get(next) {
+        let (root, outer, findings) = (*root, *outer, findings.clone());
+        for (inner, roll) in findings.adopted.iter().filter(|(inner, _)| seen.insert((*inner).clone())) {
+            let findings = context.findings(inner);
+            standing.push(Standing { table: inner.table, root, roll: outer.or(Some(*roll)), findings });
+        }
         next += 1;
     }
-    counted
+    standing
 }

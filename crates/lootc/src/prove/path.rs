@@ -82,6 +82,12 @@ impl Path {
         self.connected(symbols, terms, self.conditions.clone())
     }
 
+    /// Those among the conditions and the conjuncts of `test` that do.
+    pub(super) fn bearing_with(&mut self, symbols: &mut Symbols, terms: &[Term], test: Term) -> Vec<Term> {
+        let all = [self.conditions.clone(), symbols.terms.conjuncts(test)].concat();
+        self.connected(symbols, terms, all)
+    }
+
     fn connected(&mut self, symbols: &mut Symbols, terms: &[Term], mut waiting: Vec<Term>) -> Vec<Term> {
         let mut found = Vec::new();
         if waiting.is_empty() {

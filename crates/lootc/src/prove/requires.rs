@@ -1,9 +1,10 @@
 //! Checks the `require`s themselves: each has a value, together they allow something, and they
 //! allow the defaults.
 
+use super::context::Context;
 use super::findings::Findings;
 use super::search::{STEPS, Solution, Symbols};
-use super::walk::{Context, Precision, Walk};
+use super::walk::{Precision, Walk};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes;
 use crate::model::{Env, Model, Reads, Variable};

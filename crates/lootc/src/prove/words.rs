@@ -34,6 +34,12 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// A line up to its first brace.
+    pub(super) fn opening(self, line: Span) -> Span {
+        let opening = self.files.text(line).split('{').next().unwrap_or_default().trim_end();
+        if opening.is_empty() { line } else { Span { end: line.start + opening.len() as u32, ..line } }
+    }
+
     /// Exactly where that is short.
     pub(super) fn value(self, value: &Number, ty: Type) -> String {
         let (value, unit) = match ty {
@@ -100,6 +106,19 @@ impl<'a> Words<'a> {
             }
             Clue::Luck(span, true) => format!("line {} has been taken", line(span)),
             Clue::Luck(span, false) => format!("line {} has been passed over", line(span)),
+            Clue::Member(set, item, is_in) => {
+                let verb = if *is_in { "starts in" } else { "does not start in" };
+                format!("{} {verb} `{}`", self.item(*item), self.model[*set].about.name)
+            }
+            Clue::Members(set, count) => format!(
+                "`{}` starts with {}",
+                self.model[*set].about.name,
+                match count {
+                    0 => "nothing".into(),
+                    1 => "1 item".into(),
+                    _ => format!("{count} items"),
+                }
+            ),
             Clue::Item(item) => format!("the item is {}", self.item(*item)),
         }
     }

@@ -2,6 +2,7 @@
 //! exactly the values that the draw can.
 
 use super::hazard::{Quantity, Trouble};
+use super::memory::Memory;
 use super::symbols::{Cell, Origin, Symbols};
 use super::{Term, Terms, Values};
 use crate::model::{Binary, Comparison, Expr, ExprKind, PropertyId, Type, Unary};
@@ -94,9 +95,14 @@ impl Symbols<'_> {
                 let (may, must) = self.expect_chance(odds, chance.span());
                 self.coin(may, must, drawn(expr))
             }
-            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
-                todo!("prover")
+            ExprKind::Holds { items, filter } => self.holds(items, filter.as_ref()),
+            ExprKind::InSet { item, set } => {
+                let (item, model) = (self.expr(item), self.model);
+                let position = |item| model[*set].position(item).map(|position| position as u32);
+                self.recall_item(Memory::Set(*set), item, position).at_all
             }
+            ExprKind::SetSize(set) => self.size_of(*set),
+            ExprKind::PickItem(candidates) => self.pick_item(expr, candidates),
             ExprKind::DropItem => self.item.unwrap_or(Term::ZERO),
             ExprKind::ItemProperty { item, property } => {
                 let item = self.expr(item);

@@ -9,8 +9,10 @@ mod algebra;
 mod cases;
 mod facts;
 mod hazard;
+mod items;
 mod logic;
 mod lower;
+mod memory;
 mod point;
 mod polynomial;
 mod refute;
@@ -24,13 +26,16 @@ mod trial;
 mod values;
 
 pub(super) use hazard::{Hazard, Key, Quantity, Trouble, Visit};
+pub(super) use items::{Parts, Rolled};
+pub(super) use memory::{Memory, Recall};
 pub(super) use point::Point;
+pub(super) use rewrite::Copier;
 pub(super) use solve::Solution;
 pub(super) use symbols::{Cell, Origin, Store, Symbols};
 pub(super) use term::{Term, Terms, Unknown};
 pub(super) use values::Values;
 
-use crate::model::{Env, Expr, Fault, ItemId, Model, Reads, Variable};
+use crate::model::{Env, Expr, ExprKind, Fault, ItemId, Model, Reads, SetId, Variable};
 use crate::source::Span;
 
 /// The usual budget for one question: a few seconds' work at most.
@@ -119,6 +124,7 @@ impl Symbols<'_> {
 struct Question<'a> {
     symbols: Symbols<'a>,
     variables: Vec<Variable>,
+    sets: Vec<SetId>,
     allowed: Term,
     deadline: u64,
 }
@@ -129,6 +135,9 @@ impl<'a> Question<'a> {
         let (mut waiting, mut seen) = (Vec::from_iter(exprs), rustc_hash::FxHashSet::default());
         // Walked as a graph, since a formula for odds may share one subtree very many times.
         while let Some(expr) = waiting.pop() {
+            if let ExprKind::InSet { set, .. } = expr.kind() {
+                reads.sets.insert(*set);
+            }
             match expr.size() {
                 1 => reads.add_expr(expr),
                 _ if seen.insert(expr.address()) => expr.kind().each_child(|child| waiting.push(child)),
@@ -140,7 +149,7 @@ impl<'a> Question<'a> {
         let variables = inputs.chain(reads.states().into_iter().map(Variable::State)).collect();
         let mut symbols = Symbols::new(model);
         let allowed = symbols.allowed(needs.requires);
-        Self { symbols, variables, allowed, deadline: steps }
+        Self { symbols, variables, sets: reads.sets.into_iter().collect(), allowed, deadline: steps }
     }
 
     fn assume(&mut self, conditions: &[Expr]) -> Term {
@@ -165,6 +174,11 @@ impl<'a> Question<'a> {
         for variable in &self.variables {
             let term = self.symbols.initial(*variable);
             example.set(*variable, self.symbols.terms.value_at(term, point));
+        }
+        for set in &self.sets {
+            let members = self.symbols.members_now(*set).into_iter().zip(&self.symbols.model[*set].members);
+            let held = members.filter(|(is_in, _)| self.symbols.terms.holds_at(*is_in, point));
+            example.sets.push((*set, held.map(|(_, item)| *item).collect()));
         }
         example
     }

@@ -29,6 +29,11 @@ impl Terms {
         value
     }
 
+    /// Like `value_at`, for terms that are shared, and so count no steps.
+    pub(crate) fn evaluate(&self, term: Term, point: &Point) -> Number {
+        Evaluation { terms: self, point, done: FxHashMap::default(), steps: 0 }.value(term)
+    }
+
     /// About how many steps it takes to evaluate the term at so many points.
     pub(super) fn cost_of_trying(&mut self, term: Term, points: u64) -> u64 {
         let each: u64 = self.inside(term).into_iter().map(|inner| weight(self.values(inner).size())).sum();
@@ -54,7 +59,7 @@ impl Evaluation<'_> {
         if worth_keeping && let Some(value) = self.done.get(&term) {
             return value.clone();
         }
-        let value = self.compute(&self.terms.node(term));
+        let value = self.compute(self.terms.peek(term));
         self.steps += weight(number::bits(&value));
         if worth_keeping {
             self.done.insert(term, value.clone());

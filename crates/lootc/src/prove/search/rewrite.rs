@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::facts::Facts;
-use super::term::{Domains, Node, Term, Terms};
+use super::term::{Domains, Node, Term, Terms, Unknown};
+use super::values::Values;
 
 pub(super) struct Rewriter<'a> {
     terms: &'a mut Terms,
@@ -77,6 +78,42 @@ impl<'a> Rewriter<'a> {
             children.push(rewritten);
         });
         if changed { with_children(self.terms, &node, children) } else { term }
+    }
+}
+
+/// Builds terms again in a store of their own, perhaps over narrower unknowns.
+pub(crate) struct Copier<'a> {
+    from: &'a Terms,
+    domains: Domains,
+    done: FxHashMap<Term, Term>,
+    pub copies: Terms,
+}
+
+impl<'a> Copier<'a> {
+    pub(crate) fn new(from: &'a Terms, narrowed: impl IntoIterator<Item = (Unknown, Values)>) -> Self {
+        let mut copies = Terms::new();
+        copies.unknowns = from.unknowns;
+        Self { from, domains: narrowed.into_iter().collect(), done: FxHashMap::default(), copies }
+    }
+
+    pub(crate) fn term(&mut self, term: Term) -> Term {
+        if let Some(done) = self.done.get(&term) {
+            return *done;
+        }
+        let copy = match self.from.peek(term) {
+            Node::Constant(value) => self.copies.constant(value.clone()),
+            Node::Unknown(unknown, values) => {
+                self.copies.intern(Node::Unknown(*unknown, self.domains.get(unknown).unwrap_or(values).clone()))
+            }
+            Node::Held(inner) => self.term(*inner),
+            node => {
+                let mut children = Vec::new();
+                node.each_child(|child| children.push(self.term(child)));
+                with_children(&mut self.copies, node, children)
+            }
+        };
+        self.done.insert(term, copy);
+        copy
     }
 }
 

@@ -6,9 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::hazard::{Hazard, Trouble, Visit};
+use super::items::Parts;
+use super::memory::Memory;
 use super::term::Node;
 use super::{Term, Terms, Unknown, Values};
-use crate::model::{Domain, ItemId, LocalId, Model, PropertyId, StateId, Type, Variable};
+use crate::model::{Domain, ItemId, LocalId, Model, PropertyId, SetId, StateId, Type, Variable};
 use crate::number::Number;
 use crate::source::Span;
 
@@ -19,10 +21,32 @@ pub(crate) enum Cell {
     Property(PropertyId),
     /// Whether the drop has the property at all.
     Has(PropertyId),
-    /// How many more drops the `limit`s around a line keep.
-    Room,
+    /// How many more drops a `limit` keeps, and whether a `try` has made one, by the block's depth.
+    Room(u32),
+    Made(u32),
     /// Whether a `distinct` pick, known by a serial number, has taken one of its rows.
     Taken(u32, u32),
+    /// Whether this class has joined a memory.
+    Added(Memory, u32),
+    /// Whether a set has lost the members that it began the roll with.
+    Emptied(SetId),
+    /// Whether a memory may have gained what was not followed, and a constant that grows each time it does.
+    Vague(Memory),
+    Version(Memory),
+}
+
+impl Cell {
+    pub(crate) fn memory(self) -> Option<Memory> {
+        match self {
+            Self::Added(memory, _) | Self::Vague(memory) | Self::Version(memory) => Some(memory),
+            Self::Emptied(set) => Some(Memory::Set(set)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_condition(self) -> bool {
+        !matches!(self, Self::State(_) | Self::Property(_) | Self::Room(_) | Self::Version(_))
+    }
 }
 
 /// The cells that have been written.
@@ -32,6 +56,10 @@ pub(crate) type Store = Rc<BTreeMap<Cell, Term>>;
 pub(crate) enum Origin {
     /// An input, or state as the roll begins.
     Variable(Variable),
+    /// Whether an item is in a set as the roll begins.
+    Member { set: SetId, item: ItemId, is_in: Term },
+    /// An argument of the table that is being walked.
+    Parameter,
     /// What is written at `span` comes out as `result`.
     Draw { span: Span, result: Term, ty: Type },
     /// Decides whether the line or row at `span` is taken, which it is if `taken`.
@@ -47,6 +75,8 @@ pub(crate) struct Symbols<'a> {
     pub store: Store,
     /// The item of the drop that a `with` block is looking at.
     pub item: Option<Term>,
+    /// Its parts, if anything asks for them.
+    pub parts: Option<Parts>,
     /// What lowering has come across. Its caller takes them away.
     pub hazards: Vec<Hazard>,
     pub visits: Vec<Visit>,
@@ -56,6 +86,11 @@ pub(crate) struct Symbols<'a> {
     pub(super) lowered: FxHashMap<(usize, Term), Term>,
     origins: Vec<Origin>,
     variables: FxHashMap<Variable, Term>,
+    pub(super) members: FxHashMap<(SetId, u32), Term>,
+    /// Whether a vague memory holds a class, by its version.
+    pub(super) guesses: FxHashMap<(Memory, u32, Term), Term>,
+    /// The size of each set, in the store where it was last asked for.
+    pub(super) sizes: FxHashMap<SetId, (Store, Term)>,
 }
 
 impl<'a> Symbols<'a> {
@@ -72,6 +107,10 @@ impl<'a> Symbols<'a> {
             lowered: FxHashMap::default(),
             origins: Vec::new(),
             variables: FxHashMap::default(),
+            parts: None,
+            members: FxHashMap::default(),
+            guesses: FxHashMap::default(),
+            sizes: FxHashMap::default(),
         }
     }
 
@@ -109,7 +148,31 @@ impl<'a> Symbols<'a> {
 
     /// Any whole number from `least` to `most`, in place of one that was not followed.
     pub(crate) fn blur(&mut self, least: Number, most: Number) -> Term {
-        self.fresh(Values::whole(least, most), Origin::Blur).1
+        self.blur_over(Values::whole(least, most))
+    }
+
+    pub(crate) fn blur_over(&mut self, values: Values) -> Term {
+        self.fresh(values, Origin::Blur).1
+    }
+
+    /// A condition that may go either way, in place of one that was not followed.
+    pub(crate) fn guess(&mut self) -> Term {
+        let coin = self.blur(Number::ZERO, Number::ONE);
+        self.terms.is_positive(coin)
+    }
+
+    pub(crate) fn bind_parameters(&mut self, parameters: &[LocalId], arguments: &[Values]) {
+        for (local, values) in parameters.iter().zip(arguments) {
+            let (_, term) = self.fresh(values.clone(), Origin::Parameter);
+            self.locals.insert(*local, term);
+        }
+    }
+
+    /// From now on, state that is read has nothing to do with what was read before.
+    pub(crate) fn forget_start(&mut self) {
+        self.variables.retain(|variable, _| !matches!(variable, Variable::State(_)));
+        self.members.clear();
+        self.sizes.clear();
     }
 
     /// An input, or state as the roll begins.
@@ -143,7 +206,7 @@ impl<'a> Symbols<'a> {
             Cell::State(state) => self.initial(Variable::State(state)),
             Cell::Property(property) => self.declared(item, property),
             Cell::Has(property) => self.declares(item, property),
-            Cell::Room | Cell::Taken(..) => Term::ZERO,
+            _ => Term::ZERO,
         }
     }
 

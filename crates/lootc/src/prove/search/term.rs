@@ -4,7 +4,7 @@
 //! value means nothing, and a [`Hazard`](super::Hazard) says so.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -95,7 +95,7 @@ impl Node {
 }
 
 struct Entry {
-    node: Rc<Node>,
+    node: Arc<Node>,
     values: Values,
     depth: u32,
     /// A bit for each unknown inside, by its number modulo 64.
@@ -112,8 +112,8 @@ const BUILDING_STEPS: u64 = 8;
 
 pub(crate) struct Terms {
     entries: Vec<Entry>,
-    known: FxHashMap<Rc<Node>, Term>,
-    unknowns: u32,
+    known: FxHashMap<Arc<Node>, Term>,
+    pub(super) unknowns: u32,
     /// All the work done so far.
     pub steps: u64,
 }
@@ -127,7 +127,7 @@ impl Terms {
         terms
     }
 
-    pub(crate) fn node(&self, term: Term) -> Rc<Node> {
+    pub(crate) fn node(&self, term: Term) -> Arc<Node> {
         self.entries[term.index()].node.clone()
     }
 
@@ -137,6 +137,15 @@ impl Terms {
 
     pub(crate) fn as_constant(&self, term: Term) -> Option<&Number> {
         self.values(term).single()
+    }
+
+    /// The node, without a share in it.
+    pub(super) fn peek(&self, term: Term) -> &Node {
+        &self.entries[term.index()].node
+    }
+
+    pub(crate) fn as_unknown(&self, term: Term) -> Option<Unknown> {
+        if let Node::Unknown(unknown, _) = self.peek(term) { Some(*unknown) } else { None }
     }
 
     pub(crate) fn depth(&self, term: Term) -> u32 {
@@ -160,7 +169,7 @@ impl Terms {
         self.intern(Node::Constant(value))
     }
 
-    /// A new unknown over `values`, which lie on a grid.
+    /// A new unknown over `values`. Only for a parameter may they lie on no grid.
     pub(crate) fn unknown(&mut self, values: Values) -> (Unknown, Term) {
         let unknown = Unknown(self.unknowns);
         self.unknowns += 1;
@@ -188,7 +197,7 @@ impl Terms {
             (Node::Unknown(unknown, _), _) => mask = 1 << (unknown.0 % 64),
             _ => {}
         }
-        let (term, node) = (Term(self.entries.len() as u32), Rc::new(node));
+        let (term, node) = (Term(self.entries.len() as u32), Arc::new(node));
         self.known.insert(node.clone(), term);
         self.entries.push(Entry { node, values, depth, mask, holds });
         term

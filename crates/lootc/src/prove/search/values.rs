@@ -6,7 +6,7 @@ use dashu_int::{IBig, UBig};
 use crate::limits::NUMBER_BITS;
 use crate::number::Number;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Values {
     pub least: Number,
     pub most: Number,

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::Walk;
-use crate::number::Number;
 use crate::prove::findings::Missed;
 use crate::prove::search::{Cell, Origin, STEPS, Solution, Store, Term};
 use crate::source::Span;
@@ -49,8 +48,7 @@ impl Walk<'_> {
     /// Makes the rest of this branch one that perhaps no roll takes.
     pub(super) fn cast_doubt(&mut self) {
         self.found.blurred = true;
-        let coin = self.symbols.blur(Number::ZERO, Number::ONE);
-        let test = self.symbols.terms.is_positive(coin);
+        let test = self.symbols.guess();
         self.path.assume(&self.symbols, test, false);
     }
 
@@ -94,7 +92,10 @@ impl Walk<'_> {
             let (old, new) = (self.symbols.read(cell), then.get(&cell).copied());
             let new = new.unwrap_or_else(|| self.symbols.unwritten(cell));
             if new != old {
-                let value = self.symbols.terms.choice(test, new, old);
+                let value = match cell {
+                    Cell::Version(_) => self.symbols.terms.max(new, old),
+                    _ => self.symbols.terms.choice(test, new, old),
+                };
                 self.keep(cell, value);
             }
         }
@@ -115,8 +116,7 @@ impl Walk<'_> {
             value = self.symbols.blur(values.least, values.most);
         }
         let terms = &mut self.symbols.terms;
-        let value =
-            if matches!(cell, Cell::Has(_) | Cell::Taken(..)) { terms.is_positive(value) } else { terms.held(value) };
+        let value = if cell.is_condition() { terms.is_positive(value) } else { terms.held(value) };
         self.symbols.write(cell, value);
     }
 }

@@ -1,18 +1,20 @@
-//! Drops, the `with` blocks that run on them, and the limits that count them.
+//! Drops and their parts, and the `with` blocks that run on them.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
 
 use super::Walk;
 use super::branches::Reach;
 use crate::limits::COUNT;
 use crate::model::{Expr, Lines, Reads};
-use crate::prove::search::{Cell, Quantity, Store, Term, Trouble};
+use crate::prove::haul::Role;
+use crate::prove::search::{Cell, Parts, Quantity, Rolled, Store, Term, Trouble};
 
 /// All that running `with` blocks on a drop depends on.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Occasion {
     own: Option<usize>,
     item: Option<Term>,
+    kept: Option<Term>,
     scope: u64,
     path: u64,
     store: Store,
@@ -24,7 +26,28 @@ fn address(lines: &Lines) -> usize {
 
 impl<'a> Walk<'a> {
     pub(super) fn drop(&mut self, item: &Expr, count: &Expr, with: Option<&'a Lines>) {
-        let item = self.value(item);
+        let (item, some) = (self.value(item), self.is_some(count));
+        let fits = self.has_room();
+        let kept = self.symbols.terms.and(some, fits);
+        self.note_item(Role::Drop, item, kept);
+        if with.is_some() || !self.pending.is_empty() {
+            self.branch(some, |walk| walk.decorate((item, kept), with, None));
+        }
+        self.pass_on(Some(item), some);
+    }
+
+    pub(super) fn add_part(&mut self, item: &Expr, count: &Expr, with: Option<&'a Lines>) {
+        let (item, some) = (self.value(item), self.is_some(count));
+        let kept = self.symbols.terms.and(some, self.is_kept);
+        self.note_item(Role::Part, item, kept);
+        if with.is_some() || self.symbols.parts.is_some() {
+            self.branch(some, |walk| walk.decorate_part(item, with));
+        }
+        self.pass_on(Some(item), some);
+    }
+
+    /// Checks a count, and says when it is above 0.
+    fn is_some(&mut self, count: &Expr) -> Term {
         let failures = self.found.failures.len();
         let amount = self.count(count, Quantity::Count);
         let terms = &mut self.symbols.terms;
@@ -32,74 +55,61 @@ impl<'a> Walk<'a> {
         self.symbols.risk(Trouble::CountTooLarge, count.span(), amount, too_many);
         self.settle();
         // A count with a mistake was surely meant to drop something.
-        let some = if failures == self.found.failures.len() { some } else { Term::TRUE };
-        let room = self.symbols.store.get(&Cell::Room).copied();
-        let fits = room.map_or(Term::TRUE, |room| self.symbols.terms.is_positive(room));
-        let kept = self.symbols.terms.and(some, fits);
-        self.note_drop(item, kept);
-        if with.is_some() || !self.pending.is_empty() {
-            self.branch(some, |walk| walk.decorate(item, with, |_| {}));
+        if failures == self.found.failures.len() { some } else { Term::TRUE }
+    }
+
+    fn decorate_part(&mut self, item: Term, with: Option<&'a Lines>) {
+        let is_asked_for = self.symbols.parts.is_some();
+        let (outer, enclosures) = (self.symbols.take_up(item), std::mem::take(&mut self.enclosures));
+        with.into_iter().for_each(|lines| self.block(lines));
+        let mut rolled = BTreeMap::new();
+        for (cell, value) in self.symbols.store.clone().iter().filter(|_| is_asked_for) {
+            let Cell::Property(property) = *cell else { continue };
+            let has = self.symbols.read(Cell::Has(property));
+            let lacks = self.symbols.terms.not(has);
+            let values = self.symbols.terms.values(*value).clone();
+            rolled.insert(property, Rolled { values, is_always_set: self.reach(lacks) == Reach::Never });
         }
-        if let Some(room) = room {
-            let left = self.symbols.terms.subtract(room, some);
-            self.keep(Cell::Room, left);
+        self.symbols.put_down(outer);
+        self.enclosures = enclosures;
+        let candidates = self.symbols.candidates(item);
+        if let Some(parts) = &mut self.symbols.parts {
+            candidates.into_iter().for_each(|candidate| parts.add(candidate, rolled.clone()));
         }
     }
 
-    fn note_drop(&mut self, item: Term, kept: Term) {
-        for candidate in self.symbols.candidates(item) {
-            if !self.found.drops.contains(&candidate) {
-                let is_it = self.symbols.terms.is(item, &candidate.0.into());
-                let dropped = self.symbols.terms.and(kept, is_it);
-                if self.reach(dropped) != Reach::Never {
-                    self.found.drops.insert(candidate);
-                }
-            }
-        }
-    }
-
-    /// Runs a drop's own `with`, then those of the rolls around it. `prepare` runs before them.
-    pub(super) fn decorate(&mut self, item: Term, own: Option<&'a Lines>, prepare: impl FnOnce(&mut Self)) {
+    /// Runs a drop's own `with`, then those of the rolls around it. `prepare` stands for an own
+    /// `with` that was not followed.
+    pub(super) fn decorate(
+        &mut self,
+        (item, kept): (Term, Term),
+        own: Option<&'a Lines>,
+        prepare: Option<&dyn Fn(&mut Self)>,
+    ) {
         let blocks: Vec<_> = own.into_iter().chain(self.pending.iter().rev().copied()).collect();
-        let model = self.context.model;
-        let reads_drop = (blocks.iter())
-            .any(|lines| self.reads.entry(address(lines)).or_insert_with(|| Reads::of_lines(model, lines)).drop);
-        let (scope, store) = (self.scope, self.symbols.store.clone());
+        let (mut reads_drop, mut reads_parts, mut adds_parts) = (false, false, false);
+        for lines in &blocks {
+            let reads = self.reads.entry(address(lines)).or_insert_with(|| Reads::of_lines(self.context.model, lines));
+            reads_drop |= reads.drop;
+            reads_parts |= reads.parts;
+            adds_parts |= reads.adds_parts;
+        }
         let occasion = Occasion {
             own: own.map(address),
             item: reads_drop.then_some(item),
-            scope,
+            kept: adds_parts.then_some(kept),
+            scope: self.scope,
             path: self.path.serial(),
-            store: store.clone(),
+            store: self.symbols.store.clone(),
         };
         if self.decorated.insert(occasion) {
-            let pending = std::mem::take(&mut self.pending);
-            self.symbols.item = Some(item);
-            prepare(self);
+            let (scope, outer) = (self.scope, self.symbols.take_up(item));
+            let around = (std::mem::take(&mut self.pending), std::mem::take(&mut self.enclosures));
+            (self.symbols.parts, self.is_kept) = (reads_parts.then(Parts::default), kept);
+            prepare.inspect(|prepare| prepare(self));
             blocks.into_iter().for_each(|lines| self.block(lines));
-            (self.symbols.item, self.symbols.store, self.scope, self.pending) = (None, store, scope, pending);
+            self.symbols.put_down(outer);
+            (self.scope, (self.pending, self.enclosures)) = (scope, around);
         }
-    }
-
-    pub(super) fn limit(&mut self, most: &Expr, body: &'a Lines) {
-        let most = self.count(most, Quantity::Limit);
-        let (before, outer) = (self.symbols.store.clone(), self.symbols.store.get(&Cell::Room).copied());
-        let room = outer.map_or(most, |outer| self.symbols.terms.min(outer, most));
-        self.keep(Cell::Room, room);
-        self.block(body);
-        let Some(outer) = outer else {
-            Rc::make_mut(&mut self.symbols.store).remove(&Cell::Room);
-            if self.is_current(&before) {
-                self.symbols.store = before;
-            }
-            return;
-        };
-        // Room runs on below zero, but drops past the end do not reach the outer limit.
-        let left = self.symbols.read(Cell::Room);
-        let terms = &mut self.symbols.terms;
-        let left = terms.max(left, Term::ZERO);
-        let used = terms.subtract(room, left);
-        let outer = terms.subtract(outer, used);
-        self.keep(Cell::Room, outer);
     }
 }

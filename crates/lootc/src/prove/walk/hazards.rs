@@ -6,12 +6,17 @@ use crate::model::{Expr, ItemId, MatchOrigin, Type};
 use crate::number::Number;
 use crate::prove::findings::{Clue, Example, Failure, MOST_USES, Missed, Mistake};
 use crate::prove::search::{Hazard, Origin, Point, STEPS, Solution, Term, Trouble, Visit};
+use crate::prove::words::covers;
 use crate::source::Span;
 
 /// For all of one table's proofs, beyond its allowance.
 const ALL_PROOF_STEPS: u64 = 3 * STEPS;
+/// For one proof over many uses at once. If that is too few, they are proved one by one.
+const HULL_STEPS: u64 = STEPS / 40;
 /// A proof gets this many steps even when the table has none left.
 const FEWEST_STEPS: u64 = 5_000;
+/// How many members of one set an example lists.
+const MOST_MEMBERS: usize = 4;
 /// How many variants or items are tried, to name all those at fault.
 const MOST_NAMED: u64 = 256;
 
@@ -56,19 +61,24 @@ impl Walk<'_> {
     }
 
     fn rule_out(&mut self, hazard: &Hazard) -> bool {
-        let mistake = Mistake::new(&hazard.trouble, hazard.span);
+        if self.is_lost() {
+            return false;
+        }
+        let mistake = Mistake::new(&hazard.trouble, self.located(hazard.span));
         let earlier = self.mistakes.get(&mistake).into_iter().flatten().map(|position| &self.found.failures[*position]);
         let (shown, undecided): (Vec<_>, Vec<_>) = earlier.partition(|failure| failure.example.is_some());
-        let is_here = |failure: &&Failure| (failure.line, failure.roll) == (self.line, self.outermost_roll);
+        let is_here =
+            |failure: &&Failure| (failure.line, failure.roll) == (self.located(self.line), self.outermost_roll);
         if shown.len() >= MOST_USES || shown.iter().any(is_here) {
             return false;
         }
-        let hopeless = !undecided.is_empty() || self.context.given_up.contains(&mistake);
-        let steps = if hopeless { 0 } else { self.steps_left(ALL_PROOF_STEPS).min(STEPS) };
+        let hopeless = !undecided.is_empty() || self.context.has_given_up_on(&mistake);
+        let most = if self.found.is_exact { STEPS } else { HULL_STEPS };
+        let steps = if hopeless { 0 } else { self.steps_left(ALL_PROOF_STEPS).min(most) };
         let example = match self.path.ask_of_failure(&mut self.symbols, hazard.when, steps.max(FEWEST_STEPS)) {
             (Solution::Impossible, _) => return true,
-            (Solution::Undecided, _) => None,
-            (Solution::Possible(point), formula) => Some(self.example(hazard, formula, point)),
+            (Solution::Possible(point), formula) if self.found.is_exact => Some(self.example(hazard, formula, point)),
+            _ => None,
         };
         self.fail(hazard.trouble.clone(), hazard.span, example);
         false
@@ -78,9 +88,15 @@ impl Walk<'_> {
         self.fail(trouble, span, None);
     }
 
-    fn fail(&mut self, trouble: Trouble, span: Span, example: Option<Example>) {
+    /// The text of a shared `pick from` stands in several places. This is the one that was rolled.
+    fn located(&self, span: Span) -> Span {
+        self.rolled_at.filter(|(_, call)| !covers(*call, span)).map_or(span, |(table, call)| table.locate(span, call))
+    }
+
+    pub(super) fn fail(&mut self, trouble: Trouble, span: Span, example: Option<Example>) {
+        let span = self.located(span);
         let mistake = Mistake::new(&trouble, span);
-        let failure = Failure { trouble, span, line: self.line, roll: self.outermost_roll, example };
+        let failure = Failure { trouble, span, line: self.located(self.line), roll: self.outermost_roll, example };
         let failures = &mut self.found.failures;
         let positions = self.mistakes.entry(mistake).or_default();
         match positions.first() {
@@ -127,8 +143,20 @@ impl Walk<'_> {
                 }
                 Origin::Draw { span, result, ty } => Clue::Draw(span, ty, self.symbols.terms.value_at(result, point)),
                 Origin::Luck { span, taken } => Clue::Luck(span, self.symbols.terms.holds_at(taken, point)),
-                Origin::Blur => continue,
+                Origin::Member { set, item, is_in } => {
+                    Clue::Member(set, item, self.symbols.terms.holds_at(is_in, point))
+                }
+                Origin::Blur | Origin::Parameter => continue,
             });
+        }
+        for (set, _) in self.context.model.sets() {
+            let is_member = |clue: &Clue| matches!(clue, Clue::Member(of, ..) if *of == set);
+            if clues.iter().filter(|clue| is_member(clue)).count() > MOST_MEMBERS {
+                let held =
+                    clues.extract_if(.., |clue| is_member(clue)).filter(|it| matches!(it, Clue::Member(.., true)));
+                let held = held.count();
+                clues.push(Clue::Members(set, held));
+            }
         }
         clues
     }

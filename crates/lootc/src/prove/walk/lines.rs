@@ -1,17 +1,24 @@
 //! Lines and the actions that only choose among them.
 
+use dashu_base::Abs;
+
 use super::Walk;
 use super::branches::Reach;
 use crate::model::{Action, Domain, Expr, Line, Lines, Match};
-use crate::number::Number;
+use crate::number::{Number, ratio};
 use crate::prove::findings::{Doubt, Missed};
 use crate::prove::search::{Cell, Quantity, Store, Term, Trouble};
 use crate::source::Span;
+
+/// A chance with more decimal places than this is not taken for a rounded one.
+const MOST_DECIMALS: u32 = 10;
 
 /// Under what a line's action runs.
 #[derive(Clone, Copy)]
 struct Gate {
     condition: Term,
+    /// When its condition holds, and `distinct` may let it by.
+    open: Term,
     chance: Term,
     may: Term,
     must: Term,
@@ -32,10 +39,28 @@ impl<'a> Walk<'a> {
         }
         self.path.back_to(mark);
         if let [(_, first), others @ ..] = &chances[..]
-            && self.symbols.terms.sum(chances.iter().map(|(chance, _)| *chance)) == Term::ONE
+            && !others.is_empty()
+            && let Some(total) = self.total_if_whole(chances.iter().map(|(chance, _)| *chance).collect())
         {
-            self.found.doubts.insert(*first, Doubt::AddsUp(others.iter().map(|(_, span)| *span).collect()));
+            self.found.doubts.insert(*first, Doubt::AddsUp(others.iter().map(|(_, span)| *span).collect(), total));
         }
+    }
+
+    /// What the chances add up to, if that is 100%, or would be had they not been rounded.
+    fn total_if_whole(&mut self, chances: Vec<Term>) -> Option<Number> {
+        let terms = &mut self.symbols.terms;
+        let total = terms.sum(chances.iter().copied());
+        let total = terms.as_constant(total)?.clone();
+        let miss = (&total - Number::ONE).abs();
+        if miss.is_zero() || miss > ratio(1, 50) {
+            return miss.is_zero().then_some(total);
+        }
+        let written: Vec<_> = chances.iter().map(|chance| terms.as_constant(*chance)).collect::<Option<_>>()?;
+        let is_unit = |parts: &u64| written.iter().all(|chance| (*chance * Number::from(*parts)).is_int());
+        let parts = (2..=MOST_DECIMALS).map(|digits| 10u64.pow(digits)).find(is_unit)?;
+        // Whole percentages are mostly meant as written, unless they are equal shares.
+        let looks_rounded = parts > 100 || (written.len() > 2 && written.iter().all(|chance| *chance == written[0]));
+        (looks_rounded && miss <= ratio(written.len() as i64, 2 * parts).min(ratio(2, parts))).then_some(total)
     }
 
     /// The line's gate, and the store that its action leaves if it can pass. None for a `let`,
@@ -56,19 +81,22 @@ impl<'a> Walk<'a> {
         let mark = self.path.mark();
         let gate = self.gate(line);
         let after = self.branch(gate.may, |walk| walk.action(&line.action));
-        self.note_reach(line.span, after.is_some(), |walk| walk.why_closed(&line.condition, gate.condition));
+        self.note_reach(line.span, after.is_some(), |walk| walk.why_closed(&line.condition, gate.condition, gate.open));
         self.path.back_to(mark);
         Some((gate, after))
     }
 
     fn gate(&mut self, line: &Line) -> Gate {
         let condition = line.condition.as_ref().map_or(Term::TRUE, |condition| self.value(condition));
-        let mut gate = Gate { condition, chance: Term::ONE, may: condition, must: condition };
+        let blocked = self.blocked(&line.action, condition);
+        let terms = &mut self.symbols.terms;
+        let (open, surely_open) = (terms.and_not(condition, blocked.surely), terms.and_not(condition, blocked.at_all));
+        let mut gate = Gate { condition, open, chance: Term::ONE, may: open, must: surely_open };
         if let Some(expr) = &line.chance {
-            gate.chance = self.symbols.given(condition, |symbols| {
+            gate.chance = self.symbols.given(open, |symbols| {
                 let chance = symbols.lower(expr);
                 let (may, must) = symbols.expect_chance(chance, expr.span());
-                (gate.may, gate.must) = (symbols.terms.and(condition, may), symbols.terms.and(condition, must));
+                (gate.may, gate.must) = (symbols.terms.and(open, may), symbols.terms.and(surely_open, must));
                 chance
             });
             self.settle();
@@ -76,10 +104,11 @@ impl<'a> Walk<'a> {
         gate
     }
 
-    /// Why a line or row never passes: its condition, which is `test`, or else its odds.
-    pub(super) fn why_closed(&mut self, condition: &Option<Expr>, test: Term) -> Missed {
+    /// Why a line or row never passes: its condition, which is `test`, `distinct`, or else its odds.
+    pub(super) fn why_closed(&mut self, condition: &Option<Expr>, test: Term, open: Term) -> Missed {
         match condition {
             Some(condition) if self.reach(test) == Reach::Never => Missed::Condition(condition.span()),
+            _ if open != test && self.reach(open) == Reach::Never => Missed::AlreadyDropped,
             _ => Missed::NoOdds,
         }
     }
@@ -89,7 +118,7 @@ impl<'a> Walk<'a> {
             Action::Nothing | Action::Invalid | Action::Let { .. } => {}
             Action::Drop { item, count, with } => self.drop(item, count, with.as_ref()),
             Action::Block(lines) => self.block(lines),
-            Action::Roll { table, with, .. } => self.rolling(with.as_ref(), |walk| walk.roll(*table)),
+            Action::Roll { table, arguments, with, span } => self.roll(*table, arguments, with.as_ref(), *span),
             Action::Expanded { body, with, .. } => self.rolling(with.as_ref(), |walk| walk.block(body)),
             Action::Repeat { times, body } => {
                 let first = body.first().map(|line| line.span);
@@ -99,7 +128,10 @@ impl<'a> Walk<'a> {
             Action::Pick(pick) => self.pick(action, pick),
             Action::If { condition, then, otherwise } => self.either(condition, then, otherwise.as_ref()),
             Action::Match(choice) => self.choose(choice),
-            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("prover"),
+            Action::AddPart { item, count, with } => self.add_part(item, count, with.as_ref()),
+            Action::Try { times, body, otherwise } => self.attempt(action, times, body, otherwise.as_ref()),
+            Action::Distinct(distinct) => self.distinct(distinct),
+            Action::EmptySet(set) => self.symbols.empty(*set),
             Action::Limit { most, body } => self.limit(most, body),
             Action::Set { state, value } => {
                 let rules = (Quantity::State(*state), Trouble::OutsideState(*state));

@@ -5,18 +5,24 @@
 
 mod branches;
 mod drops;
+mod enclosures;
+mod hauls;
 mod hazards;
 mod lines;
 mod loops;
 mod picks;
 mod rolls;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::enclosures::Enclosure;
+use super::conditional::{Conditional, Gifts};
+use super::context::{Context, Use};
 use super::findings::{Findings, Mistake};
 use super::path::Path;
-use super::search::{STEPS, Symbols, Term};
-use crate::model::{ItemId, Lines, Model, Reads, TableId};
+use super::search::{STEPS, Symbols, Term, Unknown};
+use crate::model::{ItemId, Lines, Reads, Table, TableOrigin, Variable};
 use crate::source::Span;
 
 /// How closely loops and rolled tables are followed.
@@ -27,15 +33,11 @@ pub(super) enum Precision {
     Great,
 }
 
-/// What all walks share.
-pub(super) struct Context<'a> {
-    pub model: &'a Model,
-    /// Which `require`s can be assumed.
-    pub requires: Vec<bool>,
-    /// Of each table that has been walked, as if the engine rolled it.
-    pub findings: Vec<Option<Findings>>,
-    /// Mistakes that a public table already failed to rule out. They are not tried again.
-    pub given_up: FxHashSet<Mistake>,
+/// An argument that has more than one value, at its position.
+struct Parameter {
+    position: usize,
+    unknown: Unknown,
+    term: Term,
 }
 
 pub(super) struct Walk<'a> {
@@ -46,6 +48,9 @@ pub(super) struct Walk<'a> {
     /// The conditions that come from `require`s, sorted.
     allowed: Vec<Term>,
     found: Findings,
+    parameters: Vec<Parameter>,
+    /// What drops only for some arguments, by its condition.
+    clauses: IndexMap<Term, Gifts>,
     /// The positions of each mistake among the failures.
     mistakes: FxHashMap<Mistake, Vec<usize>>,
     /// Steps that may be spent on following things exactly. It grows with each line that is new.
@@ -54,6 +59,14 @@ pub(super) struct Walk<'a> {
     revisits: u32,
     line: Span,
     outermost_roll: Option<Span>,
+    /// The innermost table that is being followed, and the `roll` that leads into it.
+    rolled_at: Option<(&'a Table, Span)>,
+    copied_lines: u64,
+    /// The blocks that watch the drops made here, outermost first.
+    enclosures: Vec<Enclosure<'a>>,
+    /// Inside `with`: when no `limit` cuts the drop.
+    is_kept: Term,
+    in_long_pick: bool,
     /// The item whose row of a `pick from` it is in.
     candidate: Option<ItemId>,
     /// The `with` blocks of the rolls around this line, outermost first.
@@ -63,6 +76,9 @@ pub(super) struct Walk<'a> {
     serials: u32,
     decorated: FxHashSet<drops::Occasion>,
     rolled: FxHashSet<rolls::Occasion>,
+    seen_whole: FxHashSet<Use>,
+    /// The addresses of the `distinct` blocks that have been checked for running out.
+    checked_blocks: FxHashSet<usize>,
     /// By the address of a block.
     reads: FxHashMap<usize, Reads>,
 }
@@ -83,7 +99,16 @@ impl<'a> Walk<'a> {
             allowed: symbols.terms.conjuncts(allowed),
             symbols,
             path,
-            found: Findings::default(),
+            found: Findings { is_exact: true, ..Findings::default() },
+            parameters: Vec::new(),
+            clauses: IndexMap::new(),
+            rolled_at: None,
+            copied_lines: 0,
+            enclosures: Vec::new(),
+            is_kept: Term::TRUE,
+            in_long_pick: false,
+            seen_whole: FxHashSet::default(),
+            checked_blocks: FxHashSet::default(),
             mistakes: FxHashMap::default(),
             allowance: if precision == Precision::Usual { STEPS / 64 } else { STEPS },
             revisits: 0,
@@ -99,18 +124,59 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn table(context: &'a Context<'a>, precision: Precision, id: TableId) -> Findings {
-        let table = &context.model[id];
+    pub(super) fn table(context: &'a Context<'a>, precision: Precision, case: &Use) -> Findings {
+        let table = &context.model[case.table];
         let Some(first) = table.body.first() else { return Findings::default() };
         let mut requires = context.model.needs(table.reads.inputs()).requires;
         requires.retain(|position| context.requires[*position]);
         let mut walk = Self::new(context, precision, requires, first.span);
+        walk.take_on(table, case);
         walk.block(&table.body);
         walk.finish()
     }
 
-    pub(super) fn finish(self) -> Findings {
-        Findings { steps: self.symbols.terms.steps, ..self.found }
+    fn take_on(&mut self, table: &Table, case: &Use) {
+        let (arguments, variables) = match &case.narrowed {
+            Some(narrowed) => (&narrowed.arguments, &narrowed.variables[..]),
+            None => (&self.context.hulls[case.table.index()], &[][..]),
+        };
+        self.symbols.bind_parameters(&table.parameters, arguments);
+        for (variable, values) in variables {
+            let term = self.symbols.initial(*variable);
+            let within = self.symbols.terms.is_within(term, &values.least, Some(&values.most));
+            self.path.assume(&self.symbols, within, false);
+        }
+        self.enclosures.extend(case.blockable.then_some(Enclosure::Unseen));
+        self.found.is_exact =
+            !case.blockable && variables.is_empty() && arguments.iter().all(|values| values.single().is_some());
+        let is_pick = matches!(table.origin, TableOrigin::PickFrom(_));
+        let read = table.reads.variables.iter().copied().filter(|_| is_pick);
+        for (position, variable) in table.parameters.iter().copied().map(Variable::Local).chain(read).enumerate() {
+            let term = self.symbols.variable(variable);
+            self.parameters.extend(self.symbols.terms.as_unknown(term).map(|unknown| Parameter {
+                position,
+                unknown,
+                term,
+            }));
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Findings {
+        let steps = self.symbols.terms.steps;
+        let parameters: Vec<_> = self.parameters.iter().map(|it| (it.position, it.unknown)).collect();
+        let conditional = (!self.clauses.is_empty())
+            .then(|| Conditional::new(&mut self.symbols.terms, &parameters, self.clauses.into_iter()));
+        Findings {
+            steps,
+            steps_with_rolls: self.found.steps_with_rolls.saturating_add(steps),
+            conditional,
+            ..self.found
+        }
+    }
+
+    /// A walk over more cases than its uses have is of no more help once it has failed.
+    fn is_lost(&self) -> bool {
+        !self.found.is_exact && !self.found.is_clean()
     }
 
     /// What is left of the allowance, were it `extra` more.
@@ -121,6 +187,7 @@ impl<'a> Walk<'a> {
     fn begin(&mut self, line: Span) {
         self.line = line;
         self.symbols.terms.steps += 4;
+        self.found.lines += 1;
         if self.revisits == 0 {
             self.allowance += STEPS_PER_LINE;
         }

@@ -1,6 +1,13 @@
 //! The one way through the compiler.
 
-use crate::config::Config;
+mod demand;
+mod parsing;
+
+use std::sync::Arc;
+
+pub use demand::Proved;
+
+use crate::config::{Config, Lints};
 use crate::diagnostic::{Colours, Diagnostic, render_all, tidy};
 use crate::model::{Expr, Model};
 use crate::prove::Proofs;
@@ -25,21 +32,23 @@ pub enum Goal {
 #[derive(Clone)]
 pub struct Analysis {
     pub files: Files,
-    pub trees: Vec<SourceFile>,
+    pub trees: Vec<Arc<SourceFile>>,
     pub model: Model,
-    pub index: resolve::Index,
+    pub index: Arc<resolve::Index>,
     pub proofs: Proofs,
     /// In order of file and place.
     pub diagnostics: Vec<Diagnostic>,
     /// The compiled table, if the goal asked for it and there was no error.
     pub bytes: Option<Vec<u8>>,
+    lints: Lints,
+    answers: demand::Answers,
 }
 
 pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
     with_deep_stack(|| {
         let mut diagnostics = Vec::new();
-        let (files, trees) = parse_all(sources, &mut diagnostics);
-        let patched = patch::apply(&files, &trees.iter().collect::<Vec<_>>(), &mut diagnostics);
+        let (files, trees) = parsing::parse_all(sources, &mut diagnostics);
+        let patched = patch::apply(&files, &trees.iter().map(Arc::as_ref).collect::<Vec<_>>(), &mut diagnostics);
         let (model, index) = resolve::resolve(&files, &patched, config.sharing, &mut diagnostics);
         // Rules past that limit are cut short, and proving what is left would only delay the refusal.
         let is_too_large = diagnostics.iter().any(|found| found.code == crate::diagnostic::codes::EXPANSION_LIMIT);
@@ -54,35 +63,9 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         let plan = plan.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         let bytes = plan.map(|plan| encode::encode(&model, &proofs, &plan, config));
         tidy(&mut diagnostics);
-        Analysis { files, trees, model, index, proofs, diagnostics, bytes }
+        let (index, lints, answers) = (Arc::new(index), config.lints.clone(), Default::default());
+        Analysis { files, trees, model, index, proofs, diagnostics, bytes, lints, answers }
     })
-}
-
-fn parse_all(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> (Files, Vec<SourceFile>) {
-    let mut in_order: Vec<_> = sources.files.iter().collect();
-    in_order.sort_by_key(|file| (file.layer, &file.path));
-    let mut files = Files::default();
-    let mut trees = Vec::new();
-    let too_large = syntax::refuse_total(files.next_id(), in_order.iter().map(|file| file.bytes.len()).sum());
-    if let Some(refusal) = too_large {
-        files.push(File { path: in_order[0].path.clone(), text: "".into(), layer: 0 });
-        diagnostics.push(refusal);
-        return (files, trees);
-    }
-    for raw in in_order {
-        let id = files.next_id();
-        let (text, unreadable) = syntax::decode(id, &raw.bytes);
-        match unreadable {
-            Some(diagnostic) => diagnostics.push(diagnostic),
-            None => trees.push(syntax::parse(id, &text, diagnostics)),
-        }
-        files.push(File { path: raw.path.clone(), text: text.into(), layer: raw.layer });
-    }
-    // What a file that was not read declares is unknown, and every use of it would be reported.
-    if trees.len() < sources.files.len() || trees.iter().any(|tree| tree.cut_short) {
-        trees.clear();
-    }
-    (files, trees)
 }
 
 impl Analysis {
@@ -112,7 +95,8 @@ impl Analysis {
             let Some(written) = parse(id, text, &mut mistakes).filter(|_| mistakes.is_empty()) else {
                 return Err(mistakes);
             };
-            let rules = patch::apply(&self.files, &self.trees.iter().collect::<Vec<_>>(), &mut mistakes);
+            let rules =
+                patch::apply(&self.files, &self.trees.iter().map(Arc::as_ref).collect::<Vec<_>>(), &mut mistakes);
             let rules = patch::Patched { damaged: false, ..rules };
             resolve(&self.files, &rules, &mut self.model, &written)
         })

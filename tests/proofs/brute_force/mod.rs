@@ -1,10 +1,15 @@
 //! Runs a table in every way that it can go, one concrete case after another.
 
+mod drops;
+mod values;
+
 use std::collections::{BTreeMap, BTreeSet};
 
+use lootc::internals::Number;
 use lootc::internals::Span;
 use lootc::internals::model::*;
-use lootc::internals::{Number, truth, whole};
+
+use drops::Around;
 
 #[derive(Default)]
 pub struct Truth {
@@ -15,14 +20,17 @@ pub struct Truth {
     pub met: BTreeSet<Span>,
     pub run: BTreeSet<Span>,
     pub conditions: BTreeSet<(Span, Span)>,
+    /// The first line of each `try` block that some round leaves without a drop.
+    pub failed_tries: BTreeSet<Span>,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct World {
     values: BTreeMap<Variable, Number>,
     drop: Option<DropView>,
-    /// What each `limit` has left, outermost first.
-    room: Vec<i64>,
+    members: BTreeSet<(SetId, ItemId)>,
+    /// Outermost first.
+    around: Vec<Around>,
 }
 
 type Worlds = BTreeSet<World>;
@@ -40,6 +48,11 @@ pub fn explore(model: &Model, table: TableId) -> Truth {
         let values = slot.domain.least..=slot.domain.most;
         worlds =
             worlds.iter().flat_map(|world| values.clone().map(|value| world.with(variable, value.into()))).collect();
+    }
+    for member in model.sets().flat_map(|(id, set)| set.members.iter().map(move |item| (id, *item))) {
+        let mut holding = worlds.clone();
+        holding.iter_mut().for_each(|world| _ = world.members.insert(member));
+        worlds.extend(holding);
     }
     let mut explorer = Explorer { model, truth: Truth::default(), withs: Vec::new() };
     worlds.retain(|world| {
@@ -63,108 +76,6 @@ impl<'a> Explorer<'a> {
         holds
     }
 
-    fn or_fail(&mut self, value: Result<Number, Fault>) -> Vec<Number> {
-        let code = match value {
-            Ok(value) => return vec![value],
-            Err(Fault::DivisionByZero) => "division-by-zero",
-            Err(Fault::BadPower) => "bad-power",
-            Err(Fault::ReversedClamp) => "reversed-clamp",
-            Err(Fault::MissingProperty(..)) => "missing-property",
-            Err(fault) => panic!("{fault:?}"),
-        };
-        self.check(false, code);
-        Vec::new()
-    }
-
-    fn wholes(&mut self, expr: &Expr, world: &World) -> Vec<i64> {
-        let values = self.values(expr, world);
-        values.iter().filter(|value| self.check(value.is_int(), "fractional-number")).filter_map(whole).collect()
-    }
-
-    fn counts(&mut self, expr: &Expr, world: &World) -> Vec<i64> {
-        self.wholes(expr, world).into_iter().filter(|count| self.check(*count >= 0, "negative-number")).collect()
-    }
-
-    fn chances(&mut self, expr: &Expr, world: &World) -> Vec<Number> {
-        let values = self.values(expr, world).into_iter();
-        values.filter(|value| self.check((Number::ZERO..=Number::ONE).contains(value), "chance-range")).collect()
-    }
-
-    /// The ways that a try at the chance can go.
-    fn tosses(&mut self, chance: &Expr, world: &World) -> BTreeSet<bool> {
-        self.chances(chance, world).iter().flat_map(|chance| [!chance.is_zero(), chance.is_one()]).collect()
-    }
-
-    fn arm<T>(&mut self, choice: &'a Match<T>, key: &Number) -> Option<&'a T> {
-        let takers = choice.arms.iter().filter(|arm| arm.ranges.iter().any(|range| range.contains(key))).count();
-        let arm = choice.arm_for(key);
-        (self.check(takers < 2, "overlapping-patterns") && self.check(arm.is_some(), "uncovered-value"))
-            .then(|| &arm.unwrap().body)
-    }
-
-    fn values(&mut self, expr: &Expr, world: &World) -> BTreeSet<Number> {
-        let mut found = BTreeSet::new();
-        match expr.kind() {
-            ExprKind::Variable(variable) => found.extend([world.values[variable].clone()]),
-            ExprKind::Unary(operator, only) => {
-                found.extend(self.values(only, world).iter().map(|value| operator.apply(value)))
-            }
-            ExprKind::Binary(operator, left, right) => {
-                for left in self.values(left, world) {
-                    if operator.is_decided_by(&left) {
-                        found.insert(left);
-                        continue;
-                    }
-                    for right in self.values(right, world) {
-                        found.extend(self.or_fail(operator.apply(&left, &right)));
-                    }
-                }
-            }
-            ExprKind::If { condition, then, otherwise } => {
-                for holds in self.values(condition, world) {
-                    found.extend(self.values(if holds.is_one() { then } else { otherwise }, world));
-                }
-            }
-            // The generated ones have an `else`, and no overlap.
-            ExprKind::Match(choice) => {
-                for key in self.values(&choice.value, world) {
-                    found.extend(self.values(&choice.arm_for(&key).unwrap().body, world));
-                }
-            }
-            ExprKind::Clamp { value, least, most } => {
-                let [values, leasts, mosts] = [value, least, most].map(|operand| self.values(operand, world));
-                for (value, least) in pairs(&values, &leasts) {
-                    mosts
-                        .iter()
-                        .for_each(|most| found.extend(self.or_fail(clamp(value.clone(), least.clone(), most.clone()))));
-                }
-            }
-            ExprKind::Range { least, most } => {
-                for (least, most) in pairs(&self.wholes(least, world), &self.wholes(most, world)) {
-                    self.check(least <= most, "empty-range");
-                    found.extend((*least..=*most).map(Number::from));
-                }
-            }
-            ExprKind::Binomial { tries, chance } => {
-                for (tries, chance) in pairs(&self.counts(tries, world), &self.chances(chance, world)) {
-                    let (least, most) =
-                        (if chance.is_one() { *tries } else { 0 }, if chance.is_zero() { 0 } else { *tries });
-                    found.extend((least..=most).map(Number::from));
-                }
-            }
-            ExprKind::RoundRandom(value) => {
-                found.extend(
-                    self.values(value, world).iter().flat_map(|value| [value.floor(), value.ceil()]).map(Number::from),
-                );
-            }
-            ExprKind::Chance(chance) => found.extend(self.tosses(chance, world).into_iter().map(truth)),
-            _ => found.extend(self.or_fail(
-                self.model.eval(expr, &Env { values: Vec::new(), drop: world.drop.clone(), sets: Vec::new() }),
-            )),
-        }
-        found
-    }
-
     /// The ways that a line's or a row's condition can go.
     fn meets(&mut self, condition: &Option<Expr>, span: Span, world: &World) -> BTreeSet<bool> {
         self.truth.met.insert(span);
@@ -178,6 +89,9 @@ impl<'a> Explorer<'a> {
         let (mut passed, mut failed) = (Worlds::new(), Worlds::new());
         for world in worlds {
             let mut ways = self.meets(&line.condition, line.span, &world);
+            if ways.contains(&true) && self.is_blocked(&line.action, &world) {
+                ways = [false].into();
+            }
             if let Some(chance) = line.chance.as_ref().filter(|_| ways.remove(&true)) {
                 ways.extend(self.tosses(chance, &world));
             }
@@ -202,21 +116,35 @@ impl<'a> Explorer<'a> {
         let here = || Worlds::from([world.clone()]);
         let mut after = Worlds::new();
         match action {
-            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("prover"),
             Action::Nothing => return here(),
             Action::Let { local, value } => {
                 after.extend(
                     self.values(value, world).into_iter().map(|value| world.with(Variable::Local(*local), value)),
                 );
             }
-            Action::Drop { item, count, with } => {
-                let item = ItemId::from_value(item.as_constant().unwrap());
-                for count in self.counts(count, world) {
-                    after.extend(if count == 0 { Some(world.clone()) } else { self.drop(item, with.as_ref(), world) });
+            Action::Drop { item, count, with } | Action::AddPart { item, count, with } => {
+                for (item, count) in pairs(&self.values(item, world), &self.counts(count, world)) {
+                    match action {
+                        _ if *count == 0 => after.extend(here()),
+                        Action::Drop { .. } => after.extend(self.drop(values::item(item), with.as_ref(), world)),
+                        _ => after.extend(self.add_part(values::item(item), with.as_ref(), world)),
+                    }
                 }
             }
             Action::Block(lines) => return self.block(lines, here()),
-            Action::Roll { table, with, .. } => return self.roll(&self.model[*table].body, with.as_ref(), here()),
+            Action::Roll { table, arguments, with, .. } => {
+                let (table, mut bound) = (&self.model[*table], here());
+                for (local, argument) in table.parameters.iter().zip(arguments) {
+                    let values = self.values(argument, world);
+                    let each =
+                        pairs(&bound, &values).map(|(world, it)| world.with(Variable::Local(*local), it.clone()));
+                    bound = each.collect();
+                }
+                for mut end in self.roll(&table.body, with.as_ref(), bound) {
+                    table.parameters.iter().for_each(|local| _ = end.values.remove(&Variable::Local(*local)));
+                    after.insert(end);
+                }
+            }
             Action::Expanded { body, with, .. } => return self.roll(body, with.as_ref(), here()),
             Action::Repeat { times, body } => {
                 for times in self.counts(times, world) {
@@ -254,11 +182,25 @@ impl<'a> Explorer<'a> {
                 }
             }
             Action::Limit { most, body } => {
-                for most in self.counts(most, world) {
-                    let inside = World { room: [&world.room[..], &[most]].concat(), ..world.clone() };
-                    let ends = self.block(body, [inside].into()).into_iter();
-                    after.extend(ends.map(|end| World { room: end.room[..world.room.len()].to_vec(), ..end }));
+                for room in self.counts(most, world) {
+                    after.extend(self.inside(Around::Limit { room }, body, world).into_iter().map(|(end, _)| end));
                 }
+            }
+            Action::Try { times, body, otherwise } => {
+                for times in self.counts(times, world) {
+                    let (made, failed) = self.attempt(times, body, world);
+                    after.extend(made);
+                    after.extend(self.block(otherwise.as_deref().unwrap_or_default(), failed));
+                }
+            }
+            Action::Distinct(distinct) => {
+                let fresh = Around::Distinct { classes: distinct.classes.clone(), seen: BTreeSet::new() };
+                let ends = self.inside(distinct.set.map_or(fresh, Around::Set), &distinct.body, world);
+                after.extend(ends.into_iter().map(|(end, _)| end));
+            }
+            Action::EmptySet(set) => {
+                let members = world.members.iter().copied().filter(|(of, _)| of != set).collect();
+                after.insert(World { members, ..world.clone() });
             }
             Action::Set { state, value } => {
                 for value in self.fitting(value, self.model[*state].domain, world) {
@@ -291,21 +233,6 @@ impl<'a> Explorer<'a> {
             .collect()
     }
 
-    fn drop(&mut self, item: ItemId, own: Option<&'a Lines>, world: &World) -> Option<World> {
-        let blocks: Vec<_> = own.into_iter().chain(self.withs.iter().rev().copied()).collect();
-        let holding = Worlds::from([World { drop: Some(DropView::new(item)), ..world.clone() }]);
-        blocks.into_iter().fold(holding, |worlds, lines| self.block(lines, worlds)).first()?;
-        let mut world = world.clone();
-        for room in world.room.iter_mut().rev() {
-            if *room == 0 {
-                return Some(world);
-            }
-            *room -= 1;
-        }
-        self.truth.drops.insert(item);
-        Some(world)
-    }
-
     /// One pick. A world comes with a bit for each row that `distinct` has taken.
     fn pick(&mut self, pick: &'a Pick, (world, taken): &(World, u32)) -> Vec<(World, u32)> {
         let mut offers: Vec<Vec<(usize, Option<Number>)>> = vec![Vec::new()];
@@ -329,10 +256,17 @@ impl<'a> Explorer<'a> {
         for offer in offers {
             let total = offer.iter().flat_map(|(_, odds)| odds).fold(Number::ZERO, |total, odds| total + odds);
             if self.check(pick.kind != PickKind::Shares || total <= Number::ONE, "shares-total") {
-                let rows =
-                    offer.iter().filter(|(_, odds)| odds.as_ref().map_or(!total.is_one(), |odds| !odds.is_zero()));
-                let rows: Vec<_> = rows.map(|(index, _)| *index).collect();
-                after.extend(rows.is_empty().then(|| (world.clone(), *taken)));
+                let weighs = |(_, odds): &&(usize, Option<Number>)| odds.as_ref().is_some_and(|odds| !odds.is_zero());
+                let may_be_empty = pick.kind != PickKind::Items || *taken != 0;
+                self.check(may_be_empty || offer.iter().any(|row| weighs(&row)), "empty-pick");
+                let open: Vec<_> =
+                    offer.iter().filter(|(row, _)| !self.is_blocked(&pick.rows[*row].action, world)).collect();
+                let offered = open.iter().flat_map(|(_, odds)| odds).fold(Number::ZERO, |total, odds| total + odds);
+                let some_left = pick.kind == PickKind::Shares && !offered.is_one();
+                let rests = open.iter().copied().filter(|(_, odds)| odds.is_none() && some_left);
+                let rows: Vec<_> =
+                    open.iter().copied().filter(weighs).chain(rests.clone()).map(|(row, _)| *row).collect();
+                after.extend((rows.is_empty() || (some_left && rests.count() == 0)).then(|| (world.clone(), *taken)));
                 live.extend(rows);
             }
         }
