@@ -22,6 +22,8 @@ pub struct Reads {
     /// It asks what the drop `holds`.
     pub parts: bool,
     pub adds_parts: bool,
+    /// It has a `distinct` block.
+    pub distinct: bool,
 }
 
 impl Reads {
@@ -70,8 +72,18 @@ impl Reads {
     }
 
     pub fn include(&mut self, other: &Self) {
-        let Self { variables, sets_state, sets, changes_sets, properties, sets_properties, drop, parts, adds_parts } =
-            other;
+        let Self {
+            variables,
+            sets_state,
+            sets,
+            changes_sets,
+            properties,
+            sets_properties,
+            drop,
+            parts,
+            adds_parts,
+            distinct,
+        } = other;
         self.variables.extend(variables);
         self.sets_state.extend(sets_state);
         self.sets.extend(sets);
@@ -81,6 +93,7 @@ impl Reads {
         self.drop |= drop;
         self.parts |= parts;
         self.adds_parts |= adds_parts;
+        self.distinct |= distinct;
     }
 
     pub fn add_expr(&mut self, expr: &Expr) {
@@ -120,6 +133,7 @@ impl Reads {
             Action::AddPart { .. } => self.adds_parts = true,
             Action::EmptySet(set) => self.changes_sets.extend([set]),
             Action::Distinct(distinct) => {
+                self.distinct = true;
                 self.sets.extend(distinct.set);
                 self.changes_sets.extend(distinct.set);
             }

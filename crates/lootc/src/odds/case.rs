@@ -2,65 +2,124 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use crate::model::{Env, Model, Type, Variable};
+use crate::model::{Env, ItemId, Model, SetId, Type, Variable};
 
 /// What a question takes as given. An input or a state variable that is left out may have any
-/// value of its type, and a figure that depends on it comes back as bounds.
+/// value of its type, and a figure that depends on it comes back as bounds. A set that is left out is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Case(BTreeMap<Variable, (i64, i64)>);
+pub struct Case {
+    values: BTreeMap<Variable, (i64, i64)>,
+    sets: BTreeMap<SetId, Holding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Holding {
+    /// Sorted.
+    Members(Arc<[ItemId]>),
+    /// Any members, or any so many.
+    Open(Option<usize>),
+}
 
 impl Case {
     pub fn set(&mut self, variable: Variable, value: i64) {
-        self.0.insert(variable, (value, value));
+        self.values.insert(variable, (value, value));
     }
 
     pub fn with(mut self, variable: Variable, values: RangeInclusive<i64>) -> Self {
-        self.0.insert(variable, values.into_inner());
+        self.values.insert(variable, values.into_inner());
         self
     }
 
     pub fn remove(&mut self, variable: Variable) {
-        self.0.remove(&variable);
+        self.values.remove(&variable);
     }
 
     pub fn has(&self, variable: Variable) -> bool {
-        self.0.contains_key(&variable)
+        self.values.contains_key(&variable)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty() && self.sets.is_empty()
+    }
+
+    pub fn set_members(&mut self, set: SetId, members: impl IntoIterator<Item = ItemId>) {
+        let mut members: Vec<_> = members.into_iter().collect();
+        members.sort_unstable();
+        members.dedup();
+        self.sets.insert(set, Holding::Members(members.into()));
+    }
+
+    /// Lets a set have any members.
+    pub fn open_set(&mut self, set: SetId) {
+        self.sets.insert(set, Holding::Open(None));
+    }
+
+    /// Lets a set have any `size` members.
+    pub(super) fn open_set_of_size(&mut self, set: SetId, size: usize) {
+        self.sets.insert(set, Holding::Open(Some(size)));
+    }
+
+    /// Sorted. None if they are left open.
+    pub fn members(&self, set: SetId) -> Option<&[ItemId]> {
+        match self.sets.get(&set) {
+            None => Some(&[]),
+            Some(Holding::Members(members)) => Some(members),
+            Some(Holding::Open(_)) => None,
+        }
+    }
+
+    /// The least and the most members that a set can have.
+    pub(super) fn sizes(&self, model: &Model, set: SetId) -> (usize, usize) {
+        match self.sets.get(&set) {
+            None => (0, 0),
+            Some(Holding::Members(members)) => (members.len(), members.len()),
+            Some(Holding::Open(Some(size))) => (*size, *size),
+            Some(Holding::Open(None)) => (0, model[set].members.len()),
+        }
+    }
+
+    /// The sets that are given or opened.
+    pub fn sets(&self) -> impl Iterator<Item = SetId> {
+        self.sets.keys().copied()
+    }
+
+    /// With the sets of another case, and none of its own.
+    pub fn with_sets_of(self, other: &Self) -> Self {
+        Self { sets: other.sets.clone(), ..self }
     }
 
     /// Its value, if it has just one.
     pub fn value(&self, variable: Variable) -> Option<i64> {
-        self.0.get(&variable).filter(|(least, most)| least == most).map(|(value, _)| *value)
+        self.values.get(&variable).filter(|(least, most)| least == most).map(|(value, _)| *value)
     }
 
     /// The least and the most that an input or a state variable can be.
     pub fn ends(&self, model: &Model, variable: Variable) -> (i64, i64) {
         let whole = || model.slot(variable).map_or((0, 0), |slot| (slot.domain.least, slot.domain.most));
-        self.0.get(&variable).copied().unwrap_or_else(whole)
+        self.values.get(&variable).copied().unwrap_or_else(whole)
     }
 
     /// Inputs first, then state, each in order of name.
     pub fn iter(&self) -> impl Iterator<Item = (Variable, RangeInclusive<i64>)> {
-        self.0.iter().map(|(variable, (least, most))| (*variable, *least..=*most))
+        self.values.iter().map(|(variable, (least, most))| (*variable, *least..=*most))
     }
 
     /// Gives each of `variables` that is left out its default or initial value, if it has one.
     pub fn or_defaults(mut self, model: &Model, variables: impl IntoIterator<Item = Variable>) -> Self {
         for variable in variables {
             if let Some(default) = model.slot(variable).and_then(|slot| slot.default) {
-                self.0.entry(variable).or_insert((default, default));
+                self.values.entry(variable).or_insert((default, default));
             }
         }
         self
     }
 
-    /// Only what it says about `variables`.
+    /// Only what it says about `variables`, and about sets.
     pub fn only(&self, variables: &[Variable]) -> Self {
-        Self(variables.iter().filter_map(|variable| Some((*variable, *self.0.get(variable)?))).collect())
+        let values = variables.iter().filter_map(|variable| Some((*variable, *self.values.get(variable)?)));
+        Self { values: values.collect(), sets: self.sets.clone() }
     }
 
     /// The lower and the upper half of a variable's values.
@@ -75,13 +134,16 @@ impl Case {
         for (variable, value) in env.values.iter().filter(|(variable, _)| !matches!(variable, Variable::Local(_))) {
             crate::number::whole(value).into_iter().for_each(|value| self.set(*variable, value));
         }
+        env.sets.iter().for_each(|(set, members)| self.set_members(*set, members.iter().copied()));
         self
     }
 
     /// The variables that have one value, for [`Model::eval`].
     pub fn env(&self) -> Env {
-        let single = self.0.iter().filter(|(_, (least, most))| least == most);
-        Env { values: single.map(|(variable, (value, _))| (*variable, (*value).into())).collect(), ..Env::default() }
+        let single = self.values.iter().filter(|(_, (least, most))| least == most);
+        let values = single.map(|(variable, (value, _))| (*variable, (*value).into())).collect();
+        let sets = self.sets().filter_map(|set| Some((set, self.members(set)?.to_vec()))).collect();
+        Env { values, sets, ..Env::default() }
     }
 
     /// As typed on the command line: `level=1..19 source=world`.
@@ -89,13 +151,19 @@ impl Case {
         let pairs = self.iter().map(|(variable, values)| {
             format!("{}={}", model.variable_name(variable), show_values(model, model.variable_type(variable), values))
         });
-        pairs.collect::<Vec<_>>().join(" ")
+        let sets = self.sets().filter_map(|set| {
+            let names: Vec<_> = self.members(set)?.iter().map(|item| &*model[*item].about.name).collect();
+            let names = if names.is_empty() { "nothing".to_owned() } else { names.join(",") };
+            Some(format!("{}={names}", model[set].about.name))
+        });
+        pairs.chain(sets).collect::<Vec<_>>().join(" ")
     }
 }
 
 impl FromIterator<(Variable, i64)> for Case {
     fn from_iter<I: IntoIterator<Item = (Variable, i64)>>(values: I) -> Self {
-        Self(values.into_iter().map(|(variable, value)| (variable, (value, value))).collect())
+        let values = values.into_iter().map(|(variable, value)| (variable, (value, value)));
+        Self { values: values.collect(), ..Self::default() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::assertions::widest;
 use super::breakpoints::breakpoints;
 use super::budget::{Budget, OverBudget, STEPS};
 use super::evaluate::Evaluator;
@@ -9,6 +10,9 @@ use super::memory::Memory;
 use super::{Case, Figure};
 use crate::model::{Binary, Comparison, Expr, ExprKind, Model, Reads, TableId, Type, Variable};
 use crate::prove::search::{self, Found};
+
+/// The most ranges that are tried in looking for an example without the prover.
+const HALVINGS: usize = 10_000;
 
 /// Every allowed combination of some variables.
 #[derive(Clone)]
@@ -109,11 +113,28 @@ impl<'m> Space<'m> {
         if self.allows(case) == Ok(false) {
             return Ok(None);
         }
+        if self.conditions.iter().any(|condition| !Reads::of_expr(condition).sets.is_empty()) {
+            return self.narrow_to_example(case);
+        }
         match search::find(self.model, &self.conditions_within(case), search::STEPS) {
             Found::Example(env) => Ok(Some(usual.overlaid(&env))),
             Found::Nothing => Ok(None),
             Found::Undecided => Err(OverBudget),
         }
+    }
+
+    /// By halving, since the prover cannot be told the members of sets.
+    fn narrow_to_example(&self, case: &Case) -> Result<Option<Case>, OverBudget> {
+        let mut waiting = vec![case.clone()];
+        for _ in 0..HALVINGS {
+            let Some(case) = waiting.pop() else { return Ok(None) };
+            match self.allows(&case) {
+                Ok(true) => return self.look_for_example(&case),
+                Ok(false) => {}
+                Err(open) => waiting.extend(case.halves(self.model, widest(self, &case, &open).ok_or(OverBudget)?)),
+            }
+        }
+        Err(OverBudget)
     }
 
     fn conditions_within(&self, case: &Case) -> Vec<Expr> {
@@ -164,8 +185,8 @@ impl<'m> Space<'m> {
             cases.extend(self.allowed(self.product(&ends)));
         }
         // Then one variable at a time, each in turn, from the usual case and from the far corner.
-        let far = self.variables.iter().zip(&ends).map(|(variable, ends)| (*variable, ends[1])).collect();
-        let bases: Vec<_> = self.example(&self.given).into_iter().chain([far]).collect();
+        let far: Case = self.variables.iter().zip(&ends).map(|(variable, ends)| (*variable, ends[1])).collect();
+        let bases: Vec<_> = self.example(&self.given).into_iter().chain([far.with_sets_of(&self.given)]).collect();
         let longest = marks.iter().map(Vec::len).max().unwrap_or(0);
         let turns = (0..longest).flat_map(|turn| self.variables.iter().zip(&marks).map(move |pair| (turn, pair)));
         for (variable, value) in turns.filter_map(|(turn, (variable, marks))| Some((*variable, *marks.get(turn)?))) {
@@ -183,7 +204,7 @@ impl<'m> Space<'m> {
     }
 
     fn product(&self, lists: &[Vec<i64>]) -> Vec<Case> {
-        self.variables.iter().zip(lists).fold(vec![Case::default()], |cases, (variable, values)| {
+        self.variables.iter().zip(lists).fold(vec![self.given.only(&[])], |cases, (variable, values)| {
             cases
                 .iter()
                 .flat_map(|case| values.iter().map(|value| case.clone().with(*variable, *value..=*value)))

@@ -75,6 +75,14 @@ impl Figure {
         self.exact().is_some_and(Number::is_one)
     }
 
+    /// About what it takes in memory.
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Exact(value) => size_of::<Self>() + bits(value) / 4,
+            Self::Between(ends) => 3 * size_of::<Self>() + (bits(&ends[0]) + bits(&ends[1])) / 4,
+        }
+    }
+
     /// Whether it is certainly above zero.
     pub fn is_positive(&self) -> bool {
         *self.low() > Number::ZERO

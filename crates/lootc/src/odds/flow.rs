@@ -5,10 +5,11 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::Figure;
-use super::budget::OverBudget;
+use super::budget::{BYTES_PER_STEP, OverBudget};
 use super::distribution::Distribution;
 use super::graph::{Graph, NOTHING, NodeId};
 use super::group::group_by_key;
+use super::memory::Memory;
 
 /// Up to this many times, a repeat is followed one at a time; past it, by halves.
 const STEPWISE: u128 = 1_000;
@@ -25,8 +26,43 @@ pub(super) struct Branch<E> {
 pub(super) type Flow<E> = Vec<Branch<E>>;
 pub(super) type Flowing<E> = Result<Flow<E>, OverBudget>;
 
-pub(super) trait Exit: Clone + Eq + Hash {}
-impl<E: Clone + Eq + Hash> Exit for E {}
+pub(super) trait Exit: Clone + Eq + Hash {
+    /// What it takes on the heap.
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Exit for bool {}
+impl Exit for u128 {}
+
+impl Exit for Memory {
+    fn bytes(&self) -> usize {
+        Self::bytes(self)
+    }
+}
+
+impl Exit for Vec<u32> {
+    fn bytes(&self) -> usize {
+        size_of_val(&self[..])
+    }
+}
+
+impl<A: Exit, B: Exit> Exit for (A, B) {
+    fn bytes(&self) -> usize {
+        self.0.bytes() + self.1.bytes()
+    }
+}
+
+/// The steps that it takes to make a flow, which bound the memory that all flows take.
+pub(super) fn weight<E: Exit>(flow: &Flow<E>) -> usize {
+    flow.iter().map(|branch| 1 + branch.exit.bytes() / BYTES_PER_STEP).sum()
+}
+
+/// The same flow with other exits, which must all differ.
+pub(super) fn rename<E, F>(flow: Flow<E>, mut new: impl FnMut(E) -> F) -> Flow<F> {
+    flow.into_iter().map(|Branch { exit, chance, node }| Branch { exit: new(exit), chance, node }).collect()
+}
 
 pub(super) fn certainly<E>(exit: E, node: NodeId) -> Flow<E> {
     vec![Branch { exit, chance: Figure::ONE, node }]
@@ -49,12 +85,40 @@ impl Graph {
         let scaled = flows.into_iter().flat_map(|(chance, flow)| {
             flow.into_iter().map(move |branch| Branch { chance: self.budget.keep(&chance * &branch.chance), ..branch })
         });
-        let mut branches: Flow<E> = scaled.filter(|branch| !branch.chance.is_zero()).collect();
+        self.merge(scaled.filter(|branch| !branch.chance.is_zero()).collect())
+    }
+
+    /// Changes the exits, and joins those that become equal. `change` tells whether it did anything.
+    pub(super) fn map_exits<E: Exit>(&self, mut flow: Flow<E>, mut change: impl FnMut(&mut E) -> bool) -> Flowing<E> {
+        let changed = flow.iter_mut().fold(false, |changed, branch| change(&mut branch.exit) | changed);
+        if changed && flow.len() > 1 { self.merge(flow) } else { Ok(flow) }
+    }
+
+    /// A flow that was worked out before.
+    pub(super) fn copy<E: Exit>(&self, flow: &Flow<E>) -> Flowing<E> {
+        if flow.len() > 1 {
+            self.budget.spend(weight(flow) / 2)?;
+        }
+        Ok(flow.clone())
+    }
+
+    /// A flow to be used again.
+    pub(super) fn kept<E: Exit>(&self, flow: &Flow<E>) -> Flow<E> {
+        self.budget.hold((1 + weight(flow)) * BYTES_PER_STEP);
+        flow.clone()
+    }
+
+    /// What drops, however a flow ends.
+    pub(super) fn drops_of<E>(&self, flow: &Flow<E>) -> NodeId {
+        self.one_of(flow.iter().map(|branch| (branch.chance.clone(), branch.node)).collect())
+    }
+
+    fn merge<E: Exit>(&self, mut branches: Flow<E>) -> Flowing<E> {
         if branches.iter().all(|branch| branch.exit == branches[0].exit) {
-            let node = self.one_of(branches.iter().map(|branch| (branch.chance.clone(), branch.node)).collect());
+            let node = self.drops_of(&branches);
             return Ok(branches.pop().map_or_else(Vec::new, |branch| certainly(branch.exit, node)));
         }
-        self.budget.spend(2 * branches.len())?;
+        self.budget.spend(branches.len() + weight(&branches))?;
         let groups = group_by_key(branches.into_iter().map(|branch| (branch.exit, (branch.chance, branch.node))));
         let merged = groups.into_iter().map(|(exit, parts)| {
             let total: Figure = parts.iter().map(|(chance, _)| chance.clone()).sum();
@@ -99,7 +163,7 @@ impl Graph {
         for (chance, times) in times.whole_points(&self.budget).ok_or(OverBudget)? {
             flow = walk.advance(flow, times - taken)?;
             taken = times;
-            flows.push((chance, flow.clone()));
+            flows.push((chance, self.copy(&flow)?));
         }
         self.choose(flows)
     }
@@ -119,12 +183,7 @@ impl Graph {
                 self.budget.spend(1 + flow.len() * left.len() / 16)?;
                 let mut left = left.clone();
                 group.into_iter().for_each(|group| left[group] -= 1);
-                let after = flow.into_iter().map(|Branch { exit, chance, node }| Branch {
-                    exit: (exit, left.clone()),
-                    chance,
-                    node,
-                });
-                flows.push((chance, after.collect()));
+                flows.push((chance, rename(flow, |exit| (exit, left.clone()))));
             }
             self.choose(flows)
         })?;
@@ -155,7 +214,7 @@ impl<E: Exit> Walk<'_, E> {
     fn over(&mut self, exit: &E, times: u128) -> Flowing<E> {
         let (graph, key) = (self.graph, (exit.clone(), times));
         if let Some(flow) = self.known.get(&key) {
-            return Ok(flow.clone());
+            return graph.copy(flow);
         }
         graph.budget.spend(4)?;
         let flow = if times == 1 {
@@ -165,6 +224,7 @@ impl<E: Exit> Walk<'_, E> {
         } else {
             graph.then(self.over(exit, times / 2)?, |exit| self.over(exit, times - times / 2))?
         };
+        graph.budget.charge(weight(&flow) / 2);
         self.known.insert(key, flow.clone());
         Ok(flow)
     }

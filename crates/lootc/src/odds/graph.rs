@@ -21,11 +21,32 @@ pub(super) const NOTHING: NodeId = NodeId(0);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Leaf {
-    /// The item and its rolled properties. With no item, it only takes up room under `limit`.
+    pub role: Role,
+    /// The item and its rolled properties, as far as anything may still look at them.
     pub drop: Memory,
     pub count: Distribution,
     /// The `roll`s that lead to it and then its own line, if they were asked for.
     pub route: Vec<Span>,
+    /// Its parts that count. With any, its count is never zero.
+    pub parts: NodeId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Role {
+    /// A drop that the question is about.
+    Counted,
+    /// Such a part. It takes no room.
+    Part,
+    /// A drop that only takes room, and may carry parts.
+    Filler,
+    /// One that is still to be opened.
+    Container,
+}
+
+impl Leaf {
+    pub(super) const fn new(role: Role, drop: Memory, count: Distribution, route: Vec<Span>) -> Self {
+        Self { role, drop, count, route, parts: NOTHING }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +65,7 @@ pub(super) enum Node {
 impl Node {
     pub(super) fn parts(&self) -> Vec<NodeId> {
         match self {
+            Self::Drop(leaf) if leaf.parts != NOTHING => vec![leaf.parts],
             Self::Nothing | Self::Drop(_) => Vec::new(),
             Self::Both(first, second) => vec![*first, *second],
             Self::OneOf(parts) => parts.iter().map(|(_, part)| *part).collect(),
@@ -51,42 +73,88 @@ impl Node {
             Self::Distinct(_, rows) => rows.iter().map(|(_, row)| *row).collect(),
         }
     }
+
+    fn bytes(&self) -> usize {
+        let own = match self {
+            Self::Nothing | Self::Both(..) | Self::Repeat(..) => 0,
+            Self::Drop(leaf) => leaf.drop.bytes() + size_of_val(&leaf.route[..]),
+            Self::OneOf(parts) => parts.iter().map(|(chance, _)| chance.bytes() + 8).sum(),
+            Self::Distinct(_, rows) => size_of_val(&rows[..]),
+        };
+        own + size_of::<Self>() + 2 * size_of::<Stored>() + 48
+    }
+}
+
+struct Stored {
+    node: Rc<Node>,
+    /// The fewest and the most drops that it can make.
+    drops: (u128, u128),
+    /// It is what a table came to, and so may be met again.
+    shared: bool,
 }
 
 /// Equal nodes are stored once.
 pub(super) struct Graph {
     pub budget: Budget,
-    /// Each with the most drops that it can make.
-    nodes: RefCell<Vec<(Rc<Node>, u128)>>,
+    nodes: RefCell<Vec<Stored>>,
     ids: RefCell<FxHashMap<Rc<Node>, NodeId>>,
 }
 
 impl Graph {
-    pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, nodes: RefCell::new(vec![(Rc::new(Node::Nothing), 0)]), ids: RefCell::default() }
+    pub(super) fn new() -> Self {
+        let nothing = Stored { node: Rc::new(Node::Nothing), drops: (0, 0), shared: false };
+        Self { budget: Budget::default(), nodes: RefCell::new(vec![nothing]), ids: RefCell::default() }
     }
 
     pub(super) fn node(&self, id: NodeId) -> Rc<Node> {
-        self.nodes.borrow()[id.0 as usize].0.clone()
+        self.nodes.borrow()[id.0 as usize].node.clone()
     }
 
-    pub(super) fn most_drops(&self, id: NodeId) -> u128 {
-        self.nodes.borrow()[id.0 as usize].1
+    /// Bounds on how many drops a node makes.
+    pub(super) fn drops(&self, id: NodeId) -> (u128, u128) {
+        self.nodes.borrow()[id.0 as usize].drops
+    }
+
+    pub(super) fn share(&self, id: NodeId) {
+        self.nodes.borrow_mut()[id.0 as usize].shared = id != NOTHING;
+    }
+
+    pub(super) fn is_shared(&self, id: NodeId) -> bool {
+        self.nodes.borrow()[id.0 as usize].shared
     }
 
     fn add(&self, node: Node) -> NodeId {
         *self.ids.borrow_mut().entry(Rc::new(node)).or_insert_with_key(|node| {
-            let each = node.parts().into_iter().map(|part| self.most_drops(part)).max().unwrap_or(1);
-            let most = match &**node {
-                Node::Both(first, second) => self.most_drops(*first).saturating_add(self.most_drops(*second)),
-                Node::Repeat(times, _) => each.saturating_mul(tries(times.hull().high())),
-                Node::Distinct(times, _) => each.saturating_mul(*times as u128),
-                _ => each,
-            };
+            self.budget.hold(node.bytes());
+            let drops = self.count_drops(node);
             let mut nodes = self.nodes.borrow_mut();
-            nodes.push((node.clone(), most));
+            nodes.push(Stored { node: node.clone(), drops, shared: false });
             NodeId(nodes.len() as u32 - 1)
         })
+    }
+
+    fn count_drops(&self, node: &Node) -> (u128, u128) {
+        let times = |least: u128, most: u128| {
+            let each = node.parts().into_iter().map(|part| self.drops(part));
+            let each = each.reduce(|all, own| (all.0.min(own.0), all.1.max(own.1))).unwrap_or_default();
+            (each.0.saturating_mul(least), each.1.saturating_mul(most))
+        };
+        match node {
+            Node::Nothing | Node::Drop(Leaf { role: Role::Part, .. }) => (0, 0),
+            Node::Drop(leaf) => (leaf.count.hull().is_positive().into(), 1),
+            Node::Both(first, second) => {
+                let (first, second) = (self.drops(*first), self.drops(*second));
+                (first.0.saturating_add(second.0), first.1.saturating_add(second.1))
+            }
+            Node::OneOf(_) => times(1, 1),
+            Node::Repeat(rounds, _) => times(tries(rounds.hull().low()), tries(rounds.hull().high())),
+            Node::Distinct(picks, _) => times(*picks as u128, *picks as u128),
+        }
+    }
+
+    /// A drop that only takes room.
+    pub(super) fn filler(&self) -> NodeId {
+        self.leaf(Leaf::new(Role::Filler, Memory::default(), Distribution::ONE, Vec::new()))
     }
 
     pub(super) fn leaf(&self, leaf: Leaf) -> NodeId {
@@ -125,13 +193,15 @@ impl Graph {
         if empty { NOTHING } else { self.add(Node::Distinct(times.min(rows.len()), rows)) }
     }
 
-    /// The nodes that make up `root`, each after its parts.
-    pub(super) fn below(&self, root: NodeId) -> Vec<NodeId> {
+    /// The nodes that make up `root`, each after its parts; but not the parts of those that are `closed`.
+    pub(super) fn below(&self, root: NodeId, closed: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
         let mut seen = FxHashSet::from_iter([root]);
         let mut found = vec![root];
         let mut next = 0;
         while let Some(id) = found.get(next) {
-            found.extend(self.node(*id).parts().into_iter().filter(|part| seen.insert(*part)));
+            if !closed(*id) {
+                found.extend(self.node(*id).parts().into_iter().filter(|part| seen.insert(*part)));
+            }
             next += 1;
         }
         found.sort_unstable();
@@ -145,8 +215,11 @@ impl Graph {
         mut change: impl FnMut(&Leaf) -> Result<NodeId, E>,
     ) -> Result<NodeId, E> {
         let mut new = FxHashMap::default();
-        for id in self.below(root) {
+        let dropless = |id| self.drops(id).1 == 0;
+        for id in self.below(root, dropless) {
+            self.budget.charge(1);
             let changed = match &*self.node(id) {
+                _ if dropless(id) => id,
                 Node::Nothing => NOTHING,
                 Node::Drop(leaf) => change(leaf)?,
                 Node::Both(first, second) => self.both(new[first], new[second]),

@@ -1,92 +1,30 @@
 //! One question about one table, ready to be asked of any case.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::budget::{Budget, OverBudget, STEPS};
-use super::distribution::{Distribution, any_value};
-use super::evaluate::{Evaluator, Failure};
-use super::flow::Flow;
-use super::fold::{Counted, Statistic, Tally, fold};
-use super::graph::{Graph, Leaf, NodeId};
-use super::memory::{Cell, Memory};
-use super::unroll::{Focus, Precision, Routes, Survey, unroll};
-use super::walk::each_part;
-use super::{Case, Figure};
-use crate::model::{Expr, ExprKind, ItemId, ItemSet, Model, PropertyId, Reads, StateId, TableId, Variable};
-use crate::number::whole;
+use super::budget::{OverBudget, STEPS};
+use super::evaluate::Failure;
+use super::memo::Workspace;
+use super::memory::Memory;
+pub(super) use super::reading::Reading;
+use super::survey::{ByAddress, Focus, Survey};
+use super::unroll::{Precision, Shared, Unrolled, case_at, start};
+use super::{Case, Memo, Selection, Split};
+use crate::model::{Expr, ItemId, Model, StateId, TableId, Variable};
 use crate::source::Span;
 
 /// Entries that measuring may take, for each step that unrolling may.
 const ROOM_PER_STEP: u64 = 3;
-/// The most values that a property known only by bounds is listed under.
-const LISTED_VALUES: i64 = 1_000;
-
-/// Which drops count, and as how much. The default is every drop, by its count.
-#[derive(Clone, Debug, Default)]
-pub struct Selection {
-    /// Sorted. None is every item.
-    pub items: Option<Vec<ItemId>>,
-    /// A `where`: it reads the drop, and the inputs and state that the roll starts with.
-    pub filter: Option<Expr>,
-    /// Multiplies each count, and reads the same.
-    pub weight: Option<Expr>,
-}
-
-impl Selection {
-    pub fn item(item: ItemId) -> Self {
-        Self { items: Some(vec![item]), ..Self::default() }
-    }
-
-    pub fn of_set(set: &ItemSet) -> Self {
-        Self { items: Some(set.items.clone()), filter: set.filter.clone(), weight: None }
-    }
-
-    fn times_read(&self, property: PropertyId) -> usize {
-        let mut times = 0;
-        for expr in self.filter.iter().chain(&self.weight) {
-            each_part(expr, &mut |part| {
-                times += usize::from(matches!(part.kind(), ExprKind::DropProperty(id) if *id == property))
-            });
-        }
-        times
-    }
-
-    /// What its filter and its weight read.
-    pub fn reads(&self) -> Reads {
-        let mut reads = Reads::default();
-        self.filter.iter().chain(&self.weight).for_each(|expr| reads.add_expr(expr));
-        reads
-    }
-}
-
-/// How drops are told apart. The default takes them all together.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Split {
-    pub items: bool,
-    pub property: Option<PropertyId>,
-    pub routes: Routes,
-}
-
-impl Split {
-    pub const ITEMS: Self = Self { items: true, property: None, routes: Routes::None };
-}
-
-/// The drops that a [`Split`] takes together.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Kind {
-    pub item: Option<ItemId>,
-    /// The property's value, as rolled or else as declared. None if the drop has none.
-    pub value: Option<i64>,
-    /// The `roll`s that lead to the drop, outermost first, then its own line.
-    pub route: Vec<Span>,
-}
 
 pub(super) struct Inquiry<'m> {
-    survey: Survey<'m>,
+    model: &'m Model,
     table: TableId,
-    selection: &'m Selection,
-    split: Split,
+    focus: Rc<Focus>,
+    memo: Memo,
+    /// The focus as the memo knows it.
+    interned: OnceCell<Rc<Focus>>,
 }
 
 pub(super) struct Answer<T> {
@@ -100,44 +38,79 @@ pub(super) struct Answer<T> {
 }
 
 impl<'m> Inquiry<'m> {
-    pub(super) fn new(model: &'m Model, table: TableId, selection: &'m Selection, split: Split) -> Self {
-        let reads = selection.reads();
-        let own = &model[table].reads;
-        let read = |state: &&StateId| own.variables.contains(&Variable::State(**state));
-        let once = |property: &&PropertyId| {
-            selection.times_read(**property) == 1
-                && split.property != Some(**property)
-                && !own.properties.contains(property)
-        };
-        let read_once = reads.properties.iter().filter(once).copied().collect();
-        let focus = Focus {
-            items: selection.items.as_deref(),
-            as_one: !reads.drop && !split.items && split.property.is_none(),
-            properties: reads.properties.into_iter().chain(split.property).collect(),
-            states: own.sets_state.iter().filter(read).copied().collect(),
-            read_once,
-            routes: split.routes,
-            ..Focus::default()
-        };
-        Self { survey: Survey::new(model, table, focus), table, selection, split }
+    pub(super) fn new(model: &'m Model, table: TableId, selection: &Selection, split: Split) -> Self {
+        Self::of(model, table, Focus::new(std::slice::from_ref(selection), split))
+    }
+
+    /// About several selections at once, which [`Reading::matches`] tells apart.
+    pub(super) fn of_terms(model: &'m Model, table: TableId, terms: &[Selection]) -> Self {
+        Self::of(model, table, Focus::new(terms, Split::default()))
+    }
+
+    fn of(model: &'m Model, table: TableId, focus: Focus) -> Self {
+        Self { model, table, focus: Rc::new(focus), memo: Memo::default(), interned: OnceCell::new() }
+    }
+
+    fn changed(mut self, change: impl FnOnce(&mut Focus)) -> Self {
+        self.interned.take();
+        change(Rc::make_mut(&mut self.focus));
+        self
+    }
+
+    /// Shares its work with other inquiries.
+    pub(super) fn sharing(self, memo: &Memo) -> Self {
+        Self { memo: memo.clone(), interned: OnceCell::new(), ..self }
     }
 
     /// For asking about whole distributions.
-    pub(super) fn of_every_count(mut self) -> Self {
-        self.survey.focus.every_count = true;
-        self
+    pub(super) fn of_every_count(self) -> Self {
+        self.changed(|focus| focus.every_count = true)
     }
 
-    /// Follows just this state, to the end of the roll. Any other that the table sets must be left open.
-    pub(super) fn following(mut self, states: BTreeSet<StateId>) -> Self {
-        self.survey.focus.states = states;
-        self
+    /// Follows this state to the end of the roll.
+    pub(super) fn following(self, states: BTreeSet<StateId>) -> Self {
+        self.changed(|focus| focus.states = states)
+    }
+
+    /// Follows to the end of the roll all that later rolls' drops depend on, so that each exit can start another.
+    pub(super) fn carrying(self) -> Self {
+        self.changed(|focus| focus.carrying = true)
+    }
+
+    /// The same, and the state counts the drops of each of these sorted items, up to so many.
+    pub(super) fn collecting(self, collected: &[(Vec<ItemId>, u32)]) -> Self {
+        self.changed(|focus| focus.collected = collected.to_vec()).of_every_count().carrying()
     }
 
     /// As if the arm with this pattern were always taken.
-    pub(super) fn forcing(mut self, pattern: Span) -> Self {
-        self.survey.focus.forced = Some(pattern);
-        self
+    pub(super) fn forcing(self, pattern: Span) -> Self {
+        self.changed(|focus| focus.forced = Some(pattern))
+    }
+
+    /// Also tells apart the items that these expressions do.
+    pub(super) fn minding<'e>(self, conditions: impl IntoIterator<Item = &'e Expr>) -> Self {
+        self.changed(|focus| focus.conditions = conditions.into_iter().cloned().map(ByAddress).collect())
+    }
+
+    fn workspace(&self, case: &Case) -> Rc<Workspace> {
+        self.memo.workspace(self.model, self.table, self.interned.get_or_init(|| self.memo.intern(&self.focus)), case)
+    }
+
+    pub(super) fn survey(&self, case: &Case) -> Survey<'m> {
+        Survey { model: self.model, plan: self.workspace(case).plan.clone() }
+    }
+
+    /// The state that a case gives, in the form of an exit.
+    pub(super) fn start(&self, case: &Case) -> Memory {
+        start(&self.survey(case), case)
+    }
+
+    /// How many items of one of the lists that it is [collecting](Self::collecting) a state is still short of.
+    pub(super) fn missing(&self, _case: &Case, state: &Memory, list: usize) -> u64 {
+        let (items, wanted) = &self.focus.collected[list];
+        let entries = state.marked.entries().iter();
+        let done = entries.filter(|entry| entry.marks.collected >= *wanted && items.binary_search(&entry.kind).is_ok());
+        items.len() as u64 - done.map(|entry| u64::from(entry.count)).sum::<u64>()
     }
 
     /// The exact answer if `steps` are enough, and otherwise bounds.
@@ -147,7 +120,8 @@ impl<'m> Inquiry<'m> {
         steps: u64,
         read: impl Fn(&Reading) -> Result<T, OverBudget>,
     ) -> Answer<T> {
-        self.attempt(case, steps, Precision::Exact, &read).unwrap_or_else(|OverBudget| {
+        let exact = if steps == 0 { Err(OverBudget) } else { self.attempt(case, steps, Precision::Exact, &read) };
+        exact.unwrap_or_else(|OverBudget| {
             let rough =
                 self.attempt(case, STEPS, Precision::Rough, &read).expect("a rough reading has no budget to pass");
             Answer { steps: steps + rough.steps, ..rough }
@@ -161,83 +135,48 @@ impl<'m> Inquiry<'m> {
         precision: Precision,
         read: impl Fn(&Reading) -> Result<T, OverBudget>,
     ) -> Result<Answer<T>, OverBudget> {
-        let graph = Graph::new(Budget::new(steps));
-        let unrolled = unroll(&self.survey, self.table, case, &graph, precision)?;
-        let root = graph.one_of(unrolled.flow.iter().map(|branch| (branch.chance.clone(), branch.node)).collect());
-        let room = if precision == Precision::Exact { (steps * ROOM_PER_STEP) as usize } else { usize::MAX };
-        let found = RefCell::new((unrolled.open, None));
-        let value =
-            read(&Reading { inquiry: self, case, graph: &graph, flow: &unrolled.flow, root, room, found: &found })?;
-        let (open, failure) = found.into_inner();
-        Ok(Answer { value, open, failure, precision, steps: graph.budget.used() })
-    }
-}
-
-/// A table that is unrolled for a case.
-pub(super) struct Reading<'a> {
-    inquiry: &'a Inquiry<'a>,
-    case: &'a Case,
-    graph: &'a Graph,
-    pub flow: &'a Flow<Memory>,
-    root: NodeId,
-    room: usize,
-    found: &'a RefCell<(BTreeSet<Variable>, Option<Failure>)>,
-}
-
-impl Reading<'_> {
-    pub(super) fn tally<S: Statistic>(&self) -> Result<Tally<Kind, S>, OverBudget> {
-        self.tally_of(self.root)
+        self.answer(case, None, steps, precision, read)
     }
 
-    /// Of drops that are not told apart.
-    pub(super) fn total<S: Statistic>(&self) -> Result<S, OverBudget> {
-        Ok(self.tally()?.into_values().next().unwrap_or_else(S::zero))
+    /// One roll from the [start](Self::start), or from an exit of an earlier roll in the same case.
+    pub(super) fn attempt_from<T>(
+        &self,
+        case: &Case,
+        state: &Memory,
+        steps: u64,
+        read: impl Fn(&Reading) -> Result<T, OverBudget>,
+    ) -> Result<Answer<T>, OverBudget> {
+        self.answer(case, Some(state), steps, Precision::Exact, read)
     }
 
-    pub(super) fn tally_of<S: Statistic>(&self, node: NodeId) -> Result<Tally<Kind, S>, OverBudget> {
-        fold(self.graph, node, self.room, &mut |leaf| self.count(leaf))
-    }
-
-    fn count(&self, leaf: &Leaf) -> Vec<Counted<Kind>> {
-        let Inquiry { selection, split, survey, .. } = self.inquiry;
-        let Some(item) = leaf.drop.item else { return Vec::new() };
-        let matches = self.value(selection.filter.as_ref(), &leaf.drop).mean().as_chance();
-        let weight =
-            if matches.is_zero() { Distribution::ZERO } else { self.value(selection.weight.as_ref(), &leaf.drop) };
-        if weight == Distribution::ZERO {
-            return Vec::new();
-        }
-        let counted = |value, matches| {
-            let key = Kind { item: split.items.then_some(item), value, route: leaf.route.clone() };
-            Counted { key, matches, weight: weight.clone() }
+    fn answer<T>(
+        &self,
+        case: &Case,
+        state: Option<&Memory>,
+        steps: u64,
+        precision: Precision,
+        read: impl Fn(&Reading) -> Result<T, OverBudget>,
+    ) -> Result<Answer<T>, OverBudget> {
+        let workspace = self.workspace(case);
+        let (survey, graph) = (&Survey { model: self.model, plan: workspace.plan.clone() }, &workspace.graph);
+        graph.budget.restart(steps);
+        let shared = Shared { survey, graph, calls: &workspace.calls };
+        let unrolled = match (precision, state) {
+            (Precision::Rough, _) => shared.unroll_roughly(self.table, case),
+            (Precision::Exact, Some(state)) => shared.unroll(self.table, case, state),
+            (Precision::Exact, None) => shared.unroll(self.table, case, &start(survey, case)),
         };
-        let Some(property) = split.property else { return vec![counted(None, matches)] };
-        let Some(rolled) = leaf.drop.get(Cell::Property(property)).map(|known| known.distribution.hull()) else {
-            return vec![counted(survey.model.declared(item, property), matches)];
-        };
-        let [least, most] =
-            [rolled.low().ceil(), rolled.high().floor()].map(|end| whole(&end.into()).unwrap_or_default());
-        let matches = if least == most { matches } else { matches.hull(&Figure::ZERO) };
-        (least..=most.min(least.saturating_add(LISTED_VALUES)))
-            .map(|value| counted(Some(value), matches.clone()))
-            .collect()
-    }
-
-    fn value(&self, expr: Option<&Expr>, drop: &Memory) -> Distribution {
-        let Some(expr) = expr else { return Distribution::ONE };
-        let mut values = Evaluator::new(self.inquiry.survey.model, self.case, &self.graph.budget);
-        values.unproved = true;
-        let (open, first_failure) = &mut *self.found.borrow_mut();
-        match values.eval(expr, drop) {
-            Ok(known) => {
-                open.extend(known.causes.iter().map(|cause| cause.variable));
-                known.distribution
-            }
-            Err(failure) => {
-                open.extend(failure.causes.iter().map(|cause| cause.variable));
-                first_failure.get_or_insert(failure);
-                Distribution::Value(any_value())
-            }
-        }
+        let answer = unrolled.and_then(|Unrolled { flow, open }| {
+            let reads = &survey.plan.reads;
+            let reads_state = !(reads.sets.is_empty() && reads.states().is_empty());
+            let before = state.filter(|_| reads_state).map(|state| case_at(survey, case, state));
+            let room = (precision == Precision::Exact).then_some((steps * ROOM_PER_STEP) as usize);
+            let reading = Reading::new(survey, &workspace, before.as_ref().unwrap_or(case), &flow, room, open);
+            let value = read(&reading)?;
+            let (open, failure) = reading.findings();
+            Ok(Answer { value, open, failure, precision, steps: graph.budget.used() })
+        });
+        self.memo.count(&workspace);
+        answer
     }
 }

@@ -1,7 +1,7 @@
 //! The odds engine, and the assertions that stand on it.
 //!
 //! ```text
-//! table + case ─unroll→ graph of independent draws ─fold→ chance, mean, ends or distribution
+//! table + question ─survey→ what matters ─unroll, for a case→ graph of independent draws ─fold→ chance, mean, ends or distribution
 //! ```
 //!
 //! Everything is computed in [`Figure`]s, which are exact until a case leaves a variable open or
@@ -26,11 +26,17 @@ mod graph;
 mod group;
 mod inquiry;
 mod long_run;
+mod marks;
+mod memo;
 mod memory;
+mod reading;
 mod regions;
 mod roll;
+mod selection;
+mod set_cases;
 pub mod show;
 mod sources;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod unroll;
@@ -42,9 +48,11 @@ pub use cases::Space;
 pub use chain::Rolls;
 pub use counts::Counts;
 pub use figure::Figure;
-pub use inquiry::{Kind, Selection, Split};
 pub use long_run::{LongRun, NoLongRun, Try, Wait};
+pub use memo::Memo;
 pub use regions::Cover;
 pub use roll::{Mistake, Roll, Summaries, Summary, ValueOdds, value_odds, value_odds_over};
+pub use selection::{Counted, Kind, Routes, Selection, Split};
+pub use set_cases::set_cases;
 pub use sources::{Best, Source, Sources, sources, sources_among};
-pub use unroll::{Routes, row_shares};
+pub use unroll::row_shares;

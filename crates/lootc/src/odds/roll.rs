@@ -9,8 +9,8 @@ use super::evaluate::{Evaluator, Failure};
 use super::fold::{Chance, Mean, Spread};
 use super::inquiry::{Answer, Inquiry, Reading};
 use super::memory::{Cell, Memory};
-use super::unroll::{Precision, Routes};
-use super::{Case, Counts, Figure, Kind, Selection, Split};
+use super::unroll::Precision;
+use super::{Case, Counts, Figure, Kind, Memo, Routes, Selection, Split};
 use crate::model::{Expr, Fault, ItemId, Model, TableId, Variable};
 use crate::number::{Number, whole};
 use crate::source::Span;
@@ -57,11 +57,25 @@ pub struct Roll<'a> {
     pub table: TableId,
     /// The inputs, and the state that the roll starts with.
     pub case: &'a Case,
+    memo: Option<&'a Memo>,
 }
 
 impl<'a> Roll<'a> {
     pub fn new(model: &'a Model, table: TableId, case: &'a Case) -> Self {
-        Self { model, table, case }
+        Self { model, table, case, memo: None }
+    }
+
+    /// Takes what it can from earlier questions, and leaves its own work for later ones.
+    pub fn sharing(self, memo: &'a Memo) -> Self {
+        Self { memo: Some(memo), ..self }
+    }
+
+    fn inquiry(&self, selection: &Selection, split: Split) -> Inquiry<'a> {
+        let inquiry = Inquiry::new(self.model, self.table, selection, split);
+        match self.memo {
+            Some(memo) => inquiry.sharing(memo),
+            None => inquiry,
+        }
     }
 
     /// Every active item that can drop, in order of id.
@@ -71,11 +85,7 @@ impl<'a> Roll<'a> {
 
     /// Bounds on the same, from one look at each line. It may hold items that cannot drop.
     pub fn rough_items(&self) -> Vec<(ItemId, Summary)> {
-        by_item(
-            Inquiry::new(self.model, self.table, &Selection::default(), Split::ITEMS)
-                .ask(self.case, 0, summarise)
-                .value,
-        )
+        by_item(self.inquiry(&Selection::default(), Split::ITEMS).ask(self.case, 0, summarise).value)
     }
 
     /// The selected drops, all together.
@@ -90,7 +100,7 @@ impl<'a> Roll<'a> {
 
     /// The variables that the case leaves open and that the selected drops may depend on.
     pub fn open(&self, selection: &Selection, split: Split) -> BTreeSet<Variable> {
-        let inquiry = Inquiry::new(self.model, self.table, selection, split);
+        let inquiry = self.inquiry(selection, split);
         let reads = !selection.reads().variables.is_empty();
         inquiry
             .ask(self.case, STEPS / 10, |reading| if reads { reading.tally::<Mean>().map(drop) } else { Ok(()) })
@@ -99,7 +109,7 @@ impl<'a> Roll<'a> {
 
     /// The distribution of the selected drops' total count, unless it is inexact or too long to list.
     pub fn counts(&self, selection: &Selection) -> Option<Counts> {
-        let inquiry = Inquiry::new(self.model, self.table, selection, Split::default()).of_every_count();
+        let inquiry = self.inquiry(selection, Split::default()).of_every_count();
         let answer = inquiry.attempt(self.case, STEPS, Precision::Exact, |reading| reading.total::<Spread>()).ok()?;
         answer.checked().ok()?.0.map(Rc::unwrap_or_clone)
     }
@@ -107,7 +117,7 @@ impl<'a> Roll<'a> {
     /// The same for each of `kinds`.
     pub fn counts_by(&self, selection: &Selection, split: Split, kinds: &[&Kind]) -> Vec<Option<Counts>> {
         let together = |selection: &Selection, steps| {
-            let inquiry = Inquiry::new(self.model, self.table, selection, split).of_every_count();
+            let inquiry = self.inquiry(selection, split).of_every_count();
             let answer = inquiry.attempt(self.case, steps, Precision::Exact, |reading| reading.tally::<Spread>());
             answer.map_or((Default::default(), steps), |answer| (answer.value, answer.steps))
         };
@@ -130,7 +140,7 @@ impl<'a> Roll<'a> {
     /// Each state that the roll can end in, as values of the state that the table sets, with its chance.
     pub fn next_states(&self) -> Option<Vec<(Case, Figure)>> {
         let nothing = Selection { items: Some(Vec::new()), ..Selection::default() };
-        let inquiry = Inquiry::new(self.model, self.table, &nothing, Split::default());
+        let inquiry = self.inquiry(&nothing, Split::default());
         let inquiry = inquiry.following(self.model[self.table].reads.sets_state.clone());
         let exits = |reading: &Reading| {
             Ok(reading.flow.iter().map(|branch| Some((state_of(&branch.exit)?, branch.chance.clone()))).collect())
@@ -139,12 +149,11 @@ impl<'a> Roll<'a> {
     }
 
     pub(super) fn answer(&self, selection: &Selection, split: Split) -> Answer<Summaries> {
-        let inquiry = |selection, split| Inquiry::new(self.model, self.table, selection, split);
         if split.routes == Routes::Whole {
-            let whole = inquiry(selection, split).attempt(self.case, STEPS / 20, Precision::Exact, summarise);
+            let whole = self.inquiry(selection, split).attempt(self.case, STEPS / 20, Precision::Exact, summarise);
             return whole.unwrap_or_else(|_| self.answer(selection, Split { routes: Routes::OwnLine, ..split }));
         }
-        let mut answer = inquiry(selection, split).ask(self.case, STEPS, summarise);
+        let mut answer = self.inquiry(selection, split).ask(self.case, STEPS, summarise);
         if answer.precision == Precision::Rough
             && split.items
             && selection.items.as_ref().is_none_or(|items| items.len() > 1)
@@ -162,12 +171,7 @@ impl<'a> Roll<'a> {
         for (position, item) in items.iter().enumerate() {
             let steps = (left / 2).min(8 * left / (items.len() - position) as u64);
             let alone = Selection { items: Some(vec![*item]), ..selection.clone() };
-            let attempt = Inquiry::new(self.model, self.table, &alone, split).attempt(
-                self.case,
-                steps,
-                Precision::Exact,
-                summarise,
-            );
+            let attempt = self.inquiry(&alone, split).attempt(self.case, steps, Precision::Exact, summarise);
             let spent = attempt.as_ref().map_or(steps, |exact| exact.steps);
             (left, answer.steps) = (left - spent.min(left), answer.steps + spent);
             if let Ok(exact) = attempt {
@@ -204,7 +208,7 @@ pub(super) fn summarise(reading: &Reading) -> Result<Summaries, OverBudget> {
 pub(super) fn state_of(memory: &Memory) -> Option<Case> {
     let states = memory.cells.iter().filter_map(|(cell, known)| match cell {
         Cell::State(state) => Some((Variable::State(*state), known)),
-        Cell::Property(_) => None,
+        Cell::Size(_) | Cell::Room(_) | Cell::Property(_) | Cell::Holds(_) => None,
     });
     states.map(|(state, known)| Some((state, whole(known.distribution.constant()?)?))).collect()
 }

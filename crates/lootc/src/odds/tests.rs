@@ -135,7 +135,7 @@ fn rolled_properties_are_seen_by_where_and_weight() {
     );
     let filter = analysis.expression("where", "item.shiny", Purpose::DropCondition).ok();
     let weight = analysis.expression("weight", "item.level", Purpose::DropWeight).ok();
-    let selection = Selection { items: None, filter, weight };
+    let selection = Selection { filter, weight, ..Selection::default() };
     assert_eq!(line(&with_roll(&analysis.model, |roll| roll.total(&selection)).unwrap()), "1/6 1 0..6");
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{Action, Expr, Model, Part, TableId};
+use crate::model::{Action, Expr, ExprKind, ItemId, Model, Part, TableId, Type};
 
 /// Visits every action of a table and of the tables that it rolls, each table once.
 pub(super) fn each_action<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(&'m Action)) {
@@ -41,4 +41,19 @@ pub(super) fn each_expr<'m>(model: &'m Model, table: TableId, visit: &mut impl F
 pub(super) fn each_part<'m>(expr: &'m Expr, visit: &mut impl FnMut(&'m Expr)) {
     visit(expr);
     expr.kind().each_child(|child| each_part(child, visit));
+}
+
+/// A table, and then those of the containers that it or they may drop.
+pub(super) fn opened_tables(model: &Model, table: TableId) -> Vec<TableId> {
+    let (mut tables, mut seen, mut next) = (vec![table], BTreeSet::new(), 0);
+    while let Some(table) = tables.get(next).copied() {
+        let mut meet = |item: ItemId| tables.extend(model[item].opens.filter(|table| seen.insert(*table)));
+        each_expr(model, table, &mut |expr| match expr.kind() {
+            ExprKind::Constant(item) if expr.ty() == Type::Item => meet(ItemId::from_value(item)),
+            ExprKind::PickItem(candidates) => candidates.iter().for_each(|candidate| meet(candidate.item)),
+            _ => {}
+        });
+        next += 1;
+    }
+    tables
 }

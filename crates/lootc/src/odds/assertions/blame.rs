@@ -40,8 +40,17 @@ fn each_line<'m>(model: &'m Model, table: TableId, visit: &mut impl FnMut(Span, 
 
 fn lines_where(model: &Model, table: TableId, test: impl Fn(&Action) -> bool) -> Vec<Span> {
     let mut found = BTreeSet::new();
-    each_line(model, table, &mut |span, action| found.extend(test(action).then_some(span)));
-    found.into_iter().collect()
+    let mut calls = Vec::new();
+    each_line(model, table, &mut |span, action| {
+        found.extend(test(action).then_some(span));
+        if let Action::Roll { table, span, .. } = action {
+            calls.push((&model[*table], *span));
+        }
+    });
+    // A shared `pick from` is shown where this table says it.
+    let located =
+        |span| calls.iter().map(|(table, call)| table.locate(span, *call)).find(|own| *own != span).unwrap_or(span);
+    found.into_iter().map(located).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// The lines that name one of the selected items, whether or not they can be reached.

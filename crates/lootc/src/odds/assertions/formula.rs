@@ -10,23 +10,27 @@ use crate::model::{
     Pick, PickKind, TableId, Type,
 };
 use crate::number::Number;
-use crate::odds::Selection;
-use crate::odds::unroll::{Focus, Survey};
+use crate::odds::survey::Survey;
+use crate::odds::{Counted, Selection};
 use crate::source::Span;
 
 const NUMBER: Type = Type::Number(NumberKind::Fraction);
 /// The most lines that go into one formula, which is as deep as it is long.
 const LINES: usize = 1_000;
+/// The most nodes in one formula, in which a shared table counts for each use.
+const NODES: u32 = 4_000_000;
 
 pub(super) fn of_table(model: &Model, table: TableId, selection: &Selection, measure: Measure) -> Option<Expr> {
     let (reads, own) = (selection.reads(), &model[table].reads);
-    let independent = own.sets_state.is_empty() && reads.properties.is_disjoint(&own.sets_properties);
-    if !independent || !matches!(measure, Measure::Chance | Measure::Mean) {
+    let independent = !own.changes_state() && reads.properties.is_disjoint(&own.sets_properties);
+    let parts = own.adds_parts && (reads.parts || selection.counted != Counted::Drops);
+    if !independent || parts || !matches!(measure, Measure::Chance | Measure::Mean) {
         return None;
     }
-    let survey = Survey::new(model, table, Focus { items: selection.items.as_deref(), ..Focus::default() });
+    let survey = Survey::of(model, table, selection, false);
     let (span, mean) = (model[table].about.span?, measure == Measure::Mean);
-    Writer { survey, selection, mean, span, tables: FxHashMap::default(), left: LINES }.block(&model[table].body)
+    let mut writer = Writer { survey, selection, mean, span, tables: FxHashMap::default(), left: LINES };
+    writer.block(&model[table].body).filter(|figure| figure.size() <= NODES)
 }
 
 struct Writer<'m> {
@@ -124,12 +128,15 @@ impl Writer<'_> {
             Action::Drop { item, count, .. } => self.drop(ItemId::from_value(item.as_constant()?), count),
             Action::Block(lines) | Action::Expanded { body: lines, .. } => self.block(lines),
             Action::First(lines) => self.first(lines),
-            Action::Roll { table, .. } => {
+            Action::Roll { table, arguments, .. } => {
                 if !self.tables.contains_key(table) {
                     let figure = self.block(&self.survey.model[*table].body)?;
                     self.tables.insert(*table, figure);
                 }
-                self.tables.get(table).cloned()
+                let mut bindings = self.survey.model[*table].parameters.iter().zip(arguments).rev();
+                bindings.try_fold(self.tables[table].clone(), |body, (local, value)| {
+                    Some(self.node(ExprKind::Let { local: *local, value: fixed(value)?, body }))
+                })
             }
             Action::Repeat { times, body } => {
                 let once = self.block(body)?;
@@ -173,6 +180,9 @@ impl Writer<'_> {
     }
 
     fn drop(&self, item: ItemId, count: &Expr) -> Option<Expr> {
+        if !self.survey.watches(item, false) {
+            return Some(self.number(0));
+        }
         let drop = Env { drop: Some(DropView::new(item)), ..Env::default() };
         let value = |expr: &Option<Expr>| {
             expr.as_ref().map_or(Some(Number::ONE), |expr| self.survey.model.eval(expr, &drop).ok())

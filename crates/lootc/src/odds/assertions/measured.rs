@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::formula;
-use super::search::{ALL_STEPS, Judgement, SearchResult, search};
-use crate::model::{Binary, Comparison, Expr, ExprKind, Measure, Model, Reads, TableId, Type, Variable};
+use super::search::Judgement;
+use crate::model::{Comparison, Expr, Measure, Model, Reads, TableId, Variable};
 use crate::number::Number;
 use crate::odds::budget::{Budget, OverBudget, STEPS};
 use crate::odds::distribution::Extent;
@@ -13,11 +12,7 @@ use crate::odds::fold::{Chance, Mean};
 use crate::odds::inquiry::{Inquiry, Reading};
 use crate::odds::memory::Memory;
 use crate::odds::unroll::Precision;
-use crate::odds::{Case, Figure, Kind, LongRun, Mistake, NoLongRun, Selection, Space, Split};
-use crate::prove::search::{self as prover, Verdict};
-
-/// Ranges settle most claims at once. Past these steps, a formula for the figure is tried.
-const QUICK_STEPS: u64 = 10_000;
+use crate::odds::{Case, Figure, Kind, LongRun, Memo, Mistake, NoLongRun, Selection, Space, Split};
 
 pub(super) struct Measured<'m> {
     pub model: &'m Model,
@@ -26,6 +21,8 @@ pub(super) struct Measured<'m> {
     pub long_run: bool,
     pub expected: Vec<(Comparison, Expr)>,
     pub when: Option<&'m Expr>,
+    /// For the tables that several of its own roll.
+    pub memo: Memo,
 }
 
 /// A claim's figure for one case.
@@ -34,7 +31,7 @@ pub(super) struct Sighting {
     /// Whether it is known to be above zero, and below one, even if its bounds touch them.
     inside: [bool; 2],
     open: BTreeSet<Variable>,
-    steps: u64,
+    pub steps: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,55 +53,17 @@ impl<'m> Measured<'m> {
         space.given(&start)
     }
 
-    pub(super) fn decide(&self, table: TableId) -> SearchResult {
-        let space = self.space(table);
-        let inquiry = Inquiry::new(self.model, table, &self.selection, Split::default());
-        let judge = |case: &Case, steps| {
-            let sighting =
-                if self.long_run { self.in_the_long_run(table, case) } else { self.in_one_roll(&inquiry, case, steps) };
-            (self.judge(&sighting, case), sighting.steps)
-        };
-        let formula = || formula::of_table(self.model, table, &self.selection, self.measure);
-        if !self.long_run && space.size(&space.given) > 256 {
-            match search(&space, QUICK_STEPS, judge) {
-                SearchResult::TooWide
-                    if let Some(outcome) = formula().and_then(|figure| self.by_formula(&space, &figure)) =>
-                {
-                    return outcome;
-                }
-                SearchResult::TooWide | SearchResult::TooRough(_) => {}
-                outcome => return outcome,
-            }
-        }
-        match search(&space, ALL_STEPS, judge) {
-            SearchResult::TooWide => {
-                let broken = space.samples(32).into_iter().find(|case| judge(case, STEPS / 10).0 == Judgement::Fails);
-                broken.map_or(SearchResult::TooWide, SearchResult::Fails)
-            }
-            outcome => outcome,
-        }
-    }
-
-    fn by_formula(&self, space: &Space, figure: &Expr) -> Option<SearchResult> {
-        let test =
-            |operator, left, right| Expr::new(ExprKind::Binary(operator, left, right), Type::Bool, figure.span());
-        let tests = self
-            .expected
-            .iter()
-            .map(|(comparison, expected)| test(Binary::Compare(*comparison), figure.clone(), expected.clone()));
-        let claim = tests.reduce(|left, right| test(Binary::And, left, right))?;
-        match prover::decide(self.model, space.conditions(), &claim, prover::STEPS) {
-            Verdict::Proved => Some(SearchResult::Holds),
-            Verdict::Refuted(env) => space.example(&Case::from(&env)).map(SearchResult::Fails),
-            Verdict::Faulty { .. } | Verdict::Undecided => None,
-        }
+    pub(super) fn inquiry(&self, table: TableId) -> Inquiry<'m> {
+        Inquiry::new(self.model, table, &self.selection, Split::default()).sharing(&self.memo)
     }
 
     pub(super) fn sight(&self, table: TableId, case: &Case) -> Sighting {
-        if self.long_run {
-            return self.in_the_long_run(table, case);
-        }
-        self.in_one_roll(&Inquiry::new(self.model, table, &self.selection, Split::default()), case, STEPS)
+        self.sight_within(&self.inquiry(table), table, case, STEPS)
+    }
+
+    /// With no steps, it is the bounds from one look at each line.
+    pub(super) fn sight_within(&self, inquiry: &Inquiry, table: TableId, case: &Case, steps: u64) -> Sighting {
+        if self.long_run { self.in_the_long_run(table, case) } else { self.in_one_roll(inquiry, case, steps) }
     }
 
     fn in_one_roll(&self, inquiry: &Inquiry, case: &Case, steps: u64) -> Sighting {
@@ -163,7 +122,7 @@ impl<'m> Measured<'m> {
         Ok((known.distribution.hull(), known.causes.iter().map(|cause| cause.variable).collect()))
     }
 
-    fn judge(&self, sighting: &Sighting, case: &Case) -> Judgement {
+    pub(super) fn judge(&self, sighting: &Sighting, case: &Case) -> Judgement {
         let mut open = sighting.open.clone();
         let figure = match &sighting.figure {
             Ok(figure) => figure,

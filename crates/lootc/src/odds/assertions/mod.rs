@@ -1,31 +1,36 @@
 //! Checks what the rules claim about their own odds, for every allowed combination.
 
 mod blame;
+mod decide;
 mod failures;
 mod formula;
+mod guards;
 mod measured;
 mod obtainable;
 mod search;
 mod wording;
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use measured::Measured;
 use obtainable::Hunt;
-use search::SearchResult;
 pub(super) use search::widest;
 use wording::Wording;
 pub use wording::explain_fault;
 
 use super::budget::{Budget, STEPS};
+use super::distribution::Distribution;
 use super::evaluate::{Evaluator, anything_in};
 use super::memory::{Cell, Memory};
-use super::{Case, Mistake, Selection};
+use super::walk::each_part;
+use super::{Case, Memo, Mistake, Selection};
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Assertion, Claim, Comparison, Expr, ItemId, ItemSet, Measure, Model, NumberKind, PropertyId, Reads, TableSet, Type,
+    Assertion, Claim, Comparison, Expr, ExprKind, ItemId, ItemSet, Measure, Model, NumberKind, PropertyId, Reads,
+    TableSet, Type,
 };
+use crate::parallel;
 use crate::prove::Proofs;
 use crate::prove::search::{self as prover, Found, Verdict};
 use crate::source::Files;
@@ -36,7 +41,8 @@ const SHOWN: usize = 5;
 /// Checks every assertion whose tables are sound.
 pub fn check_assertions(files: &Files, model: &Model, proofs: &Proofs, diagnostics: &mut Vec<Diagnostic>) {
     let checker = Checker::new(files, model, proofs);
-    diagnostics.extend(model.assertions.iter().flat_map(|assertion| checker.check(assertion)));
+    let assertions: Vec<_> = model.assertions.iter().collect();
+    diagnostics.extend(parallel::map(&assertions, |assertion| checker.check(assertion)).into_iter().flatten());
 }
 
 /// Checks assertions one at a time.
@@ -45,14 +51,14 @@ pub struct Checker<'m> {
     model: &'m Model,
     proofs: &'m Proofs,
     /// The properties that some `with` sets.
-    rolled: OnceCell<BTreeSet<PropertyId>>,
+    rolled: OnceLock<BTreeSet<PropertyId>>,
 }
 
 type Checked<T = ()> = Result<T, Vec<Diagnostic>>;
 
 impl<'m> Checker<'m> {
     pub fn new(files: &'m Files, model: &'m Model, proofs: &'m Proofs) -> Self {
-        Self { files, model, proofs, rolled: OnceCell::new() }
+        Self { files, model, proofs, rolled: OnceLock::new() }
     }
 
     /// Nothing if it holds. Tables with errors of their own are passed over.
@@ -103,12 +109,11 @@ impl<'m> Checker<'m> {
             long_run,
             expected,
             when,
+            memo: Memo::default(),
         };
-        let sound = tables.tables.iter().filter(|table| self.proofs.tables[table.index()].sound);
-        let broken: Vec<_> = sound
-            .map(|table| (*table, claim.decide(*table)))
-            .filter(|(_, outcome)| !matches!(outcome, SearchResult::Holds))
-            .collect();
+        let sound: Vec<_> =
+            tables.tables.iter().copied().filter(|table| self.proofs.tables[table.index()].sound).collect();
+        let broken = claim.broken_in(&sound);
         let mut found: Vec<_> =
             broken.iter().take(SHOWN).map(|(table, outcome)| wording.outcome(&claim, *table, outcome)).collect();
         if let Some(last) = found.last_mut().filter(|_| broken.len() > SHOWN) {
@@ -166,29 +171,37 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn rolled_in(&self, items: &ItemSet) -> Vec<PropertyId> {
-        let Some(filter) = &items.filter else { return Vec::new() };
+    fn rolled(&self) -> &BTreeSet<PropertyId> {
         let tables = self.model.tables.iter();
-        let rolled =
-            self.rolled.get_or_init(|| tables.flat_map(|table| &table.reads.sets_properties).copied().collect());
-        Reads::of_expr(filter).properties.intersection(rolled).copied().collect()
+        self.rolled.get_or_init(|| tables.flat_map(|table| &table.reads.sets_properties).copied().collect())
     }
 
     fn reads_rolled(&self, items: &ItemSet) -> bool {
-        !self.rolled_in(items).is_empty()
+        items.filter.as_ref().is_some_and(|filter| !Reads::of_expr(filter).properties.is_disjoint(self.rolled()))
     }
 
-    /// Whether the `where` may hold for an item, for some inputs and some rolled properties.
+    /// Whether the `where` may hold for an item, for some inputs, state, rolled properties and parts.
     fn can_match(&self, items: &ItemSet, item: ItemId) -> Result<bool, Mistake> {
         let Some(filter) = &items.filter else { return Ok(true) };
-        let (rolled, mut drop) = (self.rolled_in(items), Memory::of_item(item));
-        rolled
-            .iter()
-            .for_each(|property| drop.set(Cell::Property(*property), anything_in(self.model[*property].domain).into()));
-        match Evaluator::new(self.model, &Case::default(), &Budget::new(STEPS)).eval(filter, &drop) {
+        let (drop, mut case) = (any_drop(self.model, item, filter, self.rolled()), Case::default());
+        self.model.sets().for_each(|(set, _)| case.open_set(set));
+        match Evaluator::new(self.model, &case, &Budget::new(STEPS)).eval(filter, &drop) {
             Ok(known) => Ok(!known.distribution.hull().is_zero()),
-            Err(failure) if failure.causes.is_empty() && rolled.is_empty() => Err((&failure).into()),
+            Err(failure) if failure.causes.is_empty() && drop.cells.is_empty() => Err((&failure).into()),
             Err(_) => Ok(true),
         }
     }
+}
+
+/// A drop of an item, with any values of the `rolled` properties and any parts, as far as `filter` reads them.
+fn any_drop(model: &Model, item: ItemId, filter: &Expr, rolled: &BTreeSet<PropertyId>) -> Memory {
+    let mut drop = Memory::of_item(item);
+    each_part(filter, &mut |part| match part.kind() {
+        ExprKind::DropProperty(property) if rolled.contains(property) => {
+            drop.set(Cell::Property(*property), anything_in(model[*property].domain).into());
+        }
+        ExprKind::Holds { .. } => drop.set(Cell::Holds(part.address()), Distribution::between(0, 1).into()),
+        _ => {}
+    });
+    drop
 }

@@ -11,7 +11,7 @@ use crate::odds::{Case, Space};
 /// For one assertion on one table.
 pub(super) const ALL_STEPS: u64 = 4 * STEPS;
 /// What any look at a case costs.
-const OVERHEAD: u64 = 40;
+pub(super) const OVERHEAD: u64 = 40;
 
 /// What is true of every combination in a case.
 #[derive(Clone, Debug, PartialEq, Eq)]

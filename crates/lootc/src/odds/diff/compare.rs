@@ -165,7 +165,7 @@ pub(super) fn next_states(sides: [Side; 2]) -> Vec<Finding> {
 /// Each side starts from its own first values.
 pub(super) fn in_the_long_run(sides: [Side; 2]) -> Vec<Finding> {
     let runs = sides.map(|side| {
-        let Roll { model, table, case } = side.roll;
+        let Roll { model, table, case, .. } = side.roll;
         let inputs: Vec<_> = case
             .iter()
             .map(|(variable, _)| variable)

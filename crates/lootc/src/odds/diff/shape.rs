@@ -10,7 +10,8 @@ use crate::model::{
     Action, Arm, Expr, ExprKind, ItemId, Line, LocalId, Model, PropertyId, Reads, Set, SetId, TableId, TagId, Type,
     Variable,
 };
-use crate::odds::unroll::{Focus, Survey};
+use crate::odds::survey::Survey;
+use crate::odds::{Counted, Selection};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Shape(u32);
@@ -66,9 +67,8 @@ impl<'a> Shaper<'a> {
 
     /// Passes over the lines that have nothing to do with some items.
     pub(super) fn only(self, table: TableId, items: &'a [ItemId]) -> Self {
-        let focus =
-            Focus { items: Some(items), states: self.model[table].reads.sets_state.clone(), ..Focus::default() };
-        Self { survey: Some(Survey::new(self.model, table, focus)), ..self }
+        let selection = Selection { items: Some(items.to_vec()), counted: Counted::Both, ..Selection::default() };
+        Self { survey: Some(Survey::of(self.model, table, &selection, true)), ..self }
     }
 
     pub(super) fn table(&mut self, table: TableId) -> Shape {

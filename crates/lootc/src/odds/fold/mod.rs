@@ -4,19 +4,27 @@ mod measures;
 mod urn;
 
 use std::hash::Hash;
+use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use measures::{Chance, Mean, Spread};
-use urn::Urn;
+pub(super) use urn::Urn;
 
 use super::Figure;
 use super::budget::{Budget, OverBudget};
 use super::distribution::Distribution;
 use super::graph::{Graph, Leaf, Node, NodeId};
 
+/// About what an entry of a tally takes, with a fraction of some hundred digits.
+const ENTRY_BYTES: usize = 320;
+/// The most entries that the tallies may have at once.
+const MOST_ENTRIES: usize = 600_000;
+/// A table's tally is kept at once if it has no more entries than this, and otherwise when it is met again.
+const FEW_ENTRIES: usize = 8;
+
 /// Something that can be worked out about a total from its independent parts.
-pub(super) trait Statistic: Clone + Eq + Hash {
+pub(super) trait Statistic: Clone + Eq + Hash + 'static {
     /// Of a total that is always zero.
     fn zero() -> Self;
     /// Of one drop, each unit of which counts as `weight`.
@@ -47,54 +55,80 @@ impl Rest {
     }
 }
 
-/// How a drop counts: under which key, with what chance, and as how much a unit.
-pub(super) struct Counted<K> {
-    pub key: K,
-    pub matches: Figure,
-    pub weight: Distribution,
-}
-
 /// A key that is left out has a total of zero.
 pub(super) type Tally<K, S> = FxHashMap<K, S>;
 
 pub(super) trait Key: Clone + Eq + Hash {}
 impl<K: Clone + Eq + Hash> Key for K {}
 
-/// `room` is how many entries the tallies may take on the way.
+/// The tallies of shared tables, from earlier folds that counted drops in the same way.
+pub(super) struct Kept<K, S> {
+    tallies: FxHashMap<NodeId, Rc<Tally<K, S>>>,
+    met: FxHashSet<NodeId>,
+}
+
+impl<K, S> Default for Kept<K, S> {
+    fn default() -> Self {
+        Self { tallies: FxHashMap::default(), met: FxHashSet::default() }
+    }
+}
+
+struct Done<K, S> {
+    tally: Option<Rc<Tally<K, S>>>,
+    /// How many times it is still to be used.
+    uses: usize,
+    reusable: bool,
+}
+
+/// `room` is how many entries the tallies may take on the way. `count` gives a leaf's own tally, and
+/// whether a later fold may do without asking again.
 pub(super) fn fold<K: Key, S: Statistic>(
     graph: &Graph,
     root: NodeId,
-    mut room: usize,
-    count: &mut dyn FnMut(&Leaf) -> Vec<Counted<K>>,
+    room: Option<usize>,
+    kept: &mut Kept<K, S>,
+    count: &mut dyn FnMut(&Leaf) -> (Tally<K, S>, bool),
 ) -> Result<Tally<K, S>, OverBudget> {
     let budget = &graph.budget;
-    let order = graph.below(root);
-    // Each node's tally, and how many times it is still to be used.
-    let mut done: FxHashMap<NodeId, (Tally<K, S>, usize)> = FxHashMap::default();
-    for part in order.iter().flat_map(|id| graph.node(*id).parts()).chain([root]) {
-        done.entry(part).or_default().1 += 1;
+    let order = graph.below(root, |id| kept.tallies.contains_key(&id));
+    let mut done = FxHashMap::with_capacity_and_hasher(order.len(), Default::default());
+    let open = order.iter().filter(|id| !kept.tallies.contains_key(id));
+    for part in open.flat_map(|id| graph.node(*id).parts()).chain([root]) {
+        done.entry(part)
+            .or_insert_with(|| Done { tally: kept.tallies.get(&part).cloned(), uses: 0, reusable: true })
+            .uses += 1;
     }
+    let (mut work, mut entries) = (0, 0usize);
     for id in order {
-        let node = graph.node(id);
-        let mut work = 0;
-        let mut parts = Vec::new();
-        for part in node.parts() {
-            let (tally, uses) = done.entry(part).or_default();
-            *uses -= 1;
-            work += if *uses == 0 && matches!(*node, Node::Both(..)) { 1 } else { tally.len() };
-            parts.push(if *uses == 0 { std::mem::take(tally) } else { tally.clone() });
+        if done[&id].tally.is_some() {
+            continue;
         }
-        room = room.checked_sub(work).ok_or(OverBudget)?;
-        done.entry(id).or_default().0 = match &*node {
+        let (node, mut parts, mut reusable) = (graph.node(id), Vec::new(), true);
+        for part in node.parts() {
+            let Some(part) = done.get_mut(&part) else { continue };
+            part.uses -= 1;
+            reusable &= part.reusable;
+            let tally = if part.uses == 0 { part.tally.take() } else { part.tally.clone() }.unwrap_or_default();
+            work += if Rc::strong_count(&tally) == 1 && matches!(*node, Node::Both(..)) { 1 } else { tally.len() };
+            entries = entries.saturating_sub(if part.uses == 0 { tally.len() } else { 0 });
+            parts.push(tally);
+        }
+        if room.is_some_and(|room| work > room || entries > MOST_ENTRIES) {
+            return Err(OverBudget);
+        }
+        let tally = Rc::new(match &*node {
             Node::Nothing => Tally::default(),
-            Node::Drop(leaf) => count(leaf).into_iter().map(|counted| of_leaf(leaf, counted, budget)).collect(),
+            Node::Drop(leaf) => {
+                let (own, sure) = count(leaf);
+                reusable &= sure;
+                if parts.is_empty() { own } else { both([parts, vec![Rc::new(own)]].concat(), budget) }
+            }
             Node::Both(..) => both(parts, budget),
             Node::OneOf(branches) => one_of(branches, &parts, budget),
             Node::Repeat(times, _) => {
                 let mut known = FxHashMap::default();
-                let mut repeated =
-                    |body: S| known.entry(body).or_insert_with_key(|body| body.repeated(times, budget)).clone();
-                parts.into_iter().flatten().map(|(key, body)| (key, repeated(body))).collect()
+                let mut repeated = |body| known.entry(body).or_insert_with(|| S::repeated(body, times, budget)).clone();
+                parts[0].iter().map(|(key, body)| (key.clone(), repeated(body))).collect()
             }
             Node::Distinct(times, rows) => {
                 let urn = Urn::new(*times, rows.iter().map(|(weight, _)| weight));
@@ -103,30 +137,46 @@ pub(super) fn fold<K: Key, S: Statistic>(
                     .map(|(key, rows)| (key.clone(), S::drawn_from(&urn, &rows, budget)))
                     .collect()
             }
-        };
+        });
+        entries += tally.len();
+        if reusable && graph.is_shared(id) && budget.good_up_to() == u64::MAX {
+            budget.hold(16);
+            if tally.len() <= FEW_ENTRIES || !kept.met.insert(id) {
+                budget.hold((1 + tally.len()) * ENTRY_BYTES);
+                kept.tallies.insert(id, tally.clone());
+            }
+        }
+        done.entry(id).and_modify(|done| (done.tally, done.reusable) = (Some(tally), reusable));
     }
-    Ok(done.remove(&root).unwrap_or_default().0)
+    Ok(done.remove(&root).and_then(|done| done.tally).map(Rc::unwrap_or_clone).unwrap_or_default())
 }
 
-fn of_leaf<K, S: Statistic>(leaf: &Leaf, counted: Counted<K>, budget: &Budget) -> (K, S) {
-    let whole = S::of_drop(&leaf.count, &counted.weight, budget);
-    match Rest::after(&counted.matches) {
-        Rest::None => (counted.key, whole),
-        rest => (counted.key, S::mix(&[(&counted.matches, &whole)], rest, budget)),
+/// A drop that counts with some chance, each unit as `weight`.
+pub(super) fn of_leaf<S: Statistic>(leaf: &Leaf, matches: &Figure, weight: &Distribution, budget: &Budget) -> S {
+    let whole = S::of_drop(&leaf.count, weight, budget);
+    match Rest::after(matches) {
+        Rest::None => whole,
+        rest => S::mix(&[(matches, &whole)], rest, budget),
     }
 }
 
-fn both<K: Key, S: Statistic>(mut parts: Vec<Tally<K, S>>, budget: &Budget) -> Tally<K, S> {
-    parts.sort_by_key(Tally::len);
-    let mut sum = parts.pop().unwrap_or_default();
-    for (key, part) in parts.into_iter().flatten() {
-        let total = sum.get(&key).map(|other| other.plus(&part, budget));
-        sum.insert(key, total.unwrap_or(part));
+fn both<K: Key, S: Statistic>(mut parts: Vec<Rc<Tally<K, S>>>, budget: &Budget) -> Tally<K, S> {
+    parts.sort_by_key(|part| part.len());
+    let mut sum = parts.pop().map(Rc::unwrap_or_clone).unwrap_or_default();
+    for (key, part) in parts.iter().flat_map(|part| part.iter()) {
+        match sum.get_mut(key) {
+            Some(total) => *total = total.plus(part, budget),
+            None => _ = sum.insert(key.clone(), part.clone()),
+        }
     }
     sum
 }
 
-fn one_of<K: Key, S: Statistic>(branches: &[(Figure, NodeId)], parts: &[Tally<K, S>], budget: &Budget) -> Tally<K, S> {
+fn one_of<K: Key, S: Statistic>(
+    branches: &[(Figure, NodeId)],
+    parts: &[Rc<Tally<K, S>>],
+    budget: &Budget,
+) -> Tally<K, S> {
     let certain = branches.iter().filter(|(chance, _)| chance.is_positive()).count();
     let mixed = by_key(parts).into_iter().map(|(key, found)| {
         let parts: Vec<_> = found.into_iter().map(|(position, part)| (&branches[position].0, part)).collect();
@@ -141,7 +191,7 @@ fn one_of<K: Key, S: Statistic>(branches: &[(Figure, NodeId)], parts: &[Tally<K,
 }
 
 /// For each key, the positions of the tallies that have it.
-fn by_key<K: Key, S>(tallies: &[Tally<K, S>]) -> FxHashMap<&K, Vec<(usize, &S)>> {
+fn by_key<K: Key, S>(tallies: &[Rc<Tally<K, S>>]) -> FxHashMap<&K, Vec<(usize, &S)>> {
     let mut found = FxHashMap::<_, Vec<_>>::default();
     for (position, tally) in tallies.iter().enumerate() {
         tally.iter().for_each(|(key, part)| found.entry(key).or_default().push((position, part)));

@@ -1,22 +1,35 @@
 //! Turns a table, for one case, into a graph of independent draws.
 //!
-//! Whatever ties one line to another (a `let`, state, a rolled property, a `limit`) is followed
-//! down each of its branches here, so that the graph can be measured in one sparse pass.
+//! Whatever ties one line to another (a `let`, state, a rolled property, a `limit`, what has dropped)
+//! is followed down each of its branches here, for as long as a later line reads it, so that the
+//! graph can be measured in one sparse pass.
 
+mod assign;
 mod blocks;
+mod calls;
+mod choices;
+mod containers;
+mod distinct;
 mod drops;
-mod focus;
-mod limit;
+mod lets;
+mod limits;
+mod live;
 mod picks;
 mod shares;
+mod start;
+mod thread;
+mod tries;
+mod urns;
+mod with;
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
-
-pub use focus::Routes;
-pub(super) use focus::{Focus, Survey};
+pub(super) use calls::Calls;
+use distinct::Scope;
+use live::Frame;
+pub(super) use shares::by_weight;
 pub use shares::row_shares;
+pub(super) use start::{case_at, start};
 
 use super::budget::OverBudget;
 use super::distribution::{Distribution, any_value};
@@ -24,17 +37,22 @@ use super::evaluate::Evaluator;
 use super::flow::{Flow, Flowing, certainly};
 use super::graph::{Graph, NOTHING};
 use super::memory::{Cause, Cell, Known, Memory};
+use super::survey::{Slice, Survey};
 use super::{Case, Figure};
 use crate::limits::COUNT;
 use crate::model::{Action, Expr, Line, TableId, Variable};
+use crate::number::Number;
 use crate::source::Span;
 
+/// The most sets that one question can depend on. The other marks of an item are for `distinct` blocks.
+const SETS: usize = 32;
+
 /// How closely a table is followed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Precision {
     /// Down every branch, while the budget lasts.
     Exact,
-    /// Each line once, with bounds for what ties lines together. It needs no budget.
+    /// Each line once, with bounds for what ties lines together. It never fails.
     Rough,
 }
 
@@ -44,52 +62,66 @@ pub(super) struct Unrolled {
     pub open: BTreeSet<Variable>,
 }
 
-pub(super) fn unroll(
-    survey: &Survey,
-    table: TableId,
-    case: &Case,
-    graph: &Graph,
-    precision: Precision,
-) -> Result<Unrolled, OverBudget> {
-    let mut case = case.clone();
-    if precision == Precision::Rough {
-        survey.model[table].reads.sets_state.iter().for_each(|state| case.remove(Variable::State(*state)));
-    }
-    let mut values = Evaluator::new(survey.model, &case, &graph.budget);
-    values.forced = survey.focus.forced;
-    let mut start = Memory::default();
-    for state in &survey.focus.states {
-        start.set(Cell::State(*state), values.variable(Variable::State(*state), &Memory::default()));
-    }
-    let mut unroller = Unroller {
-        survey,
-        graph,
-        values,
-        precision,
-        counting: false,
-        route: Vec::new(),
-        causes: BTreeSet::new(),
-        tables: FxHashMap::default(),
-        depth: 0,
-    };
-    let flow = unroller.block(&survey.model[table].body, &start)?;
-    Ok(Unrolled { flow, open: unroller.causes.iter().map(|cause| cause.variable).collect() })
+/// What a question's rolls have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    pub survey: &'a Survey<'a>,
+    pub graph: &'a Graph,
+    pub calls: &'a Calls,
 }
 
-/// What came of a table, and why that is not sharp.
-type Rolled = (Flow<Memory>, BTreeSet<Cause>);
+impl Shared<'_> {
+    pub(super) fn unroll(self, table: TableId, case: &Case, start: &Memory) -> Result<Unrolled, OverBudget> {
+        if self.survey.plan.slice.sets.len() > SETS {
+            return Err(OverBudget);
+        }
+        Unroller::new(self, case, Precision::Exact).roll(table, start)
+    }
+
+    pub(super) fn unroll_roughly(self, table: TableId, case: &Case) -> Result<Unrolled, OverBudget> {
+        let mut case = case.clone();
+        for table in self.survey.plan.slice.containers.iter().chain([&table]) {
+            let reads = &self.survey.model[*table].reads;
+            reads.sets_state.iter().for_each(|state| case.remove(Variable::State(*state)));
+            reads.changes_sets.iter().for_each(|set| case.open_set(*set));
+        }
+        Unroller::new(self, &case, Precision::Rough).roll(table, &Memory::default())
+    }
+}
+
+/// What the lines around a line mean for its drops.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Context {
+    /// Every drop matters, as it takes room under a `limit`, ends a `try` or will be given parts.
+    counting: bool,
+    /// A `with` is still to run on the drops.
+    decorating: bool,
+    /// That `with` adds parts that count.
+    carrying_parts: bool,
+    scopes: Vec<Scope>,
+    /// How many `limit`s keep their room in the memory.
+    rooms: u8,
+    /// How many of an item's marks are in use.
+    bits: u8,
+    /// Where the shared `pick from` that is being rolled is said, if routes are asked for.
+    place: Option<Span>,
+}
 
 struct Unroller<'a> {
     survey: &'a Survey<'a>,
+    slice: &'a Slice,
     graph: &'a Graph,
+    calls: &'a Calls,
     values: Evaluator<'a>,
     precision: Precision,
-    /// Under `limit`, where every drop matters because it takes up room.
-    counting: bool,
+    context: Context,
+    /// What is read after this line, outermost first.
+    frames: Vec<Frame>,
     route: Vec<Span>,
     /// Why the graph so far is not sharp.
     causes: BTreeSet<Cause>,
-    tables: FxHashMap<(TableId, Memory, bool), Rolled>,
+    /// In a rough `with`: all that its lines may have set.
+    rough_writes: Vec<(Cell, Figure)>,
     /// How many `let`s are being followed down their branches.
     depth: usize,
 }
@@ -98,18 +130,52 @@ fn stay(memory: &Memory) -> Flow<Memory> {
     certainly(memory.clone(), NOTHING)
 }
 
-impl Unroller<'_> {
+impl<'a> Unroller<'a> {
+    fn new(Shared { survey, graph, calls }: Shared<'a>, case: &'a Case, precision: Precision) -> Self {
+        let slice = &survey.plan.slice;
+        let mut values = Evaluator::new(survey.model, case, &graph.budget);
+        values.forced = survey.plan.focus.forced;
+        values.slice = (precision == Precision::Exact).then_some(slice);
+        Self {
+            survey,
+            slice,
+            graph,
+            calls,
+            values,
+            precision,
+            context: Context { bits: slice.sets.len().min(SETS) as u8, ..Context::default() },
+            frames: Vec::new(),
+            route: Vec::new(),
+            causes: BTreeSet::new(),
+            rough_writes: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    fn roll(mut self, table: TableId, start: &Memory) -> Result<Unrolled, OverBudget> {
+        self.frames = vec![self.after_the_roll(true)];
+        let flow = self.block(&self.survey.model[table].body, start)?;
+        let flow = self.open_containers(flow)?;
+        self.frames = vec![self.after_the_roll(false)];
+        let flow = self.forget(flow)?;
+        Ok(Unrolled { flow, open: self.causes.iter().map(|cause| cause.variable).collect() })
+    }
+
+    fn is_exact(&self) -> bool {
+        self.precision == Precision::Exact
+    }
+
     fn matters(&self, action: &Action) -> bool {
-        self.counting || self.survey.matters(action)
+        self.context.counting || self.survey.matters(action)
     }
 
     fn spend(&self, steps: usize) -> Result<(), OverBudget> {
-        if self.precision == Precision::Exact { self.graph.budget.spend(steps) } else { Ok(()) }
+        self.graph.budget.spend(steps).or_else(|over| if self.is_exact() { Err(over) } else { Ok(()) })
     }
 
     /// The proofs rule out faults, so one here comes from bounds that are too loose.
     fn known(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Distribution) -> Known {
-        let _ = self.spend(expr.size() as usize / 4);
+        self.graph.budget.charge(expr.size() as usize / 4);
         self.values
             .eval(expr, memory)
             .unwrap_or_else(|failed| Known { distribution: fallback(), causes: failed.causes }.non_linear())
@@ -134,8 +200,14 @@ impl Unroller<'_> {
         })
     }
 
+    /// The chance that a line or a row takes part.
+    fn admits(&mut self, condition: Option<&Expr>, action: &Action, memory: &Memory) -> Figure {
+        let holds = self.chance(condition, memory);
+        if holds.is_zero() || self.context.scopes.is_empty() { holds } else { &holds * &self.is_new(action, memory) }
+    }
+
     fn passes(&mut self, line: &Line, memory: &Memory) -> Figure {
-        let holds = self.chance(line.condition.as_ref(), memory);
+        let holds = self.admits(line.condition.as_ref(), &line.action, memory);
         if holds.is_zero() { holds } else { &holds * &self.chance(line.chance.as_ref(), memory) }
     }
 
@@ -146,7 +218,16 @@ impl Unroller<'_> {
         (result, std::mem::replace(&mut self.causes, before))
     }
 
-    fn line(&mut self, line: &Line, memory: &Memory) -> Flowing<Memory> {
+    /// Runs `work` in a changed context.
+    fn within<T>(&mut self, change: impl FnOnce(&mut Context), work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.context.clone();
+        change(&mut self.context);
+        let result = work(self);
+        self.context = outer;
+        result
+    }
+
+    fn line(&mut self, line: &'a Line, memory: &Memory) -> Flowing<Memory> {
         if !self.matters(&line.action) {
             return Ok(stay(memory));
         }
@@ -169,27 +250,33 @@ impl Unroller<'_> {
         self.graph.choose(vec![(chance, then), otherwise])
     }
 
-    fn action(&mut self, action: &Action, span: Span, memory: &Memory) -> Flowing<Memory> {
+    fn action(&mut self, action: &'a Action, span: Span, memory: &Memory) -> Flowing<Memory> {
         if !self.matters(action) {
             return Ok(stay(memory));
         }
-        self.spend(1)?;
+        self.spend(1 + memory.bytes() / super::budget::BYTES_PER_STEP)?;
         match action {
             Action::Let { .. } | Action::Nothing | Action::Invalid => Ok(stay(memory)),
-            Action::Drop { item, count, with } => self.drop(item, count, with.as_deref(), span, memory),
+            Action::Drop { item, count, with } | Action::AddPart { item, count, with } => {
+                let part = matches!(action, Action::AddPart { .. });
+                self.drop(item, count, drops::Making { with: with.as_deref(), part, span }, memory)
+            }
             Action::Block(lines) => self.block(lines, memory),
             Action::First(lines) => self.first(lines, 0, memory),
-            Action::Roll { table, with, .. } => {
-                self.rolled(with.as_deref(), span, memory, |this| this.table(*table, memory))
+            Action::Roll { table, arguments, with, span: call } => {
+                self.rolled(with.as_deref(), memory, |this| this.call(*table, arguments, [span, *call], memory))
             }
             Action::Expanded { body, with, .. } => {
-                self.rolled(with.as_deref(), span, memory, |this| this.block(body, memory))
+                self.rolled(with.as_deref(), memory, |this| this.by_way_of(span, |this| this.block(body, memory)))
             }
             Action::Repeat { times, body } => {
                 let times = self.amount(times, memory);
-                self.graph.again(&times, memory, &mut |memory| self.block(body, memory))
+                self.repeat(action, &times, body, memory)
             }
-            Action::Pick(pick) => self.pick(pick, memory),
+            Action::Pick(pick) => {
+                let times = self.amount(&pick.times, memory);
+                self.pick(action, pick, &times, memory)
+            }
             Action::If { condition, then, otherwise } => {
                 let chance = self.chance(Some(condition), memory);
                 let otherwise = otherwise.as_deref().unwrap_or_default();
@@ -202,43 +289,44 @@ impl Unroller<'_> {
                 let arms = arms.collect::<Result<_, _>>()?;
                 self.graph.choose(arms)
             }
-            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("odds"),
             Action::Limit { most, body } => self.limit(most, body, memory),
-            Action::Set { state, value } => self.set(Cell::State(*state), value, memory),
-            Action::SetProperty { property, value } => self.set(Cell::Property(*property), value, memory),
+            Action::Try { times, body, otherwise } => {
+                self.attempt(action, times, body, otherwise.as_deref().unwrap_or_default(), memory)
+            }
+            Action::Distinct(block) => self.distinct(block, memory),
+            Action::EmptySet(set) => Ok(self.empty(*set, memory)),
+            Action::Set { state, value } => {
+                self.set(Cell::State(*state), self.survey.model[*state].domain, value, memory)
+            }
+            Action::SetProperty { property, value } => {
+                self.set(Cell::Property(*property), self.survey.model[*property].domain, value, memory)
+            }
         }
     }
 
-    fn table(&mut self, table: TableId, memory: &Memory) -> Flowing<Memory> {
-        let key = (table, memory.clone(), self.counting);
-        if self.survey.focus.routes == Routes::Whole || !self.tables.contains_key(&key) {
-            let body = &self.survey.model[table].body;
-            let (flow, causes) = self.watching(|this| this.block(body, memory));
-            self.tables.insert(key.clone(), (flow?, causes));
+    fn repeat(
+        &mut self,
+        action: &'a Action,
+        times: &Distribution,
+        body: &'a [Line],
+        memory: &Memory,
+    ) -> Flowing<Memory> {
+        if let Some(flow) = self.repeated_pick(times, body, memory)? {
+            return Ok(flow);
         }
-        let (flow, causes) = &self.tables[&key];
-        self.causes.extend(causes);
-        Ok(flow.clone())
-    }
-
-    fn limit(&mut self, most: &Expr, body: &[Line], memory: &Memory) -> Flowing<Memory> {
-        let most = self.amount(most, memory);
-        let outer = std::mem::replace(&mut self.counting, true);
-        let flow = self.block(body, memory);
-        self.counting = outer;
-        let keep = if self.precision == Precision::Exact { limit::keep_first } else { limit::keep_any };
-        let mut flow = flow?;
-        for branch in &mut flow {
-            branch.node = keep(self.graph, &most, branch.node)?;
-        }
-        Ok(flow)
+        self.looping(action, times, |this| this.graph.again(times, memory, &mut |memory| this.block(body, memory)))
     }
 }
 
 /// Bounds may reach below zero where the values cannot.
 fn not_negative(distribution: Distribution) -> Distribution {
     match distribution.hull() {
-        hull if *hull.low() < crate::number::Number::ZERO => Distribution::Value(hull.max(&Figure::ZERO)),
+        hull if *hull.low() < Number::ZERO => Distribution::Value(hull.max(&Figure::ZERO)),
         _ => distribution,
     }
+}
+
+/// Whether a number of times may be more than one.
+fn several(times: &Distribution) -> bool {
+    *times.hull().high() > Number::ONE
 }

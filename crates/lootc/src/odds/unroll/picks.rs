@@ -1,53 +1,103 @@
-//! `pick`, with and without repeats.
+//! `pick`, one round at a time.
 
+use super::choices::Choice;
 use super::shares::{Offer, divide};
-use super::{Precision, Unroller, stay};
-use crate::model::{Binary, Expr, Pick, Row};
-use crate::number::Number;
+use super::{Unroller, several, stay};
+use crate::model::{Action, Expr, Pick, PickKind, Reads, Row};
 use crate::odds::Figure;
 use crate::odds::budget::OverBudget;
 use crate::odds::distribution::{Distribution, any_value};
-use crate::odds::flow::{Flow, Flowing, certainly, unchanged};
-use crate::odds::graph::{NOTHING, NodeId};
+use crate::odds::flow::{Flow, Flowing};
 use crate::odds::group::group_by_key;
 use crate::odds::memory::Memory;
+use crate::odds::survey::{constant_item, own_drop};
 
-/// The ways that one pick can go: the chance, the position of the row if there is one, and its flow.
-type Ways = Vec<(Figure, Option<usize>, Flow<Memory>)>;
+/// The ways that one pick can go: the chance, the position of the choice if there is one, and its flow.
+pub(super) type Ways = Vec<(Figure, Option<usize>, Flow<Memory>)>;
 
-impl Unroller<'_> {
-    pub(super) fn pick(&mut self, pick: &Pick, memory: &Memory) -> Flowing<Memory> {
+impl<'a> Unroller<'a> {
+    pub(super) fn pick(
+        &mut self,
+        action: &'a Action,
+        pick: &'a Pick,
+        times: &Distribution,
+        memory: &Memory,
+    ) -> Flowing<Memory> {
         let graph = self.graph;
-        let times = self.amount(&pick.times, memory);
-        if pick.distinct && *times.hull().high() > Number::ONE {
-            return self.distinct(pick, &times, memory);
+        if several(times)
+            && let Some(flow) = self.urn_of_classes(action, pick, times, memory)?
+        {
+            return Ok(flow);
         }
-        let rows: Vec<_> = pick.rows.iter().map(|row| (row, 1)).collect();
-        graph.again(&times, memory, &mut |memory| {
-            graph.choose(self.once(pick, &rows, memory)?.into_iter().map(|(chance, _, flow)| (chance, flow)).collect())
+        if several(times) && pick.distinct {
+            return match self.looping(action, times, |this| this.urn_of_rows(pick, times, memory))? {
+                Some(flow) => Ok(flow),
+                None => self.row_by_row(action, pick, times, memory),
+            };
+        }
+        self.looping(action, times, |this| {
+            graph.again(times, memory, &mut |memory| {
+                let ways = this.once(pick, &this.rows(pick, memory), None, memory)?;
+                graph.choose(ways.into_iter().map(|(chance, _, flow)| (chance, flow)).collect())
+            })
         })
     }
 
-    fn offer(&mut self, row: &Row, copies: u32, memory: &Memory) -> Offer {
-        let holds = if copies == 0 { Figure::ZERO } else { self.chance(row.condition.as_ref(), memory) };
+    pub(super) fn rows(&self, pick: &Pick, memory: &Memory) -> Vec<Choice> {
+        let items = pick.rows.iter().map(|row| constant_item(own_drop(&row.action)?.0));
+        self.choices(std::ptr::from_ref(pick) as usize, items, memory)
+    }
+
+    /// What one of a row has to offer.
+    pub(super) fn offer(&mut self, row: &Row, memory: &Memory) -> Offer {
+        let holds = self.admits(row.condition.as_ref(), &row.action, memory);
         if holds.is_zero() {
             return Offer::NONE;
         }
         let odds =
             row.odds.as_ref().map(|odds| self.distribution(odds, memory, || Distribution::Value(any_value())).hull());
-        Offer { holds, odds: odds.map(|odds| &odds.max(&Figure::ZERO) * &i64::from(copies).into()) }
+        Offer { holds, odds: odds.map(|odds| odds.max(&Figure::ZERO)) }
     }
 
-    /// One pick among rows, each with how many of it there are.
-    fn once(&mut self, pick: &Pick, rows: &[(&Row, u32)], memory: &Memory) -> Result<Ways, OverBudget> {
-        self.spend(rows.len())?;
-        let offers: Vec<_> = rows.iter().map(|(row, copies)| self.offer(row, *copies, memory)).collect();
+    /// One pick. An item of a kind that has the mark `taken` is left out, and the one that is picked gets it.
+    fn once(
+        &mut self,
+        pick: &'a Pick,
+        choices: &[Choice],
+        taken: Option<u8>,
+        memory: &Memory,
+    ) -> Result<Ways, OverBudget> {
+        self.spend(choices.len())?;
+        let alike = &self.slice.alike;
+        let marks = |choice: &Choice| {
+            let item = choice.item?;
+            Some((item, taken?, choice.memory(memory).marked.get(alike.kind(item), item)?))
+        };
+        let offers = choices.iter().map(|choice| {
+            if choice.copies == 0 || marks(choice).is_some_and(|(_, bit, marks)| marks.has(bit)) {
+                return Offer::NONE;
+            }
+            let Offer { holds, odds } = self.offer(&pick.rows[choice.row], choice.memory(memory));
+            Offer { holds, odds: odds.map(|odds| &odds * &i64::from(choice.copies).into()) }
+        });
+        let offers: Vec<_> = offers.collect();
         let (shares, none) = divide(pick.kind, &offers, &self.graph.budget);
+        // The proofs show that these leave nothing over, unless rows have been taken out.
+        let whole = pick.kind != PickKind::Weights && self.context.scopes.is_empty() && taken.is_none();
+        let none =
+            if whole || (!none.is_exact() && self.outnumbers_set(pick, choices, memory)) { Figure::ZERO } else { none };
         let mut ways = Vec::new();
-        for (position, ((row, _), share)) in
-            rows.iter().zip(shares).enumerate().filter(|(_, (_, share))| !share.is_zero())
+        for (position, (choice, share)) in
+            choices.iter().zip(shares).enumerate().filter(|(_, (_, share))| !share.is_zero())
         {
-            ways.push((share, Some(position), self.action(&row.action, row.span, memory)?));
+            let row = &pick.rows[choice.row];
+            let marked = marks(choice).map(|(item, bit, marks)| {
+                let mut marked = choice.memory(memory).clone();
+                marked.marked.set(alike.kind(item), item, marks.with(bit));
+                marked
+            });
+            let flow = self.action(&row.action, row.span, marked.as_ref().unwrap_or(choice.memory(memory)))?;
+            ways.push((share, Some(position), self.released(choice, flow)?));
         }
         if !none.is_zero() || ways.is_empty() {
             ways.push((none, None, stay(memory)));
@@ -55,58 +105,43 @@ impl Unroller<'_> {
         Ok(ways)
     }
 
-    fn distinct(&mut self, pick: &Pick, times: &Distribution, memory: &Memory) -> Flowing<Memory> {
+    /// `pick distinct`, where each pick may change the rows for the next.
+    fn row_by_row(
+        &mut self,
+        action: &'a Action,
+        pick: &'a Pick,
+        times: &Distribution,
+        memory: &Memory,
+    ) -> Flowing<Memory> {
         let graph = self.graph;
-        if let Some(rows) = self.settled_rows(pick, memory)? {
-            let times = times.binary(Binary::Min, &Distribution::exactly(rows.len()), &graph.budget).ok();
-            if let Some(times) = times.and_then(|times| times.whole_points(&graph.budget)) {
-                self.spend(times.len() * rows.len())?;
-                let parts =
-                    times.into_iter().map(|(chance, times)| (chance, graph.distinct(times as usize, rows.clone())));
-                return Ok(certainly(memory.clone(), graph.one_of(parts.collect())));
-            }
-        }
-        if self.precision == Precision::Rough {
-            return Ok(certainly(memory.clone(), self.distinct_roughly(pick, times, memory)?));
-        }
+        let singles = self.rows(pick, memory).into_iter().filter(|choice| choice.item.is_none());
         // Rows that always take part, weigh the same and do nothing of interest can stand for one another.
-        let kinds = group_by_key(pick.rows.iter().enumerate().map(|(position, row)| {
-            let weight = row.odds.as_ref().and_then(Expr::as_constant);
-            let idle = weight.filter(|_| row.condition.is_none() && !self.matters(&row.action));
-            (idle.ok_or(position), row)
+        let kinds = group_by_key(singles.map(|choice| {
+            let row = &pick.rows[choice.row];
+            let idle = !self.matters(&row.action) && row.condition.iter().chain(&row.odds).all(is_steady);
+            let offer = idle.then(|| self.offer(row, memory));
+            let offer =
+                offer.filter(|offer| offer.holds.is_exact() && offer.odds.as_ref().is_some_and(Figure::is_exact));
+            (offer.ok_or(choice.row), choice.row)
         }));
         let sizes = kinds.iter().map(|(_, rows)| rows.len() as u32).collect();
-        graph.without_repeats(times, memory, sizes, |memory, left| {
-            let rows: Vec<_> = kinds.iter().zip(left).map(|((_, rows), left)| (rows[0], *left)).collect();
-            self.once(pick, &rows, memory)
-        })
+        let taken = self.next_bit()?;
+        let rounds = |this: &mut Self| {
+            graph.without_repeats(times, memory, sizes, |memory, left| {
+                let singles = kinds.iter().zip(left).map(|((_, rows), left)| Choice::copies_of(rows[0], *left));
+                let crowds = this.slice.alike.has_crowds().then(|| this.rows(pick, memory)).into_iter().flatten();
+                let choices: Vec<_> = singles.chain(crowds.filter(|choice| choice.item.is_some())).collect();
+                let ways = this.once(pick, &choices, Some(taken), memory)?.into_iter();
+                Ok(ways.map(|(chance, choice, flow)| (chance, choice.filter(|at| *at < kinds.len()), flow)).collect())
+            })
+        };
+        let flow = self.within(|context| context.bits += 1, |this| this.looping(action, times, rounds))?;
+        self.forget(flow)
     }
+}
 
-    /// The rows that take part and their weights, if no pick can change them for the next.
-    fn settled_rows(&mut self, pick: &Pick, memory: &Memory) -> Result<Option<Vec<(Number, NodeId)>>, OverBudget> {
-        let mut rows = Vec::new();
-        for row in &pick.rows {
-            let weight = match self.offer(row, 1, memory) {
-                offer if offer == Offer::NONE || offer.odds == Some(Figure::ZERO) => continue,
-                Offer { holds, odds: Some(Figure::Exact(weight)) } if holds.is_one() => weight,
-                _ => return Ok(None),
-            };
-            let Some(node) = unchanged(&self.action(&row.action, row.span, memory)?, memory) else { return Ok(None) };
-            rows.push((weight, node));
-        }
-        Ok(Some(rows))
-    }
-
-    /// The first pick as it is; after that, any row may come or not.
-    fn distinct_roughly(&mut self, pick: &Pick, times: &Distribution, memory: &Memory) -> Result<NodeId, OverBudget> {
-        let graph = self.graph;
-        let rows: Vec<_> = pick.rows.iter().map(|row| (row, 1)).collect();
-        let ways = self.once(pick, &rows, memory)?.into_iter();
-        let first: Vec<_> =
-            ways.map(|(chance, _, flow)| (chance, flow.first().map_or(NOTHING, |only| only.node))).collect();
-        let any = first.iter().map(|(_, node)| *node).chain([NOTHING]).map(|node| (Figure::any_chance(), node));
-        let later = times.hull().high().clone().min(rows.len().into()) - Number::ONE;
-        let later = graph.repeat(Distribution::exactly(later), graph.one_of(any.collect()));
-        Ok(graph.maybe(times.chance_of_some(&graph.budget), graph.both(graph.one_of(first), later)))
-    }
+/// Whether no line can change an expression's value.
+pub(super) fn is_steady(expr: &Expr) -> bool {
+    let reads = Reads::of_expr(expr);
+    !expr.draws() && !reads.drop && reads.sets.is_empty() && reads.states().is_empty()
 }

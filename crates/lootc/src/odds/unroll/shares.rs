@@ -50,12 +50,13 @@ pub(super) fn divide(kind: PickKind, offers: &[Offer], budget: &Budget) -> (Vec<
     let left = offers.iter().map(own).sum::<Figure>().complement().as_chance();
     let rests: Vec<_> =
         offers.iter().map(|offer| (offer.holds.clone(), i64::from(offer.odds.is_none()).into())).collect();
-    let shares = offers.iter().zip(by_weight(&rests, budget).0).map(|(offer, part)| &own(offer) + &(&left * &part));
-    (shares.collect(), Figure::ZERO)
+    let (parts, no_rest) = by_weight(&rests, budget);
+    let shares = offers.iter().zip(parts).map(|(offer, part)| &own(offer) + &(&left * &part));
+    (shares.collect(), &left * &no_rest)
 }
 
 /// Each row is the chance that it takes part, and its weight if it does.
-fn by_weight(rows: &[(Figure, Figure)], budget: &Budget) -> (Vec<Figure>, Figure) {
+pub(crate) fn by_weight(rows: &[(Figure, Figure)], budget: &Budget) -> (Vec<Figure>, Figure) {
     let present = |(holds, weight): &(Figure, Figure)| {
         if holds.is_one() || holds.is_zero() { holds * weight } else { weight.hull(&Figure::ZERO) }
     };
@@ -70,6 +71,7 @@ fn by_weight(rows: &[(Figure, Figure)], budget: &Budget) -> (Vec<Figure>, Figure
     };
     let drawn = !total.is_exact() && rows.iter().all(|(holds, weight)| holds.is_exact() && weight.is_exact());
     let mut known = FxHashMap::default();
+    let mut divided = FxHashMap::default();
     let shares = rows.iter().enumerate().map(|(position, row @ (holds, weight))| {
         if holds.is_zero() || weight.is_zero() {
             return Figure::ZERO;
@@ -77,10 +79,12 @@ fn by_weight(rows: &[(Figure, Figure)], budget: &Budget) -> (Vec<Figure>, Figure
         if drawn && let Some(share) = known.entry(row).or_insert_with(|| against_drawn(rows, position, budget)) {
             return holds * share;
         }
-        // Its share is taken where it is there, so the least total has its weight too.
-        let missing = if holds.is_one() { &Number::ZERO } else { weight.low() };
-        let total = Figure::between(total.low() + missing, total.high().clone());
-        holds * &weight.share_of(&total)
+        let share = divided.entry(row).or_insert_with(|| {
+            // Its share is taken where it is there, so the least total has its weight too.
+            let missing = if holds.is_one() { &Number::ZERO } else { weight.low() };
+            holds * &weight.share_of(&Figure::between(total.low() + missing, total.high().clone()))
+        });
+        share.clone()
     });
     (shares.collect(), none)
 }

@@ -1,13 +1,16 @@
 //! The distribution of an expression, and which variables keep it from being sharp.
 
+mod items;
+
 use super::budget::Budget;
 use super::distribution::Distribution;
 use super::memory::{Cause, Cell, Known, Memory};
+use super::survey::Slice;
 use super::{Case, Figure};
 use crate::model::{
-    Arm, Binary, Comparison, Domain, Expr, ExprKind, Fault, ItemId, LocalId, Match, Model, PropertyId, Type, Variable,
+    Arm, Binary, Comparison, Domain, Expr, ExprKind, Fault, ItemId, LocalId, Match, Model, SetId, Type, Variable,
 };
-use crate::number::{Number, truth, whole};
+use crate::number::{Number, truth};
 use crate::source::Span;
 
 /// A run that is no longer than this is listed, not searched for structure.
@@ -33,11 +36,15 @@ pub(super) struct Evaluator<'a> {
     pub forced: Option<Span>,
     /// No proof stands behind the expression, so a gap between arms cannot be ruled out.
     pub unproved: bool,
+    /// How to read the members of sets from the memory. Without it, they are as the case has them.
+    pub slice: Option<&'a Slice>,
+    /// Items that are known not to be in sets whose members are open.
+    pub absent: Vec<(SetId, ItemId)>,
 }
 
 impl<'a> Evaluator<'a> {
     pub(super) fn new(model: &'a Model, case: &'a Case, budget: &'a Budget) -> Self {
-        Self { model, case, budget, locals: Vec::new(), forced: None, unproved: false }
+        Self { model, case, budget, locals: Vec::new(), forced: None, unproved: false, slice: None, absent: Vec::new() }
     }
 
     pub(super) fn eval(&mut self, expr: &Expr, memory: &Memory) -> Evaluated {
@@ -100,9 +107,13 @@ impl<'a> Evaluator<'a> {
                 };
                 finish(expr, distribution, &[&chance])
             }
-            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
-                todo!("odds")
+            ExprKind::Holds { items, filter } => self.holds(expr, items, filter.as_ref(), memory),
+            ExprKind::InSet { item, set } => {
+                let item = self.eval(item, memory)?.non_linear();
+                finish(expr, self.of_item(&item.distribution, |item| Ok(self.in_set(item, *set, memory))), &[&item])
             }
+            ExprKind::SetSize(set) => Ok(self.size(*set, memory)),
+            ExprKind::PickItem(candidates) => self.pick_item(expr, candidates, memory),
             ExprKind::DropItem => {
                 finish(expr, memory.item.map(|item| Distribution::exactly(item.0)).ok_or(Fault::Unknown), &[])
             }
@@ -287,31 +298,6 @@ impl<'a> Evaluator<'a> {
         self.locals.pop();
         known
     }
-
-    fn declared(&self, item: ItemId, property: PropertyId) -> Result<Distribution, Fault> {
-        self.model.declared(item, property).map(Distribution::exactly).ok_or(Fault::MissingProperty(item, property))
-    }
-
-    fn of_item(
-        &self,
-        item: &Distribution,
-        read: impl Fn(ItemId) -> Result<Distribution, Fault>,
-    ) -> Result<Distribution, Fault> {
-        let parts = self.items(item).into_iter().map(|(chance, item)| Ok((chance, read(item)?)));
-        Ok(Distribution::mix(parts.collect::<Result<_, _>>()?))
-    }
-
-    /// The items that a distribution of items can give.
-    pub(super) fn items(&self, distribution: &Distribution) -> Vec<(Figure, ItemId)> {
-        let last = self.model.items.len() as i64 - 1;
-        let mut items = Vec::new();
-        for (chance, value) in distribution.points_or_hull(self.budget) {
-            let chance = if value.is_exact() { chance } else { chance.hull(&Figure::ZERO) };
-            let ids = whole(value.low()).unwrap_or(0).max(0)..=whole(value.high()).unwrap_or(last).min(last);
-            items.extend(ids.map(|id| (chance.clone(), ItemId(id as u32))));
-        }
-        items
-    }
 }
 
 impl Failure {
@@ -381,5 +367,6 @@ fn share_taken<T>(arm: &Arm<T>, distribution: &Distribution) -> Figure {
 fn uses(expr: &Expr, local: LocalId) -> u32 {
     let mut count = u32::from(matches!(expr.kind(), ExprKind::Variable(Variable::Local(id)) if *id == local));
     expr.kind().each_child(|child| count += if count > 1 { 0 } else { uses(child, local) });
-    count
+    // A filter is evaluated for each part.
+    if matches!(expr.kind(), ExprKind::Holds { .. }) { 2 * count } else { count }
 }
