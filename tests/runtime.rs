@@ -1,9 +1,12 @@
 //! The runtime's API, as an engine uses it, on rules that the compiler built.
 
 mod allocation;
+mod collections;
+mod extensions;
 mod forged;
 mod keys;
 mod loading;
+mod many;
 mod refusals;
 mod saves;
 mod switches;

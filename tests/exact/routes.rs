@@ -22,20 +22,23 @@ require not (flag and n == 3)
 ";
 
 /// The lines of a table, and the instruction that it should start with.
-const TABLES: [(&str, &str); 14] = [
+const TABLES: [(&str, &str); _] = [
     ("pick { 3: a x 1..4, 2: b, 1: nothing }", "Pick"),
     ("a x 3..9; 25%: b x 1..2; 10%: c", "PickWide"),
     ("pick 0..5 { 3: a x 1..2, 1: b }", "Picks"),
     ("pick 2..4 { 999999999: { a; b }, 1: c }", "PicksWide"),
     ("first { a if flag; b x max(1, 0..n) }", "Faces"),
     ("a x 0..n", "Faces"),
-    ("pick { weight n: a, 1: b }", "Cases"),
-    ("a x 0..(below + 2)", "Cases"),
-    ("match zone { town: a x 1..2; cave: { b; c x 1..2 }; peak: nothing }", "Cases"),
-    ("a; b; c; d; 50%: e; 1/4: a if zone == cave and level > 30; pick 2 { 1: b, 2: c }", "Cases"),
-    ("a; b; c; d; e; let luck = 1..n; a x luck; b if luck > 1", "Cases"),
+    ("pick { weight n: a, 1: b }", "PickBy"),
+    ("a x 0..(below + 2)", "PickBy"),
+    ("match zone { town: a x 1..2; cave: { b; c x 1..2 }; peak: nothing }", "PickWideBy"),
+    ("a; b; c; d; 50%: e; 1/4: a if zone == cave and level > 30; pick 2 { 1: b, 2: c }", "Class"),
+    ("a; b; c; d; e; let luck = 1..n; a x luck; b if luck > 1", "Class"),
     ("(wide + 50)/1050: a x 1..2", "DropByInputs"),
     ("huge/4000000000: a", "DropByInputs"),
+    ("a x level..(3 * level)", "DropBetween"),
+    ("(wide + 50)/(2 * wide + 2000): a x 1..2", "DropByRatio"),
+    ("huge/(huge + 1): a", "DropByRatio"),
     ("a; (wide + 50)/1050: b", "Need"),
 ];
 

@@ -36,6 +36,11 @@ impl<'a> StateSet<'a> {
         (0..self.members.count()).map(move |position| self.members.get(position).map_or(0, |member| member.item))
     }
 
+    /// The name under which a save holds one of those items. It is kept even if names are stripped.
+    pub fn item_name(self, item: u32) -> Option<&'a str> {
+        self.find(item).map(|(_, member)| self.member_name(member))
+    }
+
     /// Where its bits lie in the state.
     pub(crate) fn words(self) -> core::ops::Range<usize> {
         self.first_word..self.first_word + self.members.count().div_ceil(64)

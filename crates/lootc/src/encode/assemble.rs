@@ -1,18 +1,20 @@
 //! Lays out the data and the code. Routines that come out the same are written once, and so are
 //! tables that differ only in their items.
 
+use std::sync::Arc;
+
 use lootrt::format::instruction::Instruction;
 use lootrt::format::layout::HEADER_BYTES;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::placer::{Offsets, Placed, place};
 use crate::plan::Plan;
-use crate::plan::code::{Op, Routine, RoutineId, Use};
+use crate::plan::code::{Op, Routine, Use};
 
 /// An instruction that does nothing, and stands for a note.
 pub(crate) struct Anchor {
     pub offset: usize,
-    pub routine: RoutineId,
+    pub routine: Arc<Routine>,
     /// The note's position in the routine's ops.
     pub op: usize,
 }
@@ -28,34 +30,36 @@ pub(super) struct Assembled {
 }
 
 pub(super) fn assemble(plan: &Plan) -> Assembled {
-    let used = used_routines(plan);
-    let routines = || (0..).map(RoutineId).zip(&plan.routines).filter(|(id, _)| used[id.index()]);
-    let mut offsets = Offsets { routines: vec![0; used.len()], ..Offsets::default() };
-    let mut file = Assembled::default();
-    for op in routines().flat_map(|(_, routine)| &routine.ops) {
-        op.each_use(|used| {
-            if let Use::Data(id) = used {
-                offsets.data.entry(id).or_insert_with(|| {
-                    file.data.extend(plan.data.get(id));
-                    (HEADER_BYTES + file.data.len() - plan.data.get(id).len()) as u32
-                });
-            }
-        });
+    let (entries, mut called) = (|| plan.entries.iter().map(|(_, routine)| routine), Vec::new());
+    let mut seen = FxHashSet::default();
+    entries().for_each(|routine| add_callees(routine, &mut seen, &mut called));
+    let (mut offsets, mut file) = (Offsets::default(), Assembled::default());
+    for routine in called.iter().copied().chain(entries()) {
+        for op in &routine.ops {
+            op.each_use(|used| {
+                if let Use::Data(id) = used {
+                    offsets.data.entry(routine.data.get(id)).or_insert_with_key(|bytes| {
+                        file.data.extend(*bytes);
+                        (HEADER_BYTES + file.data.len() - bytes.len()) as u32
+                    });
+                }
+            });
+        }
     }
-    for (id, routine) in routines().filter(|(_, routine)| routine.is_called) {
-        offsets.routines[id.index()] = file.add(id, place(plan, routine, &offsets, false));
+    for routine in called {
+        let offset = file.add(routine, place(routine, &offsets, false));
+        offsets.routines.insert(Arc::as_ptr(routine), offset);
     }
 
-    let entries = || plan.entries.iter().map(|&(_, id)| (id, &plan.routines[id.index()]));
-    let shapes: Vec<Placed> = entries().map(|(_, routine)| place(plan, routine, &offsets, true)).collect();
+    let shapes: Vec<Placed> = entries().map(|routine| place(routine, &offsets, true)).collect();
     let mut alike = FxHashMap::<&[u8], usize>::default();
     shapes.iter().for_each(|shape| *alike.entry(&shape.bytes).or_default() += 1);
-    for ((id, routine), shape) in entries().zip(&shapes) {
-        let plain = place(plan, routine, &offsets, false);
+    for (routine, shape) in entries().zip(&shapes) {
+        let plain = place(routine, &offsets, false);
         let (tables, stub) = (alike[&shape.bytes[..]], stub(routine, shape, 0).len());
         let is_smaller =
             tables > 1 && !shape.held.is_empty() && shape.bytes.len() + tables * stub < tables * plain.bytes.len();
-        let entry = if is_smaller { file.add_shared(routine, shape) } else { file.add(id, plain) };
+        let entry = if is_smaller { file.add_shared(routine, shape) } else { file.add(routine, plain) };
         file.entries.push(entry);
     }
     file
@@ -84,13 +88,13 @@ impl Assembled {
         })
     }
 
-    fn add(&mut self, routine: RoutineId, placed: Placed) -> u32 {
+    fn add(&mut self, routine: &Arc<Routine>, placed: Placed) -> u32 {
         // Equal bytes may stand for different notes.
         if !placed.notes.is_empty() {
             self.written.clear();
         }
         let offset = self.write_once(&placed.bytes);
-        self.anchors.extend(placed.notes.into_iter().map(|(op, at)| Anchor { offset: offset + at, routine, op }));
+        self.anchors.extend(placed.notes.into_iter().map(|(op, at)| Anchor { offset: offset + at, routine: routine.clone(), op }));
         offset as u32
     }
 
@@ -102,16 +106,12 @@ impl Assembled {
     }
 }
 
-/// A routine that was copied to every place that uses it is left out.
-fn used_routines(plan: &Plan) -> Vec<bool> {
-    let mut used = vec![false; plan.routines.len()];
-    plan.entries.iter().for_each(|(_, routine)| used[routine.index()] = true);
-    for (position, routine) in plan.routines.iter().enumerate().rev() {
-        for op in &routine.ops {
-            if let (Op::Call(called), true) = (op, used[position]) {
-                used[called.index()] = true;
-            }
+/// Lists the routines that one calls, each after those that it calls in turn.
+fn add_callees<'a>(routine: &'a Routine, seen: &mut FxHashSet<*const Routine>, all: &mut Vec<&'a Arc<Routine>>) {
+    for callee in routine.ops.iter().filter_map(Op::callee) {
+        if seen.insert(Arc::as_ptr(callee)) {
+            add_callees(callee, seen, all);
+            all.push(callee);
         }
     }
-    used
 }

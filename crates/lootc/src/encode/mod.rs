@@ -75,8 +75,8 @@ fn write_facts(model: &Model, proofs: &Proofs, plan: &Plan, entries: &[u32], out
             (out.len() - bytes.len()) as u32
         })
     };
-    let all = plan.entries.iter().zip(entries).map(|(&(table, routine), &entry)| {
-        let (routine, drops) = (&plan.routines[routine.index()], &proofs.tables[table.index()].drops);
+    let all = plan.entries.iter().zip(entries).map(|(&(table, ref routine), &entry)| {
+        let drops = &proofs.tables[table.index()].drops;
         let reads = &model[table].reads;
         let (mut list, mut facts) = (Vec::new(), Vec::new());
         ItemList::write(&drops.iter().map(|item| item.0).collect::<Vec<_>>(), &mut list);
@@ -85,7 +85,7 @@ fn write_facts(model: &Model, proofs: &Proofs, plan: &Plan, entries: &[u32], out
             most_drops: routine.cost.drops as u32,
             most_properties: routine.cost.properties as u32,
             steps_log2: (routine.cost.steps + SHARING_STEPS).next_power_of_two().ilog2() as u8,
-            many_registers: routine.registers > FEW_REGISTERS,
+            many_registers: routine.registers > FEW_REGISTERS || routine.arguments > 0,
             uses_state: !(reads.states().is_empty() && reads.sets.is_empty() && reads.changes_sets.is_empty()),
             drops_inactive: drops.iter().any(|&item| !model[item].active),
             items: share(list),

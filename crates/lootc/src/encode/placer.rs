@@ -5,14 +5,13 @@ use lootrt::format::instruction::{Encoded, Instruction, MapOperands};
 use lootrt::format::wire::Field;
 use rustc_hash::FxHashMap;
 
-use crate::plan::Plan;
-use crate::plan::code::{DataId, I, Label, Op, Register, Routine, RoutineId, Virtual};
+use crate::plan::code::{DataId, I, Label, Layout, Op, Register, Routine, Virtual};
 
-/// File offsets, by id.
+/// File offsets.
 #[derive(Default)]
-pub(super) struct Offsets {
-    pub data: FxHashMap<DataId, u32>,
-    pub routines: Vec<u32>,
+pub(super) struct Offsets<'a> {
+    pub data: FxHashMap<&'a [u8], u32>,
+    pub routines: FxHashMap<*const Routine, u32>,
 }
 
 #[derive(Default)]
@@ -25,7 +24,7 @@ pub(super) struct Placed {
 }
 
 /// With `hold_items`, plain drops take their items from registers, while spare ones last.
-pub(super) fn place(plan: &Plan, routine: &Routine, offsets: &Offsets, hold_items: bool) -> Placed {
+pub(super) fn place(routine: &Routine, offsets: &Offsets, hold_items: bool) -> Placed {
     let room = if hold_items { FEW_REGISTERS.saturating_sub(routine.registers) } else { 0 };
     let mut placer = Placer { routine, offsets, labels: FxHashMap::default(), at: 0, held: Vec::new(), room };
     let mut placed = Placed::default();
@@ -36,7 +35,7 @@ pub(super) fn place(plan: &Plan, routine: &Routine, offsets: &Offsets, hold_item
         for (position, op) in routine.ops.iter().enumerate() {
             placer.at = placed.bytes.len();
             placed.notes.extend(matches!(op, Op::Note(_)).then_some((position, placer.at)));
-            placer.write(plan, op, &mut placed.bytes);
+            placer.write(op, &mut placed.bytes);
         }
     }
     Placed { held: placer.held, ..placed }
@@ -44,7 +43,7 @@ pub(super) fn place(plan: &Plan, routine: &Routine, offsets: &Offsets, hold_item
 
 struct Placer<'a> {
     routine: &'a Routine,
-    offsets: &'a Offsets,
+    offsets: &'a Offsets<'a>,
     labels: FxHashMap<Label, usize>,
     /// Where the instruction starts in the routine.
     at: usize,
@@ -61,7 +60,7 @@ impl Placer<'_> {
         self.held.iter().position(|&held| held == item).map(|position| (self.routine.registers + position) as u8)
     }
 
-    fn write(&mut self, plan: &Plan, op: &Op, out: &mut Vec<u8>) {
+    fn write(&mut self, op: &Op, out: &mut Vec<u8>) {
         match op {
             Op::Do(I::DropOne { item }) if let Some(item) = self.hold(*item) => {
                 Instruction::DropOneHeld { item }.write(out)
@@ -75,12 +74,22 @@ impl Placer<'_> {
                 I::Switch { index: *index, cases: labels.len() as u32 }.map(self).write(out);
                 labels.iter().for_each(|&label| self.label(label).write(out));
             }
-            Op::Cases { map, labels } => {
-                I::Cases { map: *map, classes: labels.len() as u8 }.map(self).write(out);
+            Op::Branch { alias, labels } => {
+                I::Branch { alias: *alias, cases: labels.len() as u32 }.map(self).write(out);
                 labels.iter().for_each(|&label| self.label(label).write(out));
             }
-            Op::Call(id) => {
-                Instruction::Call { link: plan.routines[id.index()].link, routine: self.routine(*id) }.write(out)
+            Op::PickBy { layout, map, items: listed, .. } => {
+                let (map, items) = (self.data(*map), listed.len() as u8);
+                match layout {
+                    Layout::Slots => Instruction::PickBy { map, items }.write(out),
+                    Layout::Bundles => Instruction::PickWideBy { map, items }.write(out),
+                    Layout::Settings => Instruction::PickSettingBy { map, items }.write(out),
+                }
+                listed.iter().for_each(|item| item.write(out));
+            }
+            Op::Call(callee) | Op::TailCall(callee) => {
+                let link = callee.link + u8::from(matches!(op, Op::TailCall(_)));
+                Instruction::Call { link, routine: self.offsets.routines[&std::sync::Arc::as_ptr(callee)] }.write(out);
             }
             Op::Return => Instruction::Return { link: self.routine.link }.write(out),
             Op::Note(_) => Instruction::Jump { target: 1 + i32::SIZE as i32 }.write(out),
@@ -106,10 +115,11 @@ impl MapOperands<Virtual, Encoded> for Placer<'_> {
     }
 
     fn data(&mut self, data: DataId) -> u32 {
-        self.offsets.data[&data]
+        self.offsets.data[self.routine.data.get(data)]
     }
 
-    fn routine(&mut self, routine: RoutineId) -> u32 {
-        self.offsets.routines[routine.index()]
+    /// Calls are ops of their own.
+    fn routine(&mut self, (): ()) -> u32 {
+        0
     }
 }

@@ -3,6 +3,7 @@
 //! The runtime rolls a copy of the table that has notes in it but the same dice, so a seed gives the
 //! same drops told or untold. The narrator then reads the rules with what those dice decided.
 
+mod drops;
 mod narrator;
 mod pick;
 mod witness;
@@ -42,7 +43,7 @@ pub struct Story {
 pub struct Teller<'a> {
     analysis: &'a Analysis,
     table: TableId,
-    noted: Noted,
+    noted: Noted<'a>,
     rules: Rules<Vec<u8>>,
     inputs: InputsIn<Vec<i64>>,
     state: StateIn<Vec<i64>>,
@@ -51,13 +52,15 @@ pub struct Teller<'a> {
 
 impl<'a> Teller<'a> {
     /// `env` has every input and state variable that the table needs.
-    pub fn new(analysis: &'a Analysis, config: &Config, table: TableId, env: Env) -> Option<Self> {
+    pub fn new(analysis: &'a Analysis, config: &Config, table: TableId, mut env: Env) -> Option<Self> {
         let model = &analysis.model;
+        let unlisted: Vec<_> = model.sets().filter(|(set, _)| env.members(*set).is_none()).collect();
+        env.sets.extend(unlisted.into_iter().map(|(set, _)| (set, Vec::new())));
         let plan = plan_with_notes(model, config, table, &env)?;
         let (bytes, anchors) = encode_with_anchors(model, &analysis.proofs, &plan, config);
         let rules = Rules::from_bytes(bytes).ok()?;
         let (inputs, state) = engine_values(model, &rules, &env)?;
-        Some(Self { analysis, table, noted: Noted::new(plan, anchors), rules, inputs, state, env })
+        Some(Self { analysis, table, noted: Noted::new(model, anchors), rules, inputs, state, env })
     }
 
     /// Moves `rng` on just as the untold roll does.
@@ -87,6 +90,11 @@ pub fn engine_values(model: &Model, rules: &Rules<impl AsRef<[u8]>>, env: &Env) 
         match variable {
             Variable::State(_) => state.set(rules, name, value).ok()?,
             _ => inputs.set(rules.input(name).ok()?, value).ok()?,
+        }
+    }
+    for (id, set) in model.sets() {
+        for &item in env.members(id).unwrap_or_default() {
+            state.insert(rules, &set.about.name, model[item].id).ok()?;
         }
     }
     Some((inputs, state))

@@ -1,8 +1,9 @@
 //! Reads the rules aloud, given what luck decided. It draws nothing itself.
 
+use super::drops::Memory;
 use super::witness::Answers;
 use super::{Event, Story};
-use crate::model::{Action, DropView, Env, Expr, ItemId, Line, Lines, Model, TableId, Variable};
+use crate::model::{Action, Env, Expr, Line, Lines, Model, Table, TableId, TableOrigin, Variable};
 use crate::number::{Number, whole};
 use crate::pipeline::Analysis;
 use crate::plan::notes::Question;
@@ -16,12 +17,15 @@ const MOST_QUOTED: usize = 60;
 pub(super) struct Narrator<'a> {
     pub model: &'a Model,
     files: &'a Files,
-    env: &'a mut Env,
+    pub env: &'a mut Env,
     answers: Answers,
-    story: Story,
+    pub story: Story,
     depth: usize,
     /// The `with` blocks that each drop goes through, outermost first.
-    withs: Vec<&'a Lines>,
+    pub withs: Vec<&'a Lines>,
+    pub memories: Vec<Memory<'a>>,
+    /// The shared `pick from`s that are being told, each with the place that said it.
+    lifted: Vec<(&'a Table, Span)>,
 }
 
 /// `None` means that the answers do not fit the rules, which would be a fault in the compiler.
@@ -30,13 +34,15 @@ pub(super) type Told<T = ()> = Option<T>;
 impl<'a> Narrator<'a> {
     pub(super) fn tell(analysis: &'a Analysis, table: TableId, env: &'a mut Env, answers: Answers) -> Told<Story> {
         let (model, files) = (&analysis.model, &analysis.files);
-        let mut narrator = Self { model, files, env, answers, story: Story::default(), depth: 0, withs: Vec::new() };
+        let (story, withs, memories, lifted) = Default::default();
+        let mut narrator = Self { model, files, env, answers, story, depth: 0, withs, memories, lifted };
         narrator.block(&model[table].body)?;
         narrator.answers.values().all(|unused| unused.is_empty()).then_some(narrator.story)
     }
 
     pub(super) fn say(&mut self, span: Span, text: impl FnOnce(&Self) -> String) {
         if self.story.events.len() < MOST_EVENTS {
+            let span = self.lifted.iter().rev().fold(span, |span, (table, call)| table.locate(span, *call));
             self.story.events.push(Event { span, depth: self.depth, text: text(self) });
         } else {
             self.story.untold += 1;
@@ -58,6 +64,13 @@ impl<'a> Narrator<'a> {
         self.answers.get_mut(&question)?.pop_front()
     }
 
+    /// A pick of shares notes that no row won even where none could.
+    pub(super) fn pass_over_no_row(&mut self, pick: &crate::model::Pick) {
+        if let Some(answers) = self.answers.get_mut(&Question::row_of(pick)) {
+            answers.pop_front_if(|row| *row < Number::ZERO);
+        }
+    }
+
     pub(super) fn value(&mut self, expr: &Expr) -> Told<Number> {
         if expr.draws() { self.answer(Question::value_of(expr)) } else { self.model.eval(expr, self.env).ok() }
     }
@@ -75,6 +88,7 @@ impl<'a> Narrator<'a> {
                 Ok(value) => self.model.show(&value, item.ty()),
                 Err(_) => self.quote(item.span()),
             },
+            Action::Roll { table, .. } if matches!(self.model[*table].origin, TableOrigin::PickFrom(_)) => "a pick".to_owned(),
             Action::Roll { table, .. } => format!("roll {}", self.model[*table].about.name),
             Action::Expanded { table, .. } => format!("roll {table}"),
             Action::Set { state, .. } => format!("set {}", self.model[*state].about.name),
@@ -103,7 +117,7 @@ impl<'a> Narrator<'a> {
         told
     }
 
-    fn block(&mut self, lines: &'a [Line]) -> Told {
+    pub(super) fn block(&mut self, lines: &'a [Line]) -> Told {
         self.lines(lines, false)
     }
 
@@ -128,12 +142,17 @@ impl<'a> Narrator<'a> {
             });
             return Some(false);
         }
+        if let Some(reason) = self.forbidden(&line.action) {
+            self.say(line.span, |this| format!("skips {}: {reason}", this.subject(&line.action)));
+            return Some(false);
+        }
         let Some(chance) = &line.chance else { return self.action(&line.action, line.span).map(|()| true) };
-        let (chance, passed) = (self.value(chance)?, !self.answer(Question::passed(line))?.is_zero());
+        // A long fraction that was drawn is in no register to be read from.
+        let shown = self.value(chance).map_or_else(|| format!("`{}`", self.quote(chance.span())), |value| show_chance(&value));
+        let passed = !self.answer(Question::passed(line))?.is_zero();
         self.say(line.span, |this| {
             format!(
-                "{} chance of {}: {}",
-                show_chance(&chance),
+                "{shown} chance of {}: {}",
                 this.subject(&line.action),
                 if passed { "passed" } else { "failed" }
             )
@@ -156,10 +175,15 @@ impl<'a> Narrator<'a> {
                 self.env.drop.as_mut()?.set(*property, whole(&rolled)?);
                 Some(())
             }
-            Action::Drop { item, count, with } => self.under(with, |this| this.drop(item, count, span)),
+            Action::Drop { item, count, with } | Action::AddPart { item, count, with } => self.under(with, |this| this.drop(item, count, span)),
             Action::Block(lines) => self.block(lines),
-            Action::Roll { table, with, .. } => self.roll(&model[*table].about.name, &model[*table].body, with, span),
-            Action::Expanded { table, body, with } => self.roll(table, body, with, span),
+            Action::Roll { table, arguments, with, span: call } => {
+                self.under(with, |this| this.roll(&model[*table], arguments, *call, span))
+            }
+            Action::Expanded { table, body, with } => {
+                self.say(span, |_| format!("rolls {table}"));
+                self.inside(|this| this.under(with, |this| this.block(body)))
+            }
             Action::First(lines) => {
                 self.say(span, |_| "takes the first line that passes".to_owned());
                 self.inside(|this| this.lines(lines, true))
@@ -186,7 +210,12 @@ impl<'a> Narrator<'a> {
                 });
                 self.inside(|this| this.block(std::slice::from_ref(&arm.body)))
             }
-            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("backend"),
+            Action::Try { times, body, otherwise } => self.attempt(times, body, otherwise.as_deref(), span),
+            Action::Distinct(block) => self.distinct(block),
+            Action::EmptySet(set) => {
+                self.say(span, |_| format!("empties {}", model[*set].about.name));
+                self.members(*set).map(Vec::clear)
+            }
             Action::Limit { most, body } => self.limit(most, body, span),
         }
     }
@@ -211,44 +240,24 @@ impl<'a> Narrator<'a> {
         Some(())
     }
 
-    fn roll(&mut self, name: &str, body: &'a [Line], with: &'a Option<Lines>, span: Span) -> Told {
-        self.say(span, |_| format!("rolls {name}"));
-        self.inside(|this| this.under(with, |this| this.block(body)))
-    }
-
-    fn drop(&mut self, item: &Expr, count: &Expr, span: Span) -> Told {
-        let item = ItemId::from_value(&self.value(item)?);
-        let how_many = u32::try_from(whole(&self.value(count)?)?).ok()?;
-        self.say(span, |this| {
-            let (name, vanishes) = (&this.model[item].about.name, how_many > 0 && !this.model[item].active);
-            let drops = match how_many {
-                0 => format!("drops no {name}"),
-                1 => format!("drops {name}"),
-                _ => format!("drops {name} x {how_many}"),
-            };
-            this.with_origin(drops, count) + if vanishes { ", which is inactive and vanishes" } else { "" }
-        });
-        if how_many > 0 {
-            self.env.drop = Some(DropView::new(item));
-            let withs = std::mem::take(&mut self.withs);
-            self.inside(|this| withs.iter().rev().try_for_each(|lines| this.block(lines)))?;
-            self.withs = withs;
-            self.story.drops.push((self.env.drop.take()?, how_many));
+    fn roll(&mut self, table: &'a Table, arguments: &[Expr], call: Span, span: Span) -> Told {
+        let (bound, is_lifted) = (self.env.values.len(), matches!(table.origin, TableOrigin::PickFrom(_)));
+        if !is_lifted {
+            self.say(span, |_| format!("rolls {}", table.about.name));
         }
-        Some(())
-    }
-
-    fn limit(&mut self, most: &Expr, body: &'a [Line], span: Span) -> Told {
-        let (room, before) = (whole(&self.value(most)?)?, self.story.drops.len());
-        self.say(span, |this| {
-            this.with_origin(format!("keeps at most {}", with_noun(&room.to_string(), "drop")), most)
-        });
-        self.inside(|this| this.block(body))?;
-        let lost = (self.story.drops.len() - before) as i64 - room;
-        if lost > 0 {
-            self.say(span, |_| format!("the limit discards {}", with_noun(&lost.to_string(), "drop")));
-            self.story.drops.truncate(before + room as usize);
+        self.depth += usize::from(!is_lifted);
+        for (&parameter, argument) in table.parameters.iter().zip(arguments) {
+            let value = self.value(argument)?;
+            if !is_lifted && argument.as_constant().is_none() {
+                self.say(span, |this| this.assignment(&this.model[parameter].name, &value, argument));
+            }
+            self.env.values.push((Variable::Local(parameter), value));
         }
+        self.lifted.extend(is_lifted.then_some((table, call)));
+        self.block(&table.body)?;
+        self.lifted.pop_if(|_| is_lifted);
+        self.depth -= usize::from(!is_lifted);
+        self.env.values.truncate(bound);
         Some(())
     }
 }

@@ -26,10 +26,14 @@ impl<'a> Narrator<'a> {
     fn round(&mut self, pick: &'a Pick, taken: &mut Vec<usize>) -> Told {
         let candidates = self.candidates(pick, taken)?;
         if candidates.is_empty() {
+            self.pass_over_no_row(pick);
             self.say(pick.span, |_| "no row is left to pick".to_owned());
             return Some(());
         }
-        let winner = whole(&self.answer(Question::row_of(pick))?)? as usize;
+        let Ok(winner) = usize::try_from(whole(&self.answer(Question::row_of(pick))?)?) else {
+            self.say(pick.span, |_| "the pick falls on a share that no row takes".to_owned());
+            return Some(());
+        };
         let (row, (_, share)) = (pick.rows.get(winner)?, candidates.iter().find(|(row, _)| *row == winner)?);
         self.say(pick.span, |this| {
             let named = candidates.iter().take(MOST_CANDIDATES);
@@ -54,6 +58,9 @@ impl<'a> Narrator<'a> {
             if let Some(condition) = &row.condition
                 && self.value(condition)?.is_zero()
             {
+                continue;
+            }
+            if self.forbidden(&row.action).is_some() {
                 continue;
             }
             rows.push((position, if let Some(odds) = &row.odds { Some(self.value(odds)?) } else { None }));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::encode::Anchor;
 use crate::number::Number;
-use crate::plan::Plan;
+use crate::model::Model;
 use crate::plan::code::Op;
 use crate::plan::notes::Question;
 
@@ -16,19 +16,19 @@ use crate::plan::notes::Question;
 pub(super) type Answers = FxHashMap<Question, VecDeque<Number>>;
 
 /// A plan's notes, by their offsets in its bytes.
-pub(super) struct Noted {
-    plan: Plan,
+pub(super) struct Noted<'a> {
+    model: &'a Model,
     anchors: FxHashMap<usize, Anchor>,
 }
 
-impl Noted {
-    pub(super) fn new(plan: Plan, anchors: Vec<Anchor>) -> Self {
-        Self { plan, anchors: anchors.into_iter().map(|anchor| (anchor.offset, anchor)).collect() }
+impl<'a> Noted<'a> {
+    pub(super) fn new(model: &'a Model, anchors: Vec<Anchor>) -> Self {
+        Self { model, anchors: anchors.into_iter().map(|anchor| (anchor.offset, anchor)).collect() }
     }
 }
 
 pub(super) struct Witness<'a> {
-    noted: &'a Noted,
+    noted: &'a Noted<'a>,
     dice: Fair<'a, Rng>,
     /// What the dice of the last instruction showed.
     shown: Vec<u64>,
@@ -74,11 +74,11 @@ impl Dice for Witness<'_> {
 
     fn watch(&mut self, at: usize, registers: &[i64]) {
         if let Some(anchor) = self.noted.anchors.get(&at) {
-            let routine = &self.noted.plan.routines[anchor.routine.index()];
+            let routine = &anchor.routine;
             if let Op::Note(note) = &routine.ops[anchor.op] {
                 let register =
                     |register: crate::plan::code::Register| registers[usize::from(routine.places[register.index()])];
-                note.read(register, &self.shown, |question, answer| {
+                note.read(self.noted.model, register, &self.shown, |question, answer| {
                     self.answers.entry(question).or_default().push_back(answer)
                 });
             }

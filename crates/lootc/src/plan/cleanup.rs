@@ -2,7 +2,7 @@
 
 use lootrt::format::data::{Linear, Slot};
 
-use super::code::{I, Label, Op, Register, Use};
+use super::code::{ARGUMENTS, I, Label, Op, Register, Use};
 
 pub(super) fn clean(ops: &mut Vec<Op>, registers: usize, labels: usize) {
     shorten_jumps(ops, labels);
@@ -10,7 +10,7 @@ pub(super) fn clean(ops: &mut Vec<Op>, registers: usize, labels: usize) {
     fuse_input_chances(ops, registers);
     remove_unread(ops, registers);
     shorten_jumps(ops, labels);
-    remove_repeated_needs(ops);
+    remove_repeated_checks(ops, registers);
 }
 
 /// A jump to the next instruction goes, and a jump to the end becomes the end.
@@ -57,7 +57,7 @@ fn remove_unreachable(ops: &mut Vec<Op>, labels: usize) {
             });
             reachable = !matches!(
                 op,
-                Op::Switch { .. } | Op::Return | Op::Do(I::Jump { .. } | I::End {} | I::Fault {} | I::Refuse { .. })
+                Op::Switch { .. } | Op::Branch { .. } | Op::Return | Op::Do(I::Jump { .. } | I::End {} | I::Fault {} | I::Refuse { .. })
             );
         }
         keep
@@ -67,6 +67,7 @@ fn remove_unreachable(ops: &mut Vec<Op>, labels: usize) {
 /// Makes one instruction of a drop whose chance is a product of two inputs, each scaled and shifted.
 fn fuse_input_chances(ops: &mut [Op], registers: usize) {
     let mut writers: Vec<(u32, Option<I>)> = vec![(0, None); registers];
+    writers[..ARGUMENTS as usize].fill((2, None));
     for op in ops.iter() {
         op.each_use(|used| {
             if let (Use::Write(register), Op::Do(instruction)) = (used, op) {
@@ -127,12 +128,20 @@ fn only_computes(op: &Op) -> bool {
                 | MultiplyDivide { .. }
                 | CompareProducts { .. }
                 | Lookup { .. }
+                | DivideBy { .. }
+                | AtLeast { .. }
+                | AtMost { .. }
+                | Rank { .. }
+                | Find { .. }
+                | CountDrops { .. }
+                | CountEntries { .. }
         )
     )
 }
 
 fn remove_unread(ops: &mut Vec<Op>, registers: usize) {
     let mut reads = vec![0i32; registers];
+    reads[..ARGUMENTS as usize].fill(1);
     let count = |op: &Op, reads: &mut [i32], change| {
         op.each_use(|used| {
             if let Use::Read(register) = used {
@@ -153,18 +162,35 @@ fn remove_unread(ops: &mut Vec<Op>, registers: usize) {
     ops.reverse();
 }
 
-/// Reading an input refuses the roll just as `Need` does, so long as nothing has happened yet.
-fn remove_repeated_needs(ops: &mut Vec<Op>) {
-    let mut read = rustc_hash::FxHashSet::default();
+/// Reading an input refuses the roll just as its guard does, so long as nothing has happened yet.
+fn remove_repeated_checks(ops: &mut Vec<Op>, registers: usize) {
+    let mut checked = rustc_hash::FxHashSet::default();
     for op in ops.iter() {
         match op {
-            Op::Do(I::Input { input, .. } | I::ScaledInput { input, .. }) => read.extend([*input]),
-            Op::Do(I::DropByInputs { first, second, .. }) => read.extend([first.input, second.input]),
+            Op::Do(I::Input { input, .. } | I::ScaledInput { input, .. }) => checked.extend([*input]),
+            Op::Do(
+                I::DropByInputs { first, second, .. }
+                | I::DropBetween { least: first, span: second, .. }
+                | I::DropByRatio { wins: first, sides: second, .. },
+            ) => checked.extend([first.input, second.input]),
+            Op::PickBy { inputs, .. } => checked.extend(inputs),
             _ => {}
         }
         if !only_computes(op) && !matches!(op, Op::Label(_) | Op::Do(I::Need { .. } | I::VariantInput { .. })) {
             break;
         }
     }
-    ops.retain(|op| !matches!(op, Op::Do(I::Need { input }) if read.contains(input)));
+    let mut is_read = vec![false; registers];
+    for op in ops.iter() {
+        op.each_use(|used| {
+            if let Use::Read(register) = used {
+                is_read[register.index()] = true;
+            }
+        });
+    }
+    ops.retain(|op| match op {
+        Op::Do(I::Need { input }) => !checked.contains(input),
+        Op::Do(I::VariantInput { to, input }) => is_read[to.index()] || !checked.contains(input),
+        _ => true,
+    });
 }

@@ -1,27 +1,32 @@
 //! Notes in the code that say what its dice decided, in terms of the model.
 
 use super::code::Register;
-use crate::model::{Expr, Line, Pick};
+use crate::model::{Expr, Line, Model, Pick};
 use crate::number::Number;
+use crate::source::Span;
 
-/// Something in the model that luck decides, by its address.
+/// Something in the model that luck decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Question(usize);
+pub(crate) enum Question {
+    /// By its text, which the rows of a `pick from` share, as they do their code.
+    Value(Span),
+    Address(usize),
+}
 
 impl Question {
-    /// The value of a whole count, condition, chance or `let` that draws.
+    /// The value of a whole count, condition, chance, argument or `let` that draws.
     pub(crate) fn value_of(expr: &Expr) -> Self {
-        Self(expr.address())
+        Self::Value(expr.span())
     }
 
     /// 1 if the line's chance passed, else 0.
     pub(crate) fn passed(line: &Line) -> Self {
-        Self(std::ptr::from_ref(line).addr())
+        Self::Address(std::ptr::from_ref(line).addr())
     }
 
     /// The position of the row that was picked.
     pub(crate) fn row_of(pick: &Pick) -> Self {
-        Self(std::ptr::from_ref(pick).addr())
+        Self::Address(std::ptr::from_ref(pick).addr())
     }
 }
 
@@ -43,8 +48,13 @@ pub(crate) enum Note {
     Is(Question, Number),
     Ratio {
         question: Question,
+        factor: Number,
         numerator: Register,
         denominator: Register,
+    },
+    Item {
+        question: Question,
+        id: Register,
     },
     /// The instruction before rolled a die for the chance, if `passed` is there, then one for the count.
     Dropped {
@@ -65,6 +75,7 @@ impl Note {
     pub(crate) fn registers(&self) -> impl Iterator<Item = Register> {
         let registers = match self {
             Self::Ratio { numerator, denominator, .. } => Some([*numerator, *denominator]),
+            Self::Item { id, .. } => Some([*id; 2]),
             _ => None,
         };
         registers.into_iter().flatten()
@@ -73,6 +84,7 @@ impl Note {
     /// Reads the answers from the registers, or from the `dice` of the instruction before.
     pub(crate) fn read(
         &self,
+        model: &Model,
         register: impl Fn(Register) -> i64,
         dice: &[u64],
         mut answer: impl FnMut(Question, Number),
@@ -80,8 +92,11 @@ impl Note {
         let mut dice = dice;
         match self {
             Self::Is(question, value) => answer(*question, value.clone()),
-            Self::Ratio { question, numerator, denominator } => {
-                answer(*question, Number::from(register(*numerator)) / Number::from(register(*denominator).max(1)));
+            Self::Ratio { question, factor, numerator, denominator } => {
+                answer(*question, factor * Number::from(register(*numerator)) / Number::from(register(*denominator).max(1)));
+            }
+            Self::Item { question, id } => {
+                answer(*question, model.items.partition_point(|item| i64::from(item.id) < register(*id)).into());
             }
             Self::Dropped { passed, count, least } => {
                 let passes = if passed.is_some() { *dice.split_off_first()? } else { 1 };

@@ -23,6 +23,8 @@ pub(super) enum Reason {
     Number,
     /// That was tried.
     NumberInEveryCase,
+    /// It asks about an item that may be any, as an argument may. Its callers know more.
+    AnyItem,
     Drops,
     Properties,
     Steps,
@@ -64,8 +66,8 @@ impl Refusal {
         Some(match self.reason {
             Reason::Number | Reason::NumberInEveryCase => {
                 Diagnostic::new(codes::RUNTIME_NUMBER, span, "this number can be too long for the game to work out exactly")
-                    .label("its numerator or denominator can pass 9,223,372,036,854,775,807")
-                    .note("longer numbers work only where they depend on a few inputs with few values, so that they can be worked out ahead")
+                    .label("it is not certain to fit")
+                    .note("a fraction may have about 1,800 digits above and below, and a whole number that is drawn, rounded or matched may reach 9,223,372,036,854,775,807")
                     .help("round a part of it, as in `floor(1000 * part) / 1000`, or narrow the inputs that it reads")
             }
             Reason::Drops => too_many(MOST_DROPS, "separate drops")
@@ -83,7 +85,7 @@ impl Refusal {
                     .note("each `let` and rolled property that is still needed takes one, as do each 64 rows of a `pick distinct`")
                     .help("put each `let` just above the lines that read it, or split the `pick`")
             }
-            Reason::Work | Reason::Length => {
+            Reason::Work | Reason::Length | Reason::AnyItem => {
                 Diagnostic::new(codes::TOO_MUCH_CODE, span, format!("compiling `{name}` makes too much code"))
                     .note(format!("the limit is {MOST_WORK} instructions for a table, and {MOST_LENGTH} for all of them"))
                     .note("a table that is rolled `with` properties is copied to each place that rolls it")
@@ -114,6 +116,7 @@ pub(super) fn check_declarations(model: &Model, config: &Config, diagnostics: &m
             });
         }
     }
+    check_sets(model, config, diagnostics);
     if let Some(require) = model.requires.get(MOST_VARIABLES) {
         let title = format!("the rules have more than {MOST_VARIABLES} `require`s");
         diagnostics
@@ -129,6 +132,23 @@ pub(super) fn check_declarations(model: &Model, config: &Config, diagnostics: &m
         }
     }
     model.inputs.len().max(model.states.len()).max(model.requires.len()) <= MOST_VARIABLES
+}
+
+/// Each set takes a word of the state for each 64 items, after the variables.
+fn check_sets(model: &Model, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+    let Some(room) = config.capacities.state.map(|room| room as usize).filter(|&room| model.states.len() <= room) else { return };
+    let ends: Vec<usize> = (model.sets.iter())
+        .scan(model.states.len(), |end, set| {
+            *end += set.members.len().div_ceil(64);
+            Some(*end)
+        })
+        .collect();
+    let first = ends.iter().position(|&end| end > room).and_then(|first| model.sets[first].about.span);
+    if let Some((span, needed)) = first.zip(ends.last()) {
+        let title = format!("the engine has room for {room} state variables, and the rules need {needed}");
+        let diagnostic = Diagnostic::new(codes::OVER_CAPACITY, span, title).label("a set takes one for each 64 items that it can hold");
+        diagnostics.push(diagnostic.help(raise("make the set smaller", "state", *needed as u64)));
+    }
 }
 
 fn check_name_ids<'a>(named: impl Iterator<Item = &'a About>, diagnostics: &mut Vec<Diagnostic>) {

@@ -5,7 +5,29 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use lootrt::format::REGISTERS;
 
-use super::code::{Op, Use};
+use super::code::{ARGUMENTS, Op, Use};
+
+/// Where a routine keeps its link: above the registers of those that it calls. A call just before a
+/// return becomes a tail call if the two can have one link.
+pub(super) fn link(ops: &mut Vec<Op>) -> usize {
+    let returns_next = |at: usize| matches!(ops[at + 1..].iter().find(|op| !matches!(op, Op::Label(_))), Some(Op::Return));
+    let calls: Vec<_> = (0..ops.len()).filter_map(|at| Some((at, ops[at].callee()?.clone(), returns_next(at)))).collect();
+    let mut link = 0;
+    loop {
+        let least = calls.iter().map(|(_, callee, is_last)| {
+            if *is_last && usize::from(callee.link) >= link { callee.link.into() } else { callee.registers }
+        });
+        match least.max() {
+            Some(least) if least > link => link = least,
+            _ => break,
+        }
+    }
+    for (at, callee, _) in calls.into_iter().filter(|(_, callee, is_last)| *is_last && usize::from(callee.link) == link) {
+        ops[at] = Op::TailCall(callee);
+    }
+    ops.dedup_by(|next, op| matches!((op, next), (Op::TailCall(_), Op::Return)));
+    link
+}
 
 /// For each register a place, and the number of places in use after that. The routines that are
 /// called use the places below `link`, and the routine itself keeps `link` if it `is_called`.
@@ -18,9 +40,11 @@ pub(super) fn allocate(
 ) -> Option<(Vec<u8>, usize)> {
     let lives = lifetimes(ops, registers, labels).into_iter().enumerate();
     let mut lives: Vec<_> = lives.filter_map(|(register, life)| Some((life?, register))).collect();
+    lives.retain(|&(_, register)| register >= ARGUMENTS as usize);
     lives.sort_unstable();
     let calls: Vec<usize> = (0..ops.len()).filter(|&position| matches!(ops[position], Op::Call(_))).collect();
     let mut places = vec![0; registers];
+    places.iter_mut().zip((0..=u8::MAX).rev()).take(ARGUMENTS as usize).for_each(|(place, last)| *place = last);
     let mut in_use = BinaryHeap::<Reverse<(usize, usize)>>::new();
     let mut free: BTreeSet<usize> = (0..link).collect();
     let mut end = link + usize::from(is_called);
@@ -39,6 +63,8 @@ pub(super) fn allocate(
         places[register] = u8::try_from(place).ok()?;
         in_use.push(Reverse((dies, place)));
     }
+    // A tail call puts the offset that it does not need just above the link.
+    let end = ops.iter().filter_map(Op::callee).fold(end, |end, callee| end.max(callee.registers).max(usize::from(callee.link) + 2));
     (end <= REGISTERS).then_some((places, end))
 }
 

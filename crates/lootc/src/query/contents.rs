@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use lootrt::{Kind, Switches, Table, Variable};
+use lootrt::{Kind, StateSet, Switches, Table, Variable};
 use serde_json::{Value, json};
 
 use super::compiled::{Rules, item_name, json_value, name_or_id, text_value};
@@ -18,8 +18,10 @@ pub(crate) fn text(rules: &Rules) -> String {
     let grids = [
         variables("input", "default", rules.inputs()),
         variables("state", "initial", rules.state_variables()),
+        sets(rules),
         variables("property", "default", rules.properties()),
         items(rules),
+        item_details(rules),
         tables(rules),
     ];
     for grid in grids.iter().map(Grid::to_string).filter(|grid| !grid.is_empty()) {
@@ -55,12 +57,43 @@ fn items(rules: &Rules) -> Grid {
     grid
 }
 
+fn sets(rules: &Rules) -> Grid {
+    let mut grid = Grid::new([("set", Left), ("can hold", Left)]);
+    rules.state_sets().for_each(|set| grid.row([set.name(), &can_hold(set).join(", ")]));
+    grid
+}
+
+fn can_hold(set: StateSet<'_>) -> Vec<&str> {
+    set.items().filter_map(|item| set.item_name(item)).collect()
+}
+
+fn table_name(rules: &Rules, table: Table) -> String {
+    rules.table_name(table).map_or_else(|| format!("number {}", table.position()), str::to_owned)
+}
+
+fn texts(rules: &Rules, item: u32) -> impl Iterator<Item = (Cow<'_, str>, &str)> {
+    rules.text_properties().filter_map(move |it| Some((name_or_id(it.name(), it.id()), rules.item_text(item, it.id())?)))
+}
+
+/// Of the items that open a table or have texts.
+fn item_details(rules: &Rules) -> Grid {
+    let mut grid = Grid::new([("item", Left), ("opens", Left), ("texts", Left)]);
+    for id in rules.items() {
+        let opens = rules.opens(id).map(|table| table_name(rules, table)).unwrap_or_default();
+        let texts: Vec<_> = texts(rules, id).map(|(name, text)| format!("{name} = {text:?}")).collect();
+        if !opens.is_empty() || !texts.is_empty() {
+            grid.row([item_name(rules, id).into_owned(), opens, texts.join(", ")]);
+        }
+    }
+    grid
+}
+
 fn tables(rules: &Rules) -> Grid {
     let mut grid =
         Grid::new([("table", Left), ("label", Left), ("most drops", Right), ("state", Left), ("can drop", Left)]);
     for table in rules.tables() {
         grid.row([
-            rules.table_name(table).map_or_else(|| format!("number {}", table.position()), str::to_owned),
+            table_name(rules, table),
             rules.table_label(table).unwrap_or_default().to_owned(),
             table.most_drops().to_string(),
             if table.uses_state() { "yes" } else { "" }.to_owned(),
@@ -79,7 +112,10 @@ pub(crate) fn json(rules: &Rules) -> Value {
     let room = rules.capacities();
     let items = rules.items().map(|id| {
         let active = !rules.view().is_inactive(id);
-        json!({ "id": id, "name": rules.item_name(id), "label": rules.item_label(id), "active": active })
+        let mut item = json!({ "id": id, "name": rules.item_name(id), "label": rules.item_label(id), "active": active });
+        rules.opens(id).into_iter().for_each(|table| item["opens"] = table_name(rules, table).into());
+        texts(rules, id).for_each(|(name, text)| item["texts"][&*name] = text.into());
+        item
     });
     let tables = rules.tables().map(|table| {
         json!({
@@ -97,6 +133,7 @@ pub(crate) fn json(rules: &Rules) -> Value {
         "capacities": { "inputs": room.inputs, "state": room.state, "drops": room.drops, "properties": room.properties },
         "inputs": rules.inputs().map(variable_json).collect::<Value>(),
         "state": rules.state_variables().map(variable_json).collect::<Value>(),
+        "sets": rules.state_sets().map(|set| json!({ "name": set.name(), "can_hold": can_hold(set) })).collect::<Value>(),
         "properties": rules.properties().map(variable_json).collect::<Value>(),
         "items": items.collect::<Value>(),
         "tables": tables.collect::<Value>(),

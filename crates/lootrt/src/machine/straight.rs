@@ -18,7 +18,14 @@ pub(crate) fn is_at(bytes: &[u8], entry: u32, uses_state: bool) -> bool {
         let instruction = Instruction::take(bytes, &mut next)?;
         take_list(bytes, &mut next, instruction.list_length()).map(|_| instruction)
     });
-    match code.take(MOST_STRAIGHT).find(|instruction| !instruction.is_straight()) {
+    // A wide input sends the roll back to the interpreter, which is too late once state is set.
+    let mut has_set = false;
+    let is_last = |instruction: &Instruction| {
+        use Instruction::{DropBetween, DropByInputs, DropByRatio, PickSettingBy};
+        has_set |= matches!(instruction, PickSettingBy { .. });
+        !instruction.is_straight() || (has_set && matches!(instruction, DropByInputs { .. } | DropBetween { .. } | DropByRatio { .. }))
+    };
+    match code.take(MOST_STRAIGHT).find(is_last) {
         Some(Instruction::End {}) => true,
         Some(Instruction::Cases { .. } | Instruction::Faces { .. }) => !uses_state,
         _ => false,

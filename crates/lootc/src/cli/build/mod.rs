@@ -58,9 +58,18 @@ A build that fails writes nothing, and a file whose contents would not change is
 const STDOUT: &str = "-";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Aim {
+pub(super) enum Aim {
     Speed,
     Size,
+}
+
+impl From<Aim> for Optimise {
+    fn from(aim: Aim) -> Self {
+        match aim {
+            Aim::Speed => Self::Speed,
+            Aim::Size => Self::Size,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -107,11 +116,7 @@ impl Args {
     }
 
     fn adjust(&self, config: &mut Config) {
-        config.optimise = match self.optimise {
-            Some(Aim::Speed) => Optimise::Speed,
-            Some(Aim::Size) => Optimise::Size,
-            None => config.optimise,
-        };
+        config.optimise = self.optimise.map_or(config.optimise, Into::into);
         config.strip_names |= self.strip.contains(&Strip::Names);
         config.strip_labels |= self.strip.contains(&Strip::Labels);
     }

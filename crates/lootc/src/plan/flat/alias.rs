@@ -3,7 +3,7 @@
 use dashu_base::Gcd;
 use lootrt::Stack;
 use lootrt::format::cases::FACES_BYTES;
-use lootrt::format::data::{AliasHeader, Bundle, Packed, Slot, Times, WIDE};
+use lootrt::format::data::{AliasHeader, Bundle, Change, Packed, Setting, Slot, Times, WIDE};
 use lootrt::format::wire::Field;
 
 use super::Outcomes;
@@ -57,6 +57,14 @@ impl Columns {
     }
 }
 
+/// What each column of an alias table holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Slots,
+    Bundles,
+    Settings,
+}
+
 /// Outcomes, ready for the runtime to sample.
 pub(crate) struct AliasTable {
     pub bytes: Vec<u8>,
@@ -69,7 +77,8 @@ pub(crate) struct AliasTable {
 }
 
 impl AliasTable {
-    pub(crate) fn new(outcomes: &Outcomes, wide: bool, with_notes: bool) -> Option<Self> {
+    pub(crate) fn new(outcomes: &Outcomes, layout: Layout, with_notes: bool) -> Option<Self> {
+        let wide = layout == Layout::Bundles;
         let outcomes = if wide { &outcomes.with_one_die()? } else { outcomes };
         let weights: Vec<u64> = outcomes.list.iter().map(|outcome| outcome.weight).collect();
         let columns = Columns::new(&weights)?;
@@ -80,10 +89,13 @@ impl AliasTable {
         header.write(&mut bytes);
         for (column, outcome) in columns.columns.iter().zip(&outcomes.list) {
             column.write(&mut bytes);
-            if wide {
-                bundle(outcome).write(&mut bytes);
-            } else {
-                outcome.slots().first().unwrap_or(&Slot { item: 0, least: 0, span: 1 }).write(&mut bytes);
+            let slot = outcome.slots().first().copied().unwrap_or(Slot { item: 0, least: 0, span: 1 });
+            let change = |position: usize| outcome.changes.get(position).copied().unwrap_or(Change::NONE);
+            match layout {
+                Layout::Slots => slot.write(&mut bytes),
+                Layout::Bundles => bundle(outcome).write(&mut bytes),
+                Layout::Settings if outcome.changes.len() > 2 => return None,
+                Layout::Settings => Setting { slot, first: change(0), second: change(1) }.write(&mut bytes),
             }
         }
         let noted = columns.columns.iter().zip(&outcomes.list).filter(|_| with_notes);

@@ -1,19 +1,19 @@
-//! The outcomes of lines. Anything unknown, stateful or past the budget gives `None`.
+//! The outcomes of lines. Anything unknown or past the budget gives `None`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use lootrt::format::data::Slot;
-use rustc_hash::FxHashMap;
+use lootrt::format::data::{Change, Slot};
 
 use super::Outcomes;
 use super::outcomes::MOST_BUNDLES;
 use super::values::either;
-use crate::model::{Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, Scope, TableId, WithLocal};
+use crate::model::{Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, Reads, Scope, StateId, TableId, Variable, WithLocal};
 use crate::number::{Number, truth, whole};
+use crate::plan::memo::Memo;
 use crate::plan::notes::{Answer, Question};
 
 /// The outcomes of tables that read nothing.
-pub(crate) type Flattened = FxHashMap<TableId, Option<Rc<Outcomes>>>;
+pub(in crate::plan) type Flattened = Memo<TableId, Option<Arc<Outcomes>>>;
 
 /// How much room some lines deserve.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,8 @@ const STEPS: usize = 4_000;
 
 pub(crate) struct Flattener<'a> {
     model: &'a Model,
-    flattened: &'a mut Flattened,
+    flattened: &'a Flattened,
+    may_set_state: bool,
     heat: Heat,
     with_notes: bool,
     steps_left: usize,
@@ -37,8 +38,22 @@ pub(crate) struct Flattener<'a> {
 type Found = Option<Outcomes>;
 
 impl<'a> Flattener<'a> {
-    pub(crate) fn new(model: &'a Model, flattened: &'a mut Flattened, heat: Heat, with_notes: bool) -> Self {
-        Self { model, flattened, heat, with_notes, steps_left: STEPS }
+    pub(in crate::plan) fn new(model: &'a Model, flattened: &'a Flattened, heat: Heat, with_notes: bool) -> Self {
+        Self { model, flattened, may_set_state: false, heat, with_notes, steps_left: STEPS }
+    }
+
+    /// From now on an outcome may set state, if nothing later in the lines reads it.
+    pub(crate) fn setting_state(&mut self) -> &mut Self {
+        self.may_set_state = true;
+        self
+    }
+
+    fn sets_what_is_read(&self, outcomes: &Outcomes, later: &[Line]) -> bool {
+        outcomes.sets_state() && {
+            let read = Reads::of_lines(self.model, later).variables;
+            let mut changes = outcomes.list.iter().flat_map(|outcome| &outcome.changes);
+            changes.any(|change| read.contains(&Variable::State(StateId(change.state.into()))))
+        }
     }
 
     /// How many outcomes of one drop there may be, beyond a pick's own rows.
@@ -120,6 +135,9 @@ impl<'a> Flattener<'a> {
                 }),
                 _ => self.line(line, scope),
             }?;
+            if self.sets_what_is_read(&next, &lines[position + 1..]) && !matches!(line.action, Action::Let { .. }) {
+                return None;
+            }
             so_far = Some(match so_far {
                 Some(so_far) => self.sequence(&so_far, &next)?,
                 None => next,
@@ -171,7 +189,10 @@ impl<'a> Flattener<'a> {
                 self.given(item, scope, |this, item| this.drop(this.model[ItemId::from_value(item)].id, count, scope))
             }
             Action::Block(lines) | Action::Expanded { body: lines, with: None, .. } => self.block(lines, scope),
-            Action::Roll { table, with: None, .. } => self.roll(*table, scope),
+            Action::Roll { table, arguments, with: None, .. } => self.roll(*table, arguments, scope),
+            Action::Set { state, value } if self.may_set_state => self.given(value, scope, |_, value| {
+                Some(Outcomes::setting(Change { state: state.0 as u16, value: whole(value)?.try_into().ok()? }))
+            }),
             Action::First(lines) => self.first(lines, scope),
             Action::If { condition, then, otherwise } => self.given(condition, scope, |this, holds| {
                 this.block(if holds.is_zero() { otherwise.as_deref().unwrap_or_default() } else { then }, scope)
@@ -182,6 +203,7 @@ impl<'a> Flattener<'a> {
             Action::Repeat { times, body } => self.given(times, scope, |this, times| {
                 let times = few(times)?;
                 let once = if times == 0 { Outcomes::nothing() } else { this.block(body, scope)? };
+                (times <= 1 || !once.sets_state()).then_some(())?;
                 (0..times).try_fold(Outcomes::nothing(), |so_far, _| this.sequence(&so_far, &once))
             }),
             Action::Pick(pick) => {
@@ -234,22 +256,27 @@ impl<'a> Flattener<'a> {
         Outcomes::mix(parts.collect::<Option<_>>()?)
     }
 
-    fn roll(&mut self, table: TableId, scope: &dyn Scope) -> Found {
+    /// `arguments` are those that are not yet bound.
+    fn roll(&mut self, table: TableId, arguments: &[Expr], scope: &dyn Scope) -> Found {
         let rolled = &self.model[table];
-        if self.heat == Heat::Cold {
+        if self.heat == Heat::Cold || !rolled.reads.variables.iter().all(|&variable| scope.value(variable).is_some()) {
             return None;
         }
-        if !rolled.reads.variables.is_empty() {
-            let known = rolled.reads.variables.iter().all(|&variable| scope.value(variable).is_some());
-            return if known { self.block(&rolled.body, scope) } else { None };
+        if let Some((argument, later)) = arguments.split_first() {
+            let local = rolled.parameters[rolled.parameters.len() - arguments.len()];
+            return self.given(argument, scope, |this, value| {
+                this.roll(table, later, &WithLocal { outer: scope, local, value: value.clone() })
+            });
+        }
+        if !rolled.reads.variables.is_empty() || !rolled.parameters.is_empty() || rolled.reads.changes_state() {
+            return self.block(&rolled.body, scope);
         }
         // With a budget of its own, so that the answer is the same whoever asks first.
-        if !self.flattened.contains_key(&table) {
+        let found = self.flattened.get(table, || {
             let mut own = Flattener::new(self.model, self.flattened, Heat::Repeated, self.with_notes);
-            let found = own.block(&rolled.body, &Env::default());
-            self.flattened.insert(table, found.map(Rc::new));
-        }
-        let found = self.flattened[&table].as_deref().filter(|found| found.list.len() <= self.room())?.clone();
+            own.block(&rolled.body, &Env::default()).map(Arc::new)
+        });
+        let found = found.as_deref().filter(|found| found.list.len() <= self.room())?.clone();
         self.spend(found.list.len()).map(|()| found)
     }
 
@@ -268,7 +295,7 @@ impl<'a> Flattener<'a> {
             if times == 1 {
                 return Some(picked);
             }
-            this.spend(pick.rows.len())?;
+            this.spend(pick.rows.len()).filter(|()| !picked.sets_state())?;
             let taken = if pick.distinct { &[taken, &[row]].concat() } else { taken };
             let later = this.picks(pick, times - 1, taken, scope)?;
             this.sequence(&picked, &later)

@@ -1,7 +1,7 @@
 //! A distribution over short lists of drops, in whole weights.
 
 use dashu_base::Gcd;
-use lootrt::format::data::{Packed, Slot, WIDE};
+use lootrt::format::data::{Change, Packed, Slot, WIDE};
 
 use crate::number::Number;
 use crate::plan::notes::{Answer, Answers, Question};
@@ -16,6 +16,8 @@ pub(crate) struct Outcome {
     pub weight: u64,
     slots: [Slot; WIDE],
     width: usize,
+    /// The state that it leaves, each variable once.
+    pub changes: Vec<Change>,
     pub answers: Answers,
 }
 
@@ -72,6 +74,8 @@ impl Outcome {
         let mut both =
             Self { weight: self.weight.checked_mul(next.weight)?, width: self.width + next.width, ..self.clone() };
         both.slots.get_mut(self.width..both.width)?.copy_from_slice(next.slots());
+        both.changes.retain(|earlier| next.changes.iter().all(|later| later.state != earlier.state));
+        both.changes.extend(&next.changes);
         both.answers.extend(next.answers.iter().map(|(question, answer)| match *answer {
             Answer::Die { slot, least } => (*question, Answer::Die { slot: self.width + slot, least }),
             _ => (*question, answer.clone()),
@@ -120,6 +124,21 @@ impl Outcomes {
         outcomes.list[0].slots[0] = slot;
         outcomes.list[0].width = 1;
         outcomes
+    }
+
+    pub(crate) fn setting(change: Change) -> Self {
+        let mut outcomes = Self::nothing();
+        outcomes.list[0].changes.push(change);
+        outcomes
+    }
+
+    pub(crate) fn sets_state(&self) -> bool {
+        self.list.iter().any(|outcome| !outcome.changes.is_empty())
+    }
+
+    pub(crate) fn rename(&mut self, mut name: impl FnMut(u32) -> u32) {
+        let slots = self.list.iter_mut().flat_map(|outcome| &mut outcome.slots[..outcome.width]);
+        slots.for_each(|slot| slot.item = name(slot.item));
     }
 
     /// The most drops in one outcome.

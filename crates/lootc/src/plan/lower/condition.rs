@@ -20,7 +20,7 @@ impl Comparison {
         }
     }
 
-    fn mirrored(self) -> Self {
+    pub(super) fn mirrored(self) -> Self {
         match self {
             Self::Less => Self::Greater,
             Self::AtMost => Self::AtLeast,
@@ -42,7 +42,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn jump_if(&mut self, condition: &Expr, sense: bool, target: Label) -> Lowered {
+    pub(super) fn jump_if(&mut self, condition: &Expr, sense: bool, target: Label) -> Lowered {
         self.spend(1)?;
         match condition.kind() {
             ExprKind::Unary(Unary::Not, operand) => self.jump_if(operand, !sense, target),
@@ -60,8 +60,8 @@ impl Builder<'_, '_> {
                 Ok(())
             }
             ExprKind::Chance(chance) => {
-                let (chance, failed) = (self.value(chance)?, self.label());
-                self.jump_unless_chance(&chance, if sense { failed } else { target })?;
+                let failed = self.label();
+                self.jump_unless_chance_of(chance, if sense { failed } else { target })?;
                 if sense {
                     self.emit(I::Jump { target });
                 }

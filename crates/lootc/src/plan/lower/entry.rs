@@ -1,21 +1,38 @@
 //! A public table: its refusals, then its lines.
 
+use std::sync::Arc;
+
+use lootrt::format::wire::Field;
 use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
 
+use super::classes::enum_reading;
+use crate::config::Optimise;
 use super::{Builder, Lowered};
-use crate::model::{Needs, TableId, Type, Variable};
+use crate::model::{InputId, Needs, TableId, Type, Variable};
 use crate::plan::Planner;
 use crate::plan::SHARING_STEPS;
-use crate::plan::code::{Cost, I, Op, RoutineId};
-use crate::plan::refusal::Reason;
+use crate::plan::code::{Cost, I, Op, Routine};
+use crate::plan::refusal::{Reason, check_capacities};
 
-pub(crate) fn entry(planner: &mut Planner, id: TableId) -> Lowered<RoutineId> {
+/// A table that is too large with its calls shared may not be with each lowered for its own arguments.
+pub(in crate::plan) fn entry(planner: &Planner, id: TableId) -> Lowered<Arc<Routine>> {
+    let fits = |routine: &Arc<Routine>| check_capacities(&planner.model[id], routine.cost, planner.config).next().is_none();
+    match lower_entry(planner, id, true) {
+        Ok(routine) if !fits(&routine) => lower_entry(planner, id, false).or(Ok(routine)),
+        Err(refusal) if matches!(refusal.reason, Reason::Drops | Reason::Properties | Reason::Steps) => {
+            lower_entry(planner, id, false).or(Err(refusal))
+        }
+        result => result,
+    }
+}
+
+fn lower_entry(planner: &Planner, id: TableId, widens: bool) -> Lowered<Arc<Routine>> {
     let table = &planner.model[id];
     let needs = planner.model.needs(table.reads.inputs());
-    let mut builder = Builder::new(planner);
-    if !builder.specialise(table, &needs)? {
+    let mut builder = Builder::new(planner, widens);
+    if !builder.one_draw(table, &needs)? {
         builder.guard(&needs)?;
-        builder.table_body(table)?;
+        builder.block(&table.body)?;
     }
     let Cost { drops, properties, steps, .. } = builder.cost;
     match () {
@@ -38,6 +55,10 @@ impl Builder<'_, '_> {
                 self.emit(I::Need { input: id.0 as u16 });
             }
         }
+        if self.require_by_class(needs).is_some() {
+            needs.requires.iter().for_each(|&position| self.assume(&self.model.requires[position].condition, true));
+            return Ok(());
+        }
         for &position in &needs.requires {
             let condition = &self.model.requires[position].condition;
             let (broken, kept) = (self.label(), self.label());
@@ -49,5 +70,19 @@ impl Builder<'_, '_> {
             self.assume(condition, true);
         }
         Ok(())
+    }
+
+    /// Finds each enum input's variant by a hash of its id, and not by looking at them all.
+    pub(super) fn hash_variants(&mut self) {
+        for op in self.ops.iter_mut().filter(|_| self.planner.aim == Optimise::Speed) {
+            if let Op::Do(I::VariantInput { to, input }) = *op
+                && let Type::Enum(id) = self.model[InputId(input.into())].domain.ty
+                && let Some(reading) = enum_reading(input, &self.model[id], |variant| variant as u8)
+            {
+                let mut map = [vec![1], reading].concat();
+                (0..self.model[id].variants.len() as u16).for_each(|variant| variant.write(&mut map));
+                *op = Op::Do(I::Class { to, map: self.data.add(&map) });
+            }
+        }
     }
 }

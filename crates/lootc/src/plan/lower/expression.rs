@@ -3,9 +3,9 @@
 use super::int::{Int, fit};
 use super::value::Value;
 use super::{Builder, Lowered};
-use crate::model::{Binary, Comparison, Expr, ExprKind, Fault, ItemId, Type, Unary};
+use crate::model::{Binary, Comparison, Expr, ExprKind, Fault, Type, Unary};
 use crate::number::{Number, ratio, truth};
-use crate::plan::code::{Cost, I};
+use crate::plan::code::I;
 use crate::plan::notes::{Note, Question};
 use crate::plan::refusal::Reason;
 
@@ -16,29 +16,35 @@ impl Builder<'_, '_> {
     /// A whole count, condition, chance or `let`, noted if it draws.
     pub(super) fn operand(&mut self, expr: &Expr) -> Lowered<Value> {
         let value = self.value(expr)?;
+        self.note_value(expr, &value)?;
+        Ok(value)
+    }
+
+    pub(super) fn note_value(&mut self, expr: &Expr, value: &Value) -> Lowered {
         if self.with_notes() && expr.draws() {
             let question = Question::value_of(expr);
             let note = match value.known() {
                 Some(known) => Note::Is(question, known.clone()),
+                None if expr.ty() == Type::Item => {
+                    let id = self.item_id(value)?;
+                    Note::Item { question, id: self.hold(id) }
+                }
                 None => {
-                    let shown = if expr.ty() == Type::Item {
-                        self.per_item(&value, |item| Some(item.0.into()))?
-                    } else {
-                        value.clone()
-                    };
-                    let (numerator, denominator) = shown.pair()?;
-                    Note::Ratio { question, numerator: self.hold(numerator), denominator: self.hold(denominator) }
+                    let (numerator, denominator) = (self.hold(value.top), self.hold(value.bottom));
+                    Note::Ratio { question, factor: value.factor.clone(), numerator, denominator }
                 }
             };
             self.note(|| note);
         }
-        Ok(value)
+        Ok(())
     }
 
     /// An operand that is proved to be whole.
     pub(super) fn whole(&mut self, expr: &Expr) -> Lowered<Int> {
-        let value = self.operand(expr)?;
-        self.floor(&value).map_err(|refusal| refusal.at(expr.span()))
+        let short = |this: &mut Self| this.value(expr).and_then(|value| this.floor(&value));
+        let int = self.short_or_long(short, |this| this.long_floor(expr, false)).map_err(|refusal| refusal.at(expr.span()))?;
+        self.note_value(expr, &int.into())?;
+        Ok(int)
     }
 
     pub(super) fn value(&mut self, expr: &Expr) -> Lowered<Value> {
@@ -50,9 +56,11 @@ impl Builder<'_, '_> {
             return Ok(value);
         }
         match self.scoped(|this| this.compute_value(expr)) {
-            Err(refusal) if refusal.reason == Reason::Number => {
-                self.tabulate_anyway(expr)?.ok_or(refusal.at(expr.span()))
-            }
+            Err(refusal) if refusal.reason == Reason::Number => match self.tabulate_anyway(expr)? {
+                Some(value) => Ok(value),
+                None if self.may_be_long => self.scoped(|this| this.shortened(expr)).map_err(|refusal| refusal.at(expr.span())),
+                None => Err(refusal.at(expr.span())),
+            },
             result => result,
         }
     }
@@ -75,11 +83,9 @@ impl Builder<'_, '_> {
             }
             ExprKind::If { condition, then, otherwise } => match self.known(condition) {
                 Some(holds) => self.value(if holds.is_zero() { otherwise } else { then }),
-                None => {
-                    let merged =
-                        self.select(condition, |this, holds| this.arm_value(if holds { then } else { otherwise }))?;
-                    Ok(self.unstored(merged, expr.ty()))
-                }
+                None => self.unstored(expr.ty(), |this| {
+                    this.select(condition, |this, holds| this.arm_value(if holds { then } else { otherwise }))
+                }),
             },
             ExprKind::Match(choice) => self.match_value(choice, expr.ty()),
             ExprKind::Let { local, value, body } => {
@@ -97,22 +103,13 @@ impl Builder<'_, '_> {
                 let drawn = self.draw(sides)?;
                 Ok(self.add(least, drawn)?.within(least.least, most.most).into())
             }
-            ExprKind::Binomial { tries, chance } => {
-                let tries = self.floor_of(tries, false)?.at_least(0);
-                let (wins, sides) = self.value(chance)?.pair()?;
-                self.add_cost(Cost::steps(tries.most as u64));
-                let binomial = |to, [tries, wins, sides]: [_; 3]| I::Binomial { to, tries, wins, sides };
-                Ok(self.compute([tries, wins.at_least(0), sides], [0, tries.most.into()], binomial)?.into())
-            }
+            ExprKind::Binomial { tries, chance } => self.binomial(tries, chance).map(Value::from),
             ExprKind::RoundRandom(value) => {
                 let value = self.value(value)?;
                 self.round_randomly(value)
             }
-            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
-                todo!("backend")
-            }
-            ExprKind::DropItem => Ok(Number::from(self.decorating.as_ref().map_or(0, |drop| drop.item.0)).into()),
-            ExprKind::DropProperty(property) => self.drop_property(*property),
+            ExprKind::DropItem => Ok(self.decorating.as_ref().map_or(Number::ZERO.into(), |drop| drop.item.clone())),
+            ExprKind::DropProperty(property) => self.drop_property(*property).map(Value::from),
             ExprKind::ItemProperty { item, property } => {
                 let (model, item) = (self.model, self.value(item)?);
                 self.per_item(&item, |item| model.declared(item, *property).map(Number::from))
@@ -121,10 +118,14 @@ impl Builder<'_, '_> {
                 let (model, item) = (self.model, self.value(item)?);
                 self.per_item(&item, |item| Some(truth(model[item].tags.contains(tag))))
             }
+            ExprKind::Holds { items, filter } => self.holds(items, filter.as_ref()).map(Value::from),
+            ExprKind::InSet { item, set } => self.value(item).and_then(|item| self.in_set(&item, *set)).map(Value::from),
+            ExprKind::SetSize(set) => self.set_size(*set).map(Value::from),
+            ExprKind::PickItem(candidates) => self.pick_item(candidates),
         }
     }
 
-    fn folded(&mut self, result: Result<Number, Fault>) -> Lowered<Value> {
+    pub(super) fn folded(&mut self, result: Result<Number, Fault>) -> Lowered<Value> {
         Ok(Value::from(result.unwrap_or_else(|_| {
             self.unreachable();
             Number::ZERO
@@ -149,7 +150,7 @@ impl Builder<'_, '_> {
     }
 
     /// The floor of an expression or of its negation. A product gets 128 bits until it is divided.
-    fn floor_of(&mut self, expr: &Expr, negated: bool) -> Lowered<Int> {
+    pub(super) fn floor_of(&mut self, expr: &Expr, negated: bool) -> Lowered<Int> {
         let mut factors = vec![Value::from(if negated { Number::NEG_ONE } else { Number::ONE })];
         self.factors(expr, &mut factors)?;
         let (mut factor, mut tops, mut bottom) = (Number::ONE, Vec::new(), Int::ONE);
@@ -204,7 +205,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn compare_to_zero(&mut self, comparison: Comparison, int: Int) -> Lowered<Int> {
+    pub(super) fn compare_to_zero(&mut self, comparison: Comparison, int: Int) -> Lowered<Int> {
         let (int, offset) = int.without_offset()?;
         let than = Int::constant(-offset);
         let less = |to, [a, b]: [_; 2]| I::Less { to, a, b };
@@ -255,33 +256,5 @@ impl Builder<'_, '_> {
     pub(super) fn arm_value(&mut self, expr: &Expr) -> Lowered<Value> {
         let value = self.value(expr)?;
         Ok(self.storable(value, expr.ty()))
-    }
-
-    /// A known item becomes its position in `self.items`, as one in a register is.
-    pub(super) fn storable(&mut self, value: Value, ty: Type) -> Value {
-        let Some(item) = value.known().filter(|_| ty == Type::Item).map(ItemId::from_value) else { return value };
-        let position = self.items.iter().position(|&listed| listed == item).unwrap_or_else(|| {
-            self.items.push(item);
-            self.items.len() - 1
-        });
-        self.work += position / 64;
-        Number::from(position).into()
-    }
-
-    /// Undoes [`Self::storable`] for a choice whose arms all gave one item.
-    pub(super) fn unstored(&self, value: Value, ty: Type) -> Value {
-        let position = value.known().filter(|_| ty == Type::Item).and_then(crate::number::whole);
-        position
-            .and_then(|position| self.items.get(position as usize))
-            .map_or(value, |item| Number::from(item.0).into())
-    }
-
-    /// What `fact` says of an item, known or not.
-    fn per_item(&mut self, item: &Value, fact: impl Fn(ItemId) -> Option<Number>) -> Lowered<Value> {
-        if let Some(known) = item.known() {
-            return self.folded(fact(ItemId::from_value(known)).ok_or(Fault::Unknown));
-        }
-        let (position, items) = (self.floor(item)?, self.items.clone());
-        self.lookup_each(position, |position| fact(*items.get(position as usize)?))
     }
 }

@@ -1,6 +1,7 @@
 //! Whole numbers at run time. Each knows its range, so nothing that is emitted can overflow.
 
 use dashu_base::Gcd;
+use lootrt::format::data::Linear;
 
 use super::{Builder, Lowered};
 use crate::model::InputId;
@@ -52,6 +53,34 @@ impl Int {
 
     pub(super) fn input(input: InputId, least: i64, most: i64) -> Self {
         Self::of(Source::Input(input), least, most)
+    }
+
+    pub(super) fn anything_in(register: Register) -> Self {
+        Self::register(register, i64::MIN, i64::MAX)
+    }
+
+    /// The register that holds it as it is.
+    pub(super) fn held(self) -> Option<Register> {
+        if let (Some(Source::Register(register)), 1, 0) = (self.source, self.scale, self.offset) { Some(register) } else { None }
+    }
+
+    /// The same number, after one register was copied to another.
+    pub(super) fn moved(self, from: Register, to: Register) -> Self {
+        if self.source == Some(Source::Register(from)) { Self { source: Some(Source::Register(to)), ..self } } else { self }
+    }
+
+    pub(super) fn of_input(self) -> Option<InputId> {
+        if let Some(Source::Input(input)) = self.source { Some(input) } else { None }
+    }
+
+    /// As an operand, if it needs no register. A constant is none of the input `otherwise`.
+    pub(super) fn linear(self, otherwise: InputId) -> Option<Linear> {
+        let input = if self.source.is_none() { otherwise } else { self.of_input()? };
+        Some(Linear { input: input.0 as u16, scale: self.scale.try_into().ok()?, offset: self.offset.try_into().ok()? })
+    }
+
+    fn immediate<T: TryFrom<i64>>(self) -> Option<T> {
+        self.known()?.try_into().ok()
     }
 
     pub(super) fn known(self) -> Option<i64> {
@@ -115,10 +144,7 @@ impl Int {
 impl Builder<'_, '_> {
     /// A register that holds the number. It must not be written to.
     pub(super) fn hold(&mut self, int: Int) -> Register {
-        if let (Some(Source::Register(register)), 1, 0) = (int.source, int.scale, int.offset) {
-            return register;
-        }
-        self.copy(int)
+        int.held().unwrap_or_else(|| self.copy(int))
     }
 
     /// A new register that holds the number.
@@ -202,24 +228,29 @@ impl Builder<'_, '_> {
         let range = corners(corners(a.range(), b.range(), |a, b| a * b), c.range(), i128::div_euclid);
         match self.multiply(a, b) {
             Ok(product) if c == Int::ONE => Ok(product),
+            Ok(product) if let Some(by) = c.immediate() => self.compute([product], range, |to, [a]| I::DivideBy { to, a, by }),
             Ok(product) => self.compute([product, c], range, |to, [a, b]| I::Divide { to, a, b }),
             Err(_) => self.compute([a, b, c], range, |to, [a, b, c]| I::MultiplyDivide { to, a, b, c }),
         }
     }
 
     pub(super) fn min(&mut self, a: Int, b: Int) -> Lowered<Int> {
-        match () {
-            () if a.most <= b.least => Ok(a),
-            () if b.most <= a.least => Ok(b),
-            () => self.compute([a, b], corners(a.range(), b.range(), i128::min), |to, [a, b]| I::Min { to, a, b }),
+        let (range, (a, b)) = (corners(a.range(), b.range(), i128::min), if a.known().is_some() { (b, a) } else { (a, b) });
+        match b.immediate() {
+            _ if a.most <= b.least => Ok(a),
+            _ if b.most <= a.least => Ok(b),
+            Some(most) => self.compute([a], range, |to, [a]| I::AtMost { to, a, most }),
+            None => self.compute([a, b], range, |to, [a, b]| I::Min { to, a, b }),
         }
     }
 
     pub(super) fn max(&mut self, a: Int, b: Int) -> Lowered<Int> {
-        match () {
-            () if a.most <= b.least => Ok(b),
-            () if b.most <= a.least => Ok(a),
-            () => self.compute([a, b], corners(a.range(), b.range(), i128::max), |to, [a, b]| I::Max { to, a, b }),
+        let (range, (a, b)) = (corners(a.range(), b.range(), i128::max), if a.known().is_some() { (b, a) } else { (a, b) });
+        match b.immediate() {
+            _ if a.most <= b.least => Ok(b),
+            _ if b.most <= a.least => Ok(a),
+            Some(least) => self.compute([a], range, |to, [a]| I::AtLeast { to, a, least }),
+            None => self.compute([a, b], range, |to, [a, b]| I::Max { to, a, b }),
         }
     }
 

@@ -5,7 +5,7 @@ use lootrt::format::MOST_STEPS_LOG2;
 use super::chance::uncapped;
 use super::int::Int;
 use super::{Builder, Fragment, Lowered};
-use crate::model::{Action, Expr, Line, Lines, Reads};
+use crate::model::{Action, Comparison, Expr, Line, Lines, Reads};
 use crate::number::truth;
 use crate::plan::code::{Cost, I, Label, Op};
 use crate::plan::notes::{Note, Question};
@@ -23,7 +23,10 @@ impl Builder<'_, '_> {
     pub(super) fn block(&mut self, mut lines: &[Line]) -> Lowered {
         self.scoped(|this| {
             while let Some(line) = lines.first() {
-                let sampled = this.sample_lines(lines)?;
+                let sampled = match this.sample_by_class(lines)? {
+                    0 => this.sample_lines(lines)?,
+                    sampled => sampled,
+                };
                 if sampled == 0 {
                     this.line(line, None)?;
                 }
@@ -58,19 +61,30 @@ impl Builder<'_, '_> {
             self.jump_unless(condition, skip)?;
             self.assume(condition, true);
         }
+        if let Some(item) = self.forbiddable(&line.action) {
+            let item = self.value(item)?;
+            self.jump_if_made(&item, skip)?;
+        }
         let passed = |passed| move || Note::Is(Question::passed(line), truth(passed));
         match &line.chance {
             None => self.passed_action(&line.action)?,
             Some(chance) => {
-                let chance = self.operand(uncapped(chance))?;
-                if after_passing.is_none() && self.drop_by_chance(line, &chance)? {
+                let (chance, failed) = (uncapped(chance), self.label());
+                let short = |this: &mut Self| {
+                    let chance = this.operand(chance)?;
+                    if after_passing.is_none() && this.drop_by_chance(line, &chance)? {
+                        return Ok(None);
+                    }
+                    this.jump_unless_chance(&chance, failed)?;
+                    Ok(Some(chance.known().is_none_or(|chance| !chance.is_zero())))
+                };
+                let long = |this: &mut Self| this.jump_unless_long_chance(chance, failed).map(|()| Some(true));
+                let Some(can_pass) = self.short_or_long(short, long)? else {
                     self.place(skip);
                     return Ok(());
-                }
-                let failed = self.label();
-                self.jump_unless_chance(&chance, failed)?;
+                };
                 self.note(passed(true));
-                if chance.known().is_none_or(|chance| !chance.is_zero()) {
+                if can_pass {
                     self.passed_action(&line.action)?;
                 }
                 self.emit(I::Jump { target: after_passing.unwrap_or(skip) });
@@ -100,9 +114,12 @@ impl Builder<'_, '_> {
                 self.unreachable();
                 Ok(())
             }
-            Action::Drop { item, count, with } => self.under(with, |this| this.drop(item, count)),
+            Action::Drop { item, count, with } | Action::AddPart { item, count, with } => {
+                let item = self.operand(item)?;
+                self.under(with, |this| this.drop(&item, count))
+            }
             Action::Block(lines) => self.block(lines),
-            Action::Roll { table, with, .. } => self.under(with, |this| this.roll(*table)),
+            Action::Roll { table, arguments, with, .. } => self.under(with, |this| this.roll(*table, arguments)),
             Action::Expanded { body, with, .. } => self.under(with, |this| this.block(body)),
             Action::First(lines) => self.scoped(|this| this.first(lines)),
             Action::Repeat { times, body } => {
@@ -129,7 +146,12 @@ impl Builder<'_, '_> {
                 self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));
                 Ok(())
             }
-            Action::AddPart { .. } | Action::Try { .. } | Action::Distinct(_) | Action::EmptySet(_) => todo!("backend"),
+            Action::Try { times, body, otherwise } => self.attempt(times, body, otherwise.as_deref().unwrap_or_default()),
+            Action::Distinct(distinct) => self.distinct(distinct),
+            Action::EmptySet(set) => {
+                self.empty_set(*set);
+                Ok(())
+            }
             Action::Limit { most, body } => self.limit(most, body),
             Action::Set { state, value } => {
                 let value = self.whole(value)?;
@@ -142,7 +164,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn under(&mut self, with: &Option<Lines>, lower: impl FnOnce(&mut Self) -> Lowered) -> Lowered {
+    pub(super) fn under(&mut self, with: &Option<Lines>, lower: impl FnOnce(&mut Self) -> Lowered) -> Lowered {
         let outer = self.withs.len();
         self.withs.extend(with.clone());
         let lowered = lower(self);
@@ -164,6 +186,7 @@ impl Builder<'_, '_> {
             worst = worst.or(Cost { steps: tests.saturating_add(cost.steps), ..cost });
             tests = tests.saturating_add(cost.steps.checked_sub(self.steps_if_passed).unwrap_or(cost.steps));
             match (&line.condition, &line.chance) {
+                _ if self.forbiddable(&line.action).is_some() => {}
                 (None, None) => break,
                 (Some(condition), None) if self.known(condition).is_some_and(|holds| !holds.is_zero()) => break,
                 (Some(condition), None) => self.assume(condition, false),
@@ -203,10 +226,27 @@ impl Builder<'_, '_> {
         let (Fragment { mut ops, cost }, ()) = round?;
         self.ops.append(&mut ops);
         self.ops.push(Op::Label(done));
-        self.add_cost(Cost {
-            steps: cost.times(most).steps.saturating_add(1),
-            ..cost.times(most.min(rounds.most_that_drop.unwrap_or(most)))
-        });
+        let Cost { drops, properties, .. } = cost.times(most.min(rounds.most_that_drop.unwrap_or(most)));
+        self.add_cost(Cost { drops, properties, ..cost.times(most).then(Cost::steps(1)) });
+        Ok(())
+    }
+
+    /// Rounds that make no drop leave the buffer as it was, so there is room for one round at most.
+    fn attempt(&mut self, times: &Expr, body: &[Line], otherwise: &[Line]) -> Lowered {
+        let (before, made) = (self.count_drops()?, self.label());
+        let (rounds, ()) = self.fragment(|this| {
+            this.repeat(times, Rounds { most_that_drop: Some(1), most_that_matter: None }, |this| {
+                this.block(body)?;
+                let after = this.count_drops()?;
+                let added = this.subtract(after, before)?;
+                this.jump_by_sign(Comparison::NotEqual, added, made)
+            })
+        })?;
+        let (fallback, ()) = self.fragment(|this| this.block(otherwise))?;
+        let Cost { drops, properties, .. } = rounds.cost.or(fallback.cost);
+        let cost = Cost { drops, properties, ..rounds.cost.then(fallback.cost) };
+        self.append(Fragment { ops: [rounds.ops, fallback.ops].concat(), cost });
+        self.place(made);
         Ok(())
     }
 
@@ -215,10 +255,11 @@ impl Builder<'_, '_> {
         let most = self.most_times(most, room);
         // No roll takes more steps than this, or so makes more drops.
         let room = self.min(room, Int::constant(1 << MOST_STEPS_LOG2))?;
-        let before = self.compute([], [0, i64::MAX as i128 / 2], |to, []| I::CountDrops { to })?;
-        let ceiling = self.add(before, room)?;
-        let ceiling = self.hold(ceiling);
-        let (code, ()) = self.fragment(|this| this.block(body))?;
+        let before = self.count_drops()?;
+        let sum = self.add(before, room)?;
+        let ceiling = self.hold(sum);
+        let until = Int::register(ceiling, sum.least, sum.most);
+        let (code, ()) = self.fragment(|this| this.limited(until, |this| this.block(body)))?;
         self.append(Fragment { cost: code.cost.keeping(most), ..code });
         self.emit(I::Keep { most: ceiling });
         Ok(())

@@ -36,16 +36,17 @@ impl Builder<'_, '_> {
 
     pub(super) fn match_value(&mut self, choice: &Match<Expr>, ty: Type) -> Lowered<Value> {
         let key = self.value(&choice.value)?;
-        let arms = self.match_arms(choice, &key, Self::arm_value)?;
-        let merged = match <[_; 1]>::try_from(arms) {
-            // A lone arm needs no register, so its value may be of any length.
-            Ok([(label, code, value)]) => {
-                self.arms([(label, code)]);
-                value
+        self.unstored(ty, |this| {
+            let arms = this.match_arms(choice, &key, Self::arm_value)?;
+            match <[_; 1]>::try_from(arms) {
+                // A lone arm needs no register, so its value may be of any length.
+                Ok([(label, code, value)]) => {
+                    this.arms([(label, code)]);
+                    Ok(value)
+                }
+                Err(arms) => this.merge(arms),
             }
-            Err(arms) => self.merge(arms)?,
-        };
-        Ok(self.unstored(merged, ty))
+        })
     }
 
     /// Jumps to the arm that takes `key`, and lowers each arm that can.

@@ -1,42 +1,61 @@
 //! Lowers lines to register code, working out ahead all that can be.
 
-mod cases;
+mod catalogue;
 mod chance;
+mod classes;
 mod condition;
+mod distinct;
 mod drops;
 mod entry;
 mod expression;
+mod gate;
 mod int;
+mod items;
 mod lines;
+mod long;
 mod matching;
 mod pick;
+mod pool;
 mod retry;
 mod sample;
 mod scope;
 mod shape;
-mod specialise;
 mod subroutine;
 mod tabulate;
 mod value;
 mod weigh;
+mod whole;
+mod with;
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub(super) use distinct::Sameness;
 pub(super) use entry::entry;
+use lootrt::format::REGISTERS;
+use rustc_hash::FxHashMap;
 pub(super) use subroutine::Subroutine;
 
-use self::drops::Decorating;
+use self::distinct::Memory;
+use self::items::Candidates;
 use self::scope::Bindings;
-use super::code::{Cost, I, Label, Op, Register, Routine, RoutineId};
+use self::with::Decorating;
+use super::code::{ARGUMENTS, Cost, DataPool, I, Label, Op, Register, Routine, Use};
 use super::notes::Note;
 use super::refusal::{MOST_LENGTH, MOST_WORK, Reason, Refusal};
 use super::{Planner, cleanup, registers};
-use crate::model::{ItemId, Lines, Model};
+use crate::model::{ItemId, Lines, Model, Variable};
 
 type Lowered<T = ()> = Result<T, Refusal>;
 
 /// One routine while it is being written.
 struct Builder<'a, 'p> {
     model: &'a Model,
-    planner: &'p mut Planner<'a>,
+    planner: &'p Planner<'a>,
+    /// Whether a table with parameters may be lowered for more arguments than it is given.
+    widens: bool,
+    data: DataPool,
     ops: Vec<Op>,
     /// Of `ops`.
     cost: Cost,
@@ -48,8 +67,20 @@ struct Builder<'a, 'p> {
     /// Of the line last lowered, the steps that it takes only if it passes.
     steps_if_passed: u64,
     bindings: Bindings<'a>,
-    /// A register holds an item as its position here, which other tables' items do not move.
-    items: Vec<ItemId>,
+    /// How many arguments it has, and a bit for each register past those that it passes one in.
+    parameters: u32,
+    clobbers: u64,
+    /// The locals whose ranges follow from those of the arguments, and whether the cost does.
+    from_arguments: BTreeSet<Variable>,
+    is_loose: bool,
+    candidates: FxHashMap<Register, Candidates>,
+    /// What the items that were last turned into ids may be. `None` is any.
+    stored: Vec<Option<Arc<[ItemId]>>>,
+    /// The open `distinct` blocks, outermost first.
+    memories: Vec<Memory>,
+    may_be_long: bool,
+    /// The words of each long fraction that waits on the stack.
+    waiting: Vec<u64>,
     /// The `with` blocks that each drop must go through, outermost first.
     withs: Vec<Lines>,
     /// The drop whose `with` blocks are being lowered.
@@ -65,21 +96,39 @@ struct Fragment {
     cost: Cost,
 }
 
+impl Fragment {
+    fn jumps_to(&self, label: Label) -> bool {
+        let mut found = false;
+        self.ops.iter().for_each(|op| op.each_use(|used| found |= matches!(used, Use::Label(it) if it == label)));
+        found
+    }
+}
+
 impl<'a, 'p> Builder<'a, 'p> {
-    fn new(planner: &'p mut Planner<'a>) -> Self {
+    fn new(planner: &'p Planner<'a>, widens: bool) -> Self {
         let model = planner.model;
         Self {
             model,
             planner,
+            widens,
+            data: DataPool::default(),
             ops: Vec::new(),
             cost: Cost::default(),
-            registers: 0,
+            registers: ARGUMENTS,
             labels: 0,
             work: 0,
             effort: 0,
             steps_if_passed: 0,
             bindings: Bindings::new(model),
-            items: Vec::new(),
+            parameters: 0,
+            clobbers: 0,
+            from_arguments: BTreeSet::new(),
+            is_loose: false,
+            candidates: FxHashMap::default(),
+            stored: Vec::new(),
+            memories: Vec::new(),
+            may_be_long: false,
+            waiting: Vec::new(),
             withs: Vec::new(),
             decorating: None,
             loops: 0,
@@ -173,27 +222,25 @@ impl<'a, 'p> Builder<'a, 'p> {
         self.emit(I::Fault {});
     }
 
-    fn finish(mut self, last: Op) -> Lowered<RoutineId> {
+    fn finish(mut self, last: Op) -> Lowered<Arc<Routine>> {
         let is_called = matches!(last, Op::Return);
         self.push(last);
-        let Self { planner, mut ops, cost, work, .. } = self;
         let (registers, labels) = (self.registers as usize, self.labels as usize);
         // Taken before the cleanup, which notes could sway.
-        let called = || {
-            ops.iter()
-                .filter_map(|op| if let Op::Call(id) = op { Some(&planner.plan.routines[id.index()]) } else { None })
-        };
-        let link = called().map(|routine| routine.registers).max().unwrap_or(0);
+        let called = || self.ops.iter().filter_map(Op::callee);
         let depth = called().map(|routine| routine.depth + 1).max().unwrap_or(0);
-        cleanup::clean(&mut ops, registers, labels);
-        let (places, registers) =
-            registers::allocate(&ops, registers, labels, link, is_called).ok_or(Reason::Registers)?;
-        planner.length += ops.len();
-        if planner.length > MOST_LENGTH {
+        let arguments = called().map(|routine| routine.arguments).fold(self.parameters, u32::max);
+        cleanup::clean(&mut self.ops, registers, labels);
+        self.hash_variants();
+        let Self { planner, mut ops, data, clobbers, cost, is_loose, work, .. } = self;
+        let link = registers::link(&mut ops);
+        let allocated = registers::allocate(&ops, registers, labels, link, is_called);
+        let (places, registers) = allocated.filter(|(_, used)| used + arguments as usize <= REGISTERS).ok_or(Reason::Registers)?;
+        if planner.length.fetch_add(ops.len(), Relaxed) + ops.len() > MOST_LENGTH {
             return Err(Reason::Length.into());
         }
         ops.shrink_to_fit();
-        planner.plan.routines.push(Routine { ops, places, is_called, link: link as u8, registers, cost, work, depth });
-        Ok(RoutineId(planner.plan.routines.len() as u32 - 1))
+        let link = link as u8;
+        Ok(Arc::new(Routine { ops, places, data, link, registers, arguments, clobbers, cost, is_loose, work, depth }))
     }
 }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::int::Int;
 use super::lines::Rounds;
 use super::shape::shape;
-use super::weigh::Group;
+use super::value::Value;
+use super::weigh::Weighable;
 use super::{Builder, Fragment, Lowered};
 use crate::model::{Expr, Pick, PickKind, Reads};
 use crate::number::Number;
@@ -36,7 +37,51 @@ pub(super) struct Round<'a> {
 }
 
 /// A row's position, and its weight among some others.
-pub(super) type Weighed = (usize, Number);
+type Weighed = (usize, Number);
+
+/// Rows that are in the running together. Each weighs `odds` times its own weight.
+struct Group<'a> {
+    /// Of the one row, if it is out while this bit is set.
+    bit: Option<(Register, u8)>,
+    condition: Option<&'a Expr>,
+    /// Of the one row, if it is out once a `distinct` block has this item.
+    item: Option<&'a Expr>,
+    odds: Option<&'a Expr>,
+    rows: Vec<Weighed>,
+}
+
+impl Group<'_> {
+    fn is_fixed(&self) -> bool {
+        self.bit.is_none() && self.condition.is_none() && self.item.is_none() && self.odds.is_none()
+    }
+}
+
+impl Weighable for Group<'_> {
+    fn admit(&self, builder: &mut Builder, out: Label) -> Lowered<Value> {
+        let total = self.rows.iter().fold(Number::ZERO, |total, (_, weight)| total + weight);
+        if let Some((bits, bit)) = self.bit {
+            builder.emit(I::JumpIfBit { bits, bit, target: out });
+        }
+        match (self.condition, self.item.or(self.odds)) {
+            // As a factor it needs no branch.
+            (Some(condition), None) => return Ok(builder.value(condition)?.scaled(&total)),
+            (Some(condition), Some(_)) => {
+                builder.jump_unless(condition, out)?;
+                builder.assume(condition, true);
+            }
+            (None, _) => {}
+        }
+        if let Some(item) = self.item {
+            let item = builder.value(item)?;
+            builder.jump_if_made(&item, out)?;
+        }
+        Ok(total.into())
+    }
+
+    fn odds(&self) -> Option<&Expr> {
+        self.odds
+    }
+}
 
 impl Builder<'_, '_> {
     pub(super) fn pick(&mut self, pick: &Pick) -> Lowered {
@@ -65,13 +110,16 @@ impl Builder<'_, '_> {
 
     fn row_bits(&mut self, pick: &Pick, like: Option<&RowBits>) -> RowBits {
         let words = (0..pick.rows.len().div_ceil(64))
-            .map(|word| self.copy(like.map_or(Int::ZERO, |bits| Int::register(bits.0[word], i64::MIN, i64::MAX))));
+            .map(|word| self.copy(like.map_or(Int::ZERO, |bits| Int::anything_in(bits.0[word]))));
         RowBits(words.collect())
     }
 
     fn round(&mut self, pick: &Pick, taken: Option<&RowBits>) -> Lowered {
         self.spend(pick.rows.len())?;
         let round = Round { pick, taken, blocked: self.draw_conditions(pick, taken)? };
+        if self.pooled_round(&round)? {
+            return Ok(());
+        }
         let (mut groups, mut rest) = (self.groups(&round, true), self.groups(&round, false));
         if pick.kind == PickKind::Shares
             && groups.iter().chain(&rest).all(Group::is_fixed)
@@ -82,7 +130,31 @@ impl Builder<'_, '_> {
             rows.extend(rest.rows.into_iter().filter(|_| each > Number::ZERO).map(|(row, _)| (row, each.clone())));
             return self.fixed_pick(&round, rows);
         }
-        self.weigh(&round, groups, rest)
+        // Without `rest:` rows, shares come to 1 unless `distinct` takes some away.
+        let may_fall_short = !rest.is_empty() || groups.iter().any(|group| group.item.is_some());
+        self.weigh(&round, groups, pick.kind == PickKind::Shares && may_fall_short, rest)
+    }
+
+    /// Picks one of `groups`. What their shares leave goes to `rest`.
+    fn weigh(&mut self, round: &Round, groups: Vec<Group>, shares: bool, rest: Vec<Group>) -> Lowered {
+        if groups.is_empty() && !shares && round.pick.kind == PickKind::Shares {
+            self.note(|| Note::Is(Question::row_of(round.pick), Number::NEG_ONE));
+        }
+        if !shares && groups.iter().all(Group::is_fixed) {
+            return groups.into_iter().try_for_each(|group| self.fixed_pick(round, group.rows));
+        }
+        let (labels, none): (Vec<Label>, _) = (groups.iter().map(|_| self.label()).collect(), self.label());
+        self.walk(&groups, shares, &labels, none)?;
+        let mut arms = vec![(none, self.fragment(|this| this.weigh(round, rest, false, Vec::new()))?.0)];
+        for (label, group) in labels.into_iter().zip(groups) {
+            let (code, ()) = self.fragment(|this| {
+                group.condition.iter().for_each(|condition| this.assume(condition, true));
+                this.fixed_pick(round, group.rows)
+            })?;
+            arms.push((label, code));
+        }
+        self.arms(arms);
+        Ok(())
     }
 
     /// Conditions that draw are drawn once, first, so that the others may be tested at any time.
@@ -126,9 +198,11 @@ impl Builder<'_, '_> {
             if weight <= Number::ZERO {
                 continue;
             }
-            let bit = (draws || round.taken.is_some()).then_some(position);
-            let group = *by_shape.entry((bit, unknown.map(|expr| expr.map(shape)))).or_insert_with(|| {
-                groups.push(Group { bit, condition: unknown[0], odds: unknown[1], rows: Vec::new() });
+            let bit = round.blocked.as_ref().filter(|_| draws || round.taken.is_some()).map(|blocked| blocked.of(position));
+            let item = self.forbiddable(&row.action);
+            let alone = (bit.is_some() || item.is_some()).then_some(position);
+            let group = *by_shape.entry((alone, unknown.map(|expr| expr.map(shape)))).or_insert_with(|| {
+                groups.push(Group { bit, condition: unknown[0], item, odds: unknown[1], rows: Vec::new() });
                 groups.len() - 1
             });
             groups[group].rows.push((position, weight));
@@ -137,7 +211,7 @@ impl Builder<'_, '_> {
     }
 
     /// One of some rows whose weights are known ahead.
-    pub(super) fn fixed_pick(&mut self, round: &Round, rows: Vec<Weighed>) -> Lowered {
+    fn fixed_pick(&mut self, round: &Round, rows: Vec<Weighed>) -> Lowered {
         if rows.len() <= 1 {
             return rows.iter().try_for_each(|(row, _)| self.row(round, *row));
         }

@@ -1,4 +1,5 @@
-//! Lines whose numbers are too long for registers, lowered once for each value of a variable.
+//! Lines whose numbers are too long for registers, lowered once for each value of a variable or,
+//! failing that, with long fractions.
 
 use super::scope::size;
 use super::{Builder, Lowered};
@@ -18,6 +19,7 @@ impl Builder<'_, '_> {
         lower: &mut dyn FnMut(&mut Self) -> Lowered,
     ) -> Lowered {
         match self.scoped(&mut *lower) {
+            Err(refusal) if refusal.reason == Reason::Number && self.may_be_long => Err(Refusal { reason: Reason::NumberInEveryCase, ..refusal }),
             Err(refusal) if refusal.reason == Reason::Number => {
                 let unknown = self.bindings.unknown(reads().variables);
                 let mut small: Vec<_> = unknown
@@ -38,7 +40,7 @@ impl Builder<'_, '_> {
                         result => return result,
                     }
                 }
-                Err(settled)
+                self.allowing_long(lower).map_err(|last| if last.reason == Reason::Number { settled } else { last })
             }
             result => result,
         }

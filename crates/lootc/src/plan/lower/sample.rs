@@ -6,7 +6,7 @@ use super::{Builder, Lowered};
 use crate::config::Optimise;
 use crate::model::{Action, Expr, Line, Scope};
 use crate::plan::code::{Cost, I};
-use crate::plan::flat::{AliasTable, Flattener, Heat, Outcomes};
+use crate::plan::flat::{AliasTable, Flattener, Heat, Layout, Outcomes};
 use crate::plan::notes::{Note, Question};
 
 /// Whether one instruction with no alias table does as well.
@@ -20,27 +20,32 @@ fn is_plain(line: &Line) -> bool {
 }
 
 impl Builder<'_, '_> {
+    /// Whole outcomes know nothing of `with` or `distinct`.
+    pub(super) fn can_flatten(&self) -> bool {
+        self.withs.is_empty() && self.decorating.is_none() && self.memories.is_empty()
+    }
+
     pub(super) fn flatten<T>(
         &mut self,
         repeated: bool,
         list: impl FnOnce(&mut Flattener, &dyn Scope) -> Option<T>,
     ) -> Option<T> {
         let heat = match self.planner.aim {
-            _ if !self.withs.is_empty() || self.decorating.is_some() => return None,
+            _ if !self.can_flatten() => return None,
             Optimise::None => return None,
             Optimise::Size => Heat::Cold,
             Optimise::Speed if repeated || self.loops > 0 => Heat::Repeated,
             Optimise::Speed => Heat::Once,
         };
         let with_notes = self.with_notes();
-        let mut flattener = Flattener::new(self.model, &mut self.planner.flattened, heat, with_notes);
+        let mut flattener = Flattener::new(self.model, &self.planner.flattened, heat, with_notes);
         let found = list(&mut flattener, &self.bindings);
         self.effort += flattener.steps_taken() / 16;
         found
     }
 
     pub(super) fn alias_table(&self, outcomes: &Outcomes) -> Option<AliasTable> {
-        AliasTable::new(outcomes, outcomes.width() > 1, self.with_notes())
+        AliasTable::new(outcomes, if outcomes.width() > 1 { Layout::Bundles } else { Layout::Slots }, self.with_notes())
     }
 
     /// One pick.
@@ -50,7 +55,7 @@ impl Builder<'_, '_> {
 
     fn sample_times(&mut self, table: AliasTable, times: Option<Times>, question: Option<Question>) {
         let (least, span) = times.map_or((1, 1), |times| (times.least, times.span));
-        let (alias, most) = (self.planner.plan.data.add(&table.bytes), u64::from(least) + u64::from(span) - 1);
+        let (alias, most) = (self.data.add(&table.bytes), u64::from(least) + u64::from(span) - 1);
         self.work += table.bytes.len() / 64;
         self.emit(match times {
             None if table.wide => I::PickWide { alias },

@@ -17,11 +17,20 @@ const MOST_DEFERRED: u32 = 10_000;
 #[derive(Clone)]
 pub(super) enum Binding {
     Value(Value),
-    /// A `let` too long for registers, with the size of all that it stands for. It is worked out
-    /// again wherever it is read, which may be a place that knows more.
-    Deferred(Expr, u32),
+    Deferred(Deferred),
     /// State that may have been set since it was known.
     Stale,
+}
+
+/// A `let` too long for registers. It is worked out again wherever it is read, which may be a place
+/// that knows more.
+#[derive(Clone)]
+pub(super) struct Deferred {
+    expr: Expr,
+    /// Of all that it stands for.
+    size: u32,
+    /// The state that it reads, as it was.
+    state: Vec<(Variable, Value)>,
 }
 
 /// A later binding hides an earlier one.
@@ -47,7 +56,12 @@ impl<'a> Bindings<'a> {
         self.list.push((variable, Binding::Value(value.into())));
     }
 
-    fn get(&self, variable: Variable) -> Option<&Binding> {
+    /// Its value, unless that is deferred or must be read.
+    pub(super) fn held(&self, variable: Variable) -> Option<Value> {
+        if let Binding::Value(value) = self.get(variable)? { Some(value.clone()) } else { None }
+    }
+
+    pub(super) fn get(&self, variable: Variable) -> Option<&Binding> {
         self.list.iter().rfind(|(bound, _)| *bound == variable).map(|(_, binding)| binding)
     }
 
@@ -64,7 +78,9 @@ impl<'a> Bindings<'a> {
         while let Some(variable) = waiting.pop() {
             match self.get(variable) {
                 _ if !seen.insert(variable) => {}
-                Some(Binding::Deferred(expr, _)) => waiting.extend(Reads::of_expr(expr).variables),
+                Some(Binding::Deferred(Deferred { expr, state, .. })) if state.is_empty() => {
+                    waiting.extend(Reads::of_expr(expr).variables);
+                }
                 Some(Binding::Value(value)) if value.known().is_some() => {}
                 _ => unknown.push(variable),
             }
@@ -97,7 +113,7 @@ impl Scope for Bindings<'_> {
     fn value(&self, variable: Variable) -> Option<Number> {
         match self.get(variable)? {
             Binding::Value(value) => value.known().cloned(),
-            Binding::Deferred(expr, _) => self.model.eval(expr, self).ok(),
+            Binding::Deferred(Deferred { expr, state, .. }) => state.is_empty().then(|| self.model.eval(expr, self).ok())?,
             Binding::Stale => None,
         }
     }
@@ -112,7 +128,7 @@ impl Builder<'_, '_> {
     pub(super) fn read(&mut self, variable: Variable) -> Lowered<Value> {
         match self.bindings.get(variable).cloned() {
             Some(Binding::Value(value)) => return Ok(value),
-            Some(Binding::Deferred(expr, _)) => return self.value(&expr),
+            Some(Binding::Deferred(deferred)) => return self.as_it_was(&deferred, Self::value),
             Some(Binding::Stale) | None => {}
         }
         let Some(domain) = self.model.slot(variable).map(|slot| slot.domain) else {
@@ -141,23 +157,43 @@ impl Builder<'_, '_> {
     ) -> Lowered {
         let binding = match self.scoped(|this| lower(this, expr)) {
             Ok(value) => Binding::Value(value),
-            Err(refusal) if refusal.reason == Reason::Number => self.deferred(expr).ok_or(refusal)?,
+            Err(refusal) if refusal.reason == Reason::Number => match self.deferred(expr)? {
+                Some(deferred) => Binding::Deferred(deferred),
+                None => Binding::Value(self.allowing_long(|this| lower(this, expr))?),
+            },
             Err(refusal) => return Err(refusal),
         };
+        if self.follows_from_arguments(expr) {
+            self.from_arguments.insert(Variable::Local(local));
+        }
         self.bindings.list.push((Variable::Local(local), binding));
         Ok(())
     }
 
-    fn deferred(&self, expr: &Expr) -> Option<Binding> {
+    pub(super) fn follows_from_arguments(&self, expr: &Expr) -> bool {
+        !self.from_arguments.is_empty() && !Reads::of_expr(expr).variables.is_disjoint(&self.from_arguments)
+    }
+
+    fn deferred(&mut self, expr: &Expr) -> Lowered<Option<Deferred>> {
         let reads = Reads::of_expr(expr);
         let inner = reads.variables.iter().filter_map(|&variable| match self.bindings.get(variable) {
-            Some(Binding::Deferred(_, size)) => Some(*size),
+            Some(Binding::Deferred(deferred)) => Some(deferred.size),
             _ => None,
         });
         let size = expr.size().saturating_mul(inner.max().unwrap_or(1));
-        // State and properties may change between here and where it is read.
-        let steady = !expr.draws() && !reads.drop && reads.states().is_empty();
-        (steady && size <= MOST_DEFERRED).then(|| Binding::Deferred(expr.clone(), size))
+        // Sets and properties may change between here and where it is read.
+        if expr.draws() || reads.drop || !reads.sets.is_empty() || size > MOST_DEFERRED {
+            return Ok(None);
+        }
+        let state = reads.states().into_iter().map(Variable::State).map(|state| Ok((state, self.read(state)?)));
+        Ok(Some(Deferred { expr: expr.clone(), size, state: state.collect::<Lowered<_>>()? }))
+    }
+
+    pub(super) fn as_it_was<T>(&mut self, deferred: &Deferred, lower: fn(&mut Self, &Expr) -> Lowered<T>) -> Lowered<T> {
+        self.scoped(|this| {
+            deferred.state.iter().for_each(|(state, value)| this.bindings.bind(*state, value.clone()));
+            lower(this, &deferred.expr)
+        })
     }
 
     /// On this path, a variable lies in `least..=most`.

@@ -42,8 +42,10 @@ pub(super) fn shape(expr: &Expr) -> Vec<Token> {
                     );
                 }
             }
-            ExprKind::Holds { .. } | ExprKind::InSet { .. } | ExprKind::SetSize(_) | ExprKind::PickItem(_) => {
-                todo!("backend")
+            ExprKind::InSet { set, .. } | ExprKind::SetSize(set) => tokens.push(Token::Id(set.0)),
+            ExprKind::Holds { items, filter } => {
+                tokens.extend([filter.is_some().into(), items.len() as u32].map(Token::Id));
+                tokens.extend(items.iter().map(|item| Token::Id(item.0)));
             }
             _ => {}
         }

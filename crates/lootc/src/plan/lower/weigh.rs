@@ -1,10 +1,11 @@
-//! Picks whose weights are not known ahead: add them up, draw, and walk along them.
+//! Choices by weights that are not known ahead: add them up, draw, and walk along them.
+
+use lootrt::format::data::Operator;
 
 use super::int::{Int, fit};
-use super::pick::{Round, Weighed};
 use super::value::Value;
 use super::{Builder, Fragment, Lowered};
-use crate::model::{Comparison, Expr, PickKind};
+use crate::model::{Comparison, Expr};
 use crate::number::Number;
 use crate::plan::code::{I, Label, Register};
 use crate::plan::refusal::Reason;
@@ -12,67 +13,61 @@ use crate::plan::refusal::Reason;
 /// Up to this many weights are kept in registers. More are worked out twice instead.
 const MOST_HELD: usize = 32;
 
-/// Rows that are in the running together. Each weighs `odds` times its own weight.
-pub(super) struct Group<'a> {
-    /// The one row, if it is out while its bit is set.
-    pub bit: Option<usize>,
-    pub condition: Option<&'a Expr>,
-    pub odds: Option<&'a Expr>,
-    pub rows: Vec<Weighed>,
-}
+/// Some rows that are weighed as one.
+pub(super) trait Weighable {
+    /// Jumps to `out` if it is not in the running, and otherwise gives what multiplies its odds.
+    fn admit(&self, builder: &mut Builder, out: Label) -> Lowered<Value>;
 
-impl Group<'_> {
-    pub(super) fn is_fixed(&self) -> bool {
-        self.bit.is_none() && self.condition.is_none() && self.odds.is_none()
-    }
+    fn odds(&self) -> Option<&Expr>;
 }
 
 impl Builder<'_, '_> {
-    /// Picks one of `groups`. What their shares leave goes to `rest`.
-    pub(super) fn weigh(&mut self, round: &Round, groups: Vec<Group>, rest: Vec<Group>) -> Lowered {
-        let shares = round.pick.kind == PickKind::Shares && !rest.is_empty();
-        if !shares && groups.iter().all(Group::is_fixed) {
-            return groups.into_iter().try_for_each(|group| self.fixed_pick(round, group.rows));
-        }
-        let weighed = groups.iter().map(|group| self.fragment(|this| this.group_weight(round, group)));
-        let (code, mut weights): (Vec<Fragment>, Vec<Value>) = weighed.collect::<Lowered<_>>()?;
-        weights.extend(shares.then(|| Number::ONE.into()));
-        let labels: Vec<Label> = groups.iter().map(|_| self.label()).collect();
-        let none = self.label();
-        if groups.len() <= MOST_HELD {
-            self.walk_held(code, &weights, &labels, none)?;
-        } else {
-            self.walk_twice(code, &weights, &labels, none)?;
-        }
-        let mut arms = vec![(none, self.fragment(|this| this.weigh(round, rest, Vec::new()))?.0)];
-        for (label, group) in labels.into_iter().zip(groups) {
-            let (code, ()) = self.fragment(|this| {
-                group.condition.iter().for_each(|condition| this.assume(condition, true));
-                this.fixed_pick(round, group.rows)
-            })?;
-            arms.push((label, code));
-        }
-        self.arms(arms);
-        Ok(())
-    }
-
-    fn group_weight(&mut self, round: &Round, group: &Group) -> Lowered<Value> {
-        let total = group.rows.iter().fold(Number::ZERO, |total, (_, weight)| total + weight);
-        let weight = |this: &mut Self| match (group.condition, group.odds) {
-            (None, None) => Ok(Number::ONE.into()),
-            (Some(only), None) | (None, Some(only)) => this.value(only),
-            (Some(condition), Some(odds)) => {
-                this.select(condition, |this, holds| if holds { this.value(odds) } else { Ok(Number::ZERO.into()) })
+    /// Jumps to the label of one of `groups`. With `shares`, what they leave of 1 goes to `none`, as
+    /// otherwise does a total of 0.
+    pub(super) fn walk(&mut self, groups: &[impl Weighable], shares: bool, labels: &[Label], none: Label) -> Lowered {
+        let short = |this: &mut Self| {
+            let weighed = groups.iter().map(|group| this.fragment(|this| this.weight(group)));
+            let (code, mut weights): (Vec<Fragment>, Vec<Value>) = weighed.collect::<Lowered<_>>()?;
+            weights.extend(shares.then(|| Number::ONE.into()));
+            if groups.len() <= MOST_HELD {
+                this.walk_held(code, &weights, labels, none)
+            } else {
+                this.walk_twice(code, &weights, labels, none)
             }
         };
-        let Some(((bits, bit), out)) =
-            group.bit.zip(round.blocked.as_ref()).map(|(row, blocked)| (blocked.of(row), self.label()))
-        else {
-            return Ok(weight(self)?.scaled(&total));
+        let long = |this: &mut Self| {
+            let push = |this: &mut Self, position: usize, out| {
+                let factor = groups[position].admit(this, out)?;
+                let Some(odds) = groups[position].odds() else { return this.push_value(&factor) };
+                let short = |this: &mut Self| {
+                    let weight = this.value(odds).and_then(|odds| this.product(&odds, &factor))?;
+                    this.push_value(&weight)
+                };
+                this.short_or_long(short, |this| {
+                    let odds = this.push_long(odds)?;
+                    this.combine(odds, Operator::Multiply, |this| this.push_value(&factor))
+                })
+            };
+            this.walk_long(labels, none, shares, push)
         };
-        self.emit(I::JumpIfBit { bits, bit, target: out });
-        let (running, (code, value)) = (self.label(), self.fragment(weight)?);
-        Ok(self.merge(vec![(running, code, value), (out, Fragment::default(), Number::ZERO.into())])?.scaled(&total))
+        self.short_or_long(short, long)
+    }
+
+    fn weight(&mut self, group: &impl Weighable) -> Lowered<Value> {
+        let out = self.label();
+        let (code, value) = self.fragment(|this| {
+            let factor = group.admit(this, out)?;
+            let Some(odds) = group.odds() else { return Ok(factor) };
+            this.value(odds).and_then(|odds| this.product(&odds, &factor))
+        })?;
+        if !code.jumps_to(out) {
+            self.append(code);
+            return Ok(value);
+        }
+        // The factor stays outside the merge, since it may be of any length.
+        let unit = if value.factor.is_zero() { Number::ONE } else { value.factor.clone() };
+        let (running, value) = (self.label(), value.scaled(&(Number::ONE / &unit)));
+        Ok(self.merge(vec![(running, code, value), (out, Fragment::default(), Number::ZERO.into())])?.scaled(&unit))
     }
 
     /// A last weight with no label is the whole, of which the others are shares.
@@ -131,7 +126,7 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    fn draw_into(&mut self, left: Register, total: Int, none: Label) -> Lowered {
+    pub(super) fn draw_into(&mut self, left: Register, total: Int, none: Label) -> Lowered {
         self.jump_by_sign(Comparison::Equal, total, none)?;
         let drawn = self.draw(total)?;
         self.assign(left, drawn);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use lootrt::{Dropped, Variable};
+use lootrt::{Dropped, Part, RolledProperty, Variable};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
@@ -31,14 +31,19 @@ impl<'a> Printer<'a> {
     }
 
     fn drop_text(&self, drop: Dropped) -> String {
-        let mut text = item_name(self.rules, drop.item()).into_owned();
-        if drop.count() != 1 {
-            text += &format!(" x {}", drop.count());
+        let parts = drop.parts().map(|part| self.stack_text(part.item(), part.count(), part.properties(), Vec::new()));
+        self.stack_text(drop.item(), drop.count(), drop.properties(), parts.collect())
+    }
+
+    fn stack_text(&self, item: u32, count: u32, rolled: impl Iterator<Item = RolledProperty>, parts: Vec<String>) -> String {
+        let mut text = item_name(self.rules, item).into_owned();
+        if count != 1 {
+            text += &format!(" x {count}");
         }
-        let set: Vec<_> =
-            self.properties(drop).map(|(name, it, value)| format!("{name} = {}", text_value(it, value))).collect();
-        if !set.is_empty() {
-            text += &format!(" with {{ {} }}", set.join(", "));
+        let set = self.properties(rolled).map(|(name, it, value)| format!("{name} = {}", text_value(it, value)));
+        let within: Vec<_> = set.chain(parts).collect();
+        if !within.is_empty() {
+            text += &format!(" with {{ {} }}", within.join(", "));
         }
         text
     }
@@ -46,27 +51,45 @@ impl<'a> Printer<'a> {
     /// What to type to go on from here.
     pub(super) fn state_text(&self, state: &State) -> String {
         let moved = self.state(state).filter(|(_, variable, value)| variable.default() != Some(*value));
-        let moved: Vec<_> = moved.map(|(name, it, value)| format!("{name}={}", text_value(it, value))).collect();
+        let moved = moved.map(|(name, it, value)| format!("{name}={}", text_value(it, value)));
+        let filled = self.sets(state).filter(|(_, members)| !members.is_empty());
+        let moved: Vec<_> = moved.chain(filled.map(|(name, members)| format!("{name}={}", members.join(",")))).collect();
         if moved.is_empty() { "all at its initial values".to_owned() } else { printable(&moved.join(" ")) }
     }
 
     pub(super) fn json(&self, drops: &Drops, state: Option<&State>) -> Value {
+        let stack = |item, count, properties| json!({ "item": item_name(self.rules, item), "count": count, "properties": properties });
+        let part = |part: Part| stack(part.item(), part.count(), object(self.properties(part.properties())));
         let drops = drops.iter().map(|drop| {
-            let item = item_name(self.rules, drop.item());
-            json!({ "item": item, "count": drop.count(), "properties": object(self.properties(drop)) })
+            let mut shown = stack(drop.item(), drop.count(), object(self.properties(drop.properties())));
+            if drop.parts().next().is_some() {
+                shown["parts"] = drop.parts().map(part).collect();
+            }
+            shown
         });
         let mut roll = json!({});
         roll["drops"] = drops.collect();
         if let Some(state) = state {
             roll["state"] = object(self.state(state)).into();
+            self.sets(state).for_each(|(name, members)| roll["state"][name] = json!(members));
         }
         roll
     }
 
-    fn properties(&self, drop: Dropped) -> impl Iterator<Item = Valued<'a>> {
-        drop.properties().filter_map(|rolled| {
+    fn properties(&self, rolled: impl Iterator<Item = RolledProperty>) -> impl Iterator<Item = Valued<'a>> {
+        rolled.filter_map(|rolled| {
             let property = *self.properties.get(&rolled.id())?;
             Some((name_or_id(property.name(), property.id()), property, rolled.value()))
+        })
+    }
+
+    /// Each set's name, with its members' in order.
+    fn sets(&self, state: &State) -> impl Iterator<Item = (&'a str, Vec<&'a str>)> {
+        self.rules.state_sets().map(move |set| {
+            let held = set.items().filter(|&item| state.contains(self.rules, set.name(), item) == Ok(true));
+            let mut members: Vec<_> = held.filter_map(|item| set.item_name(item)).collect();
+            members.sort_unstable();
+            (set.name(), members)
         })
     }
 

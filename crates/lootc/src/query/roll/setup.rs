@@ -6,7 +6,7 @@ use super::RollQuestion;
 use crate::failure::{Failure, Fallible};
 use crate::query::compiled::{self, Inputs, Loaded, Rules, State};
 use crate::query::names::{self, name};
-use crate::query::values::{self, Declared};
+use crate::query::values::{self, Choices, Declared};
 
 pub(super) struct Setup {
     pub table: Table,
@@ -15,11 +15,12 @@ pub(super) struct Setup {
     pub switches: SwitchesIn<Vec<u32>>,
 }
 
-/// A position among the inputs, or among the state variables.
+/// A position among the inputs, the state variables or the sets.
 #[derive(Clone, Copy, PartialEq)]
 enum Slot {
     Input(usize),
     State(usize),
+    Set(usize),
 }
 
 impl Setup {
@@ -39,13 +40,22 @@ impl Setup {
         let typed: Vec<_> = asked.values.iter().flat_map(|argument| argument.rsplitn(2, '=')).map(name).collect();
         let inputs = rules.inputs().enumerate().map(|(position, input)| (Slot::Input(position), input));
         let state = rules.state_variables().enumerate().map(|(position, state)| (Slot::State(position), state));
-        let declared: Vec<_> = inputs.chain(state).map(|(slot, it)| compiled::declare(slot, it, &typed)).collect();
+        let sets = rules.state_sets().enumerate().map(|(position, set)| {
+            let members = set.items().filter_map(|item| Some((set.item_name(item)?.into(), item.into())));
+            Declared { handle: Slot::Set(position), name: set.name().into(), choices: Choices::Members(members.collect()) }
+        });
+        let declared: Vec<_> = inputs.chain(state).map(|(slot, it)| compiled::declare(slot, it, &typed)).chain(sets).collect();
         for (slot, value) in values::assignments(&asked.values, &declared)? {
             match slot {
                 Slot::Input(position) => set_input(rules, &mut setup.inputs, position, value)?,
                 Slot::State(position) => {
                     let name = rules.state_variables().nth(position).and_then(Variable::name);
                     setup.state.set(rules, name.ok_or(Error::UnknownState)?, value)?;
+                }
+                Slot::Set(position) => {
+                    if let Some((set, item)) = rules.state_sets().nth(position).zip(u32::try_from(value).ok()) {
+                        setup.state.insert(rules, set.name(), item)?;
+                    }
                 }
             }
         }

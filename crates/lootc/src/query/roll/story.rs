@@ -27,7 +27,7 @@ impl<'a> Stories<'a> {
     pub(super) fn new(loaded: &'a Loaded, asked: &RollQuestion) -> Fallible<Self> {
         let Some(crate::query::Rules { analysis, config, .. }) = &loaded.source else {
             return Err(Failure::usage("a compiled table does not keep its lines, so `--explain` has none to tell")
-                .help("give the rules that it was built from: the same seed rolls the same drops"));
+                .help("give the rules that it was built from: the same seed and `--optimise` roll the same drops"));
         };
         let model = &analysis.model;
         let id = names::table(model, &asked.table)?;
