@@ -86,3 +86,25 @@ fn a_slow_assertion_holds_up_nothing_else() {
     editor.edit("a.loot", "500%", "50%");
     assert!(editor.ask("hover", "a.loot", "table t")["contents"]["value"].as_str().unwrap().contains("50%"));
 }
+
+#[test]
+fn a_file_keeps_its_warnings_however_the_editor_spells_its_address() {
+    let idle = "item idle";
+    let mut editor = Editor::with(&[("a.loot", "item gem; table a { gem }"), ("b.loot", idle)]);
+    editor.shows("b.loot", &["never-drops"]);
+    let escaped = editor.uri("b.loot").replace("b.loot", "%62.loot");
+    editor.open(&escaped, idle);
+    editor.shows(&escaped, &["never-drops"]);
+    // Anything that was sent with that has come by the time that this is answered.
+    editor.ask("definition", "a.loot", "{ gem");
+    editor.shows("b.loot", &["never-drops"]);
+}
+
+#[test]
+fn a_length_that_no_message_has_is_passed_over() {
+    let mut editor = Editor::with(&[("a.loot", "item gem; table a { gem }")]);
+    for length in ["99999999999999", "18446744073709551615", "999999999999999999999999", "-1"] {
+        editor.send_bytes(format!("Content-Length: {length}\r\n\r\n{{\"padding\": \"{}\"}}", "x".repeat(999)).as_bytes());
+        assert_eq!(editor.ask("definition", "a.loot", "{ gem")["range"], editor.range("a.loot", "gem"));
+    }
+}

@@ -1,7 +1,9 @@
 //! `lootc lsp`, as an editor meets it.
 
 mod checking;
+mod collections;
 mod editor;
+mod incremental;
 
 use editor::Editor;
 use serde_json::{Value, json};

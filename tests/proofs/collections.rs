@@ -29,6 +29,7 @@ fn distinct_opens_the_way_to_later_lines() {
         &format!("distinct {{ roll sure }} ||| {sure}"),
         "distinct { 50%: ruby; first { ruby; opal } }",
         "distinct { 50%: ruby; pick { 100%: ruby; rest: opal } }",
+        "distinct { 50%: ruby; try { pick { 50%: ruby; 50%: opal } } else { rock } }",
         "distinct { pick 2 from #gem; pick 3 { rock; nothing } }",
     ]);
     expect(&[
@@ -66,7 +67,7 @@ fn a_large_collection_is_proved() {
     accept(&[
         &format!("repeat 10 {{ try {{ distinct in album {{ pick from #card }} }} else {{ rock }} }} {more}"),
         &format!("if size(album) < 300 {{ pick from #card where not (item in album) }} {more}"),
-        &format!("let c = pick from #card; if c in album {{ rock }} else {{ distinct in album {{ c }} }} {more}"),
+        &format!("let it = pick from #card; if it in album {{ rock }} else {{ distinct in album {{ it }} }} {more}"),
         &format!("distinct in album {{ pick 5 from #card }}; size(album) / 300: rock {more}"),
     ]);
     expect(&[(&format!("pick from #card where not (item in album) {more}"), &["empty-pick"])]);
@@ -113,9 +114,4 @@ fn chances_that_are_rounded_shares_of_one_pick_are_warned_of() {
         ("33.3%: ruby; 33.3%: opal; 33.1%: rock", &[]),
         ("99.99%: ruby", &[]),
     ]);
-}
-
-#[test]
-fn a_share_that_no_row_takes_changes_nothing() {
-    expect(&[("pick { 50%: set dry = 1; rest: set dry = 2 if lucky }; 1 / dry: ruby", &["division-by-zero"])]);
 }

@@ -165,8 +165,7 @@ impl Generator {
             text += &format!("{odds}: {}{}\n", self.action(depth), self.guard());
         }
         if shares {
-            let guard = if self.forms > Forms::Core { self.guard() } else { String::new() };
-            text += &format!("rest: {}{guard}\n", self.action(depth));
+            text += &format!("rest: {}\n", self.action(depth));
         }
         text + "}"
     }

@@ -3,7 +3,8 @@
 mod agreement;
 mod brute_force;
 mod collections;
-mod generated;
+pub mod generated;
+mod obtainable;
 mod search;
 mod shared;
 

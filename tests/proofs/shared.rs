@@ -121,7 +121,7 @@ fn any_number_of_threads_gives_the_same_bytes_and_messages() {
     };
     let shared = format!("{}table gear(most) {{ pick from #gear where item.level <= most }}", catalogue(80));
     let (first, second): (String, String) = ((0..20).map(mob).collect(), (20..40).map(mob).collect());
-    let assertion = "assert chance g1 from m3 > 0%";
+    let assertion = "assert chance of g1 from m3 > 0%";
     for (more, builds) in [(assertion, true), ("table x { roll gear(0) }; table y { 1 / hero: g1 }", false)] {
         let folder =
             Scratch::with(&[("r/a.loot", &first), ("r/b.loot", &second), ("r/c.loot", &shared), ("r/d.loot", more)]);

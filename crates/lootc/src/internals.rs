@@ -7,7 +7,7 @@ pub use crate::disk::RuleSet;
 pub use crate::explain::{Teller, engine_values};
 pub use crate::format::format;
 pub use crate::number::{Number, ratio, truth, whole};
-pub use crate::pipeline::{Analysis, Goal, Proved, analyse};
+pub use crate::pipeline::{Analysis, Goal, History, Proved, Proven, analyse};
 pub use crate::resolve::Purpose;
 pub use crate::source::{FileId, Span};
 pub use crate::stack::with_deep_stack;

@@ -60,7 +60,7 @@ fn split(line: &str) -> (&str, &str) {
     let before_path = line.trim_end_matches(|found| continues_word(found) || found == '/');
     let before = match line.rsplit_once('`') {
         Some((before, _)) if before.matches('`').count().is_multiple_of(2) => before,
-        _ if matches!(last_word(before_path), "roll" | "from" | "table") => before_path,
+        _ if matches!(last_word(before_path), "roll" | "from" | "table" | "opens") => before_path,
         _ => line.trim_end_matches(continues_word),
     };
     line.split_at(before.strip_suffix('#').unwrap_or(before).len())
@@ -101,7 +101,16 @@ fn wanted<'a>(before: &'a str, typed: &str, opening: &str) -> Wanted<'a> {
             kinds(&[], &[&words(&[Position::Declaration])[..], &["private"]].concat())
         }
         "roll" => kinds(&[Table], &[]),
-        "set" => kinds(&[State], &[]),
+        "opens" if declares == "item" => kinds(&[Table], &[]),
+        "set" if declares == "state" => kinds(&[], &["of"]),
+        "set" => kinds(&[State, Parameter], &[]),
+        "distinct" => kinds(&[Tag], &["by", "in", "from"]),
+        "in" if last_word(before.trim_end().trim_end_matches("in")) == "distinct" => kinds(&[State, Parameter], &[]),
+        "holds" => kinds(&[Item, Tag, Parameter], &[]),
+        "rolls" if declares == "assert" => kinds(&[], &["for"]),
+        "for" if declares == "assert" => kinds(&[Item, Tag], &["each", "items"]),
+        "each" if declares == "assert" => kinds(&[Tag], &["items"]),
+        "mean" | "max" if declares == "assert" => kinds(&[Item, Tag], &["of", "rolls"]),
         "has" => kinds(&[Tag], &[]),
         "let" => Wanted::default(),
         "from" if declares == "assert" => kinds(&[Table, Tag], &[]),
@@ -110,10 +119,17 @@ fn wanted<'a>(before: &'a str, typed: &str, opening: &str) -> Wanted<'a> {
         "assert" => kinds(&[], &words(&[Position::Claim])),
         "" if declares == "assert" && before.trim_end().ends_with('"') => kinds(&[], &words(&[Position::Claim])),
         "patch" => kinds(&[], &["table", "item", "formula", "band", "assert"]),
-        "table" if declares == "patch" => kinds(&[Table], &[]),
+        "table" if declares == "patch" => kinds(&[Table, Tag], &[]),
         "item" if declares == "patch" => kinds(&[Item], &[]),
         word if word == declares && word != "require" && starts_declaration(word) => Wanted::default(),
-        _ if matches!(declares, "input" | "state" | "property") && !before.contains('=') => kinds(&[Enum], &["bool"]),
+        _ if matches!(declares, "input" | "state" | "property") && !before.contains('=') => {
+            kinds(&[Enum], match declares {
+                "state" => &["bool", "set"],
+                "property" => &["bool", "text"],
+                _ => &["bool"],
+            })
+        }
+        _ if declares == "item" && depth == 0 => kinds(&[Tag], &["opens"]),
         _ if declares == "item" && !before.trim_end().ends_with('=') => kinds(&[Property], &[]),
         _ if starts_entry && depth == 1 && opening.starts_with("patch table") => kinds(&[], &words(&[Position::Edit])),
         _ if starts_entry || before.trim_end().ends_with(':') => kinds(

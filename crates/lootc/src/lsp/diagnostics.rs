@@ -1,6 +1,7 @@
 //! Tells the editor of mistakes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Label};
 use crate::disk;
@@ -15,9 +16,10 @@ use super::{uri, wire};
 
 type ByFile = BTreeMap<String, Vec<lsp::Diagnostic>>;
 
-/// What the editor shows now. A file can be in several projects, and shows the mistakes of all.
+/// What the editor shows now, by path, since it may spell a file's URI in another way than we do.
+/// A file can be in several projects, and shows the mistakes of all.
 #[derive(Default)]
-pub(super) struct Published(BTreeMap<Project, ByFile>);
+pub(super) struct Published(BTreeMap<Project, BTreeMap<PathBuf, Vec<lsp::Diagnostic>>>);
 
 impl Published {
     pub(super) fn update(&mut self, project: &Project, revision: &Revision, workspace: &Workspace) {
@@ -35,28 +37,31 @@ impl Published {
         }
         // An open file hears after every check, so that the editor knows which version was checked.
         own.iter().for_each(|&uri| _ = found.entry(uri.into()).or_default());
-        let before = self.0.insert(project.clone(), found).unwrap_or_default();
+        let own: Vec<_> = own.iter().map(|&uri| uri::to_path(&uri.into())).collect();
+        let mut now: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
+        found.into_iter().for_each(|(uri, found)| now.entry(uri::to_path(&uri.into())).or_default().extend(found));
+        let before = self.0.insert(project.clone(), now).unwrap_or_default();
         let now = &self.0[project];
-        let is_news = |uri: &&String| own.contains(&uri.as_str()) || before.get(*uri) != now.get(*uri);
-        let files: BTreeSet<&String> = before.keys().chain(now.keys()).filter(is_news).collect();
-        files.into_iter().for_each(|uri| self.send(uri, workspace));
+        let is_news = |path: &&PathBuf| own.contains(path) || before.get(*path) != now.get(*path);
+        let files: BTreeSet<&PathBuf> = before.keys().chain(now.keys()).filter(is_news).collect();
+        files.into_iter().for_each(|path| self.send(path, workspace));
     }
 
     pub(super) fn withdraw(&mut self, project: &Project, workspace: &Workspace) {
-        self.0.remove(project).unwrap_or_default().keys().for_each(|uri| self.send(uri, workspace));
+        self.0.remove(project).unwrap_or_default().keys().for_each(|path| self.send(path, workspace));
     }
 
-    fn send(&self, uri: &str, workspace: &Workspace) {
+    fn send(&self, path: &Path, workspace: &Workspace) {
         let mut diagnostics: Vec<lsp::Diagnostic> = Vec::new();
-        for found in self.0.values().filter_map(|files| files.get(uri)) {
+        for found in self.0.values().filter_map(|files| files.get(path)) {
             let new: Vec<_> = found.iter().filter(|mistake| !diagnostics.contains(mistake)).cloned().collect();
             diagnostics.extend(new);
         }
-        let version = workspace.document(&uri.into()).map(|document| document.version);
-        wire::notify(
-            "textDocument/publishDiagnostics",
-            lsp::PublishDiagnosticsParams { uri: uri.into(), version, diagnostics },
-        );
+        let (uri, version) = match workspace.document_at(path) {
+            Some(document) => (document.uri.clone(), Some(document.version)),
+            None => (uri::from_path(path), None),
+        };
+        wire::notify("textDocument/publishDiagnostics", lsp::PublishDiagnosticsParams { uri, version, diagnostics });
     }
 }
 

@@ -7,6 +7,7 @@ mod colours;
 mod completion;
 mod diagnostics;
 mod fixes;
+mod framing;
 mod hints;
 mod hover;
 mod navigation;
@@ -22,6 +23,7 @@ mod shares;
 mod symbols;
 #[cfg_attr(target_family = "wasm", path = "uri_without_files.rs")]
 mod uri;
+mod uses;
 mod wire;
 mod worker;
 mod workspace;

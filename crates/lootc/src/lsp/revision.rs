@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::disk::{self, RuleSet};
 use crate::limits::{FILE_BYTES, SOURCE_BYTES};
-use crate::pipeline::{Analysis, Goal, analyse};
+use crate::pipeline::{Analysis, Goal, History, Proven};
 use crate::syntax::Encoding;
 use crate::{Config, Sources};
 use gen_lsp_types::Uri;
@@ -22,8 +22,10 @@ pub(super) struct Revision {
     config: Config,
     /// Why it is not the whole rule set.
     pub trouble: Option<disk::Error>,
-    /// One for each of `GOALS`.
-    analyses: [OnceLock<Analysis>; 3],
+    history: Arc<History>,
+    names: OnceLock<Analysis>,
+    proven: OnceLock<Proven>,
+    everything: OnceLock<Analysis>,
     superseded: AtomicBool,
 }
 
@@ -39,8 +41,6 @@ pub(super) struct View<'a> {
     pub analysis: &'a Analysis,
     pub places: Places<'a>,
 }
-
-const GOALS: [Goal; 3] = [Goal::Names, Goal::Proofs, Goal::Everything];
 
 impl Revision {
     /// Open documents stand in for their files. Each of `patches` is a layer.
@@ -78,7 +78,13 @@ impl Revision {
     }
 
     pub(super) fn of(files: Vec<Source>, config: Config) -> Self {
-        Self { files, config, trouble: None, analyses: Default::default(), superseded: AtomicBool::new(false) }
+        let (history, names, proven, everything, superseded) = Default::default();
+        Self { files, config, trouble: None, history, names, proven, everything, superseded }
+    }
+
+    /// It will work out only what differs from the revisions before it.
+    pub(super) fn after(self, history: &Arc<History>) -> Self {
+        Self { history: history.clone(), ..self }
     }
 
     /// The same rule set with other text in its files.
@@ -96,9 +102,15 @@ impl Revision {
 
     /// The fullest analysis that is ready, if it went as far as `goal`; otherwise one is made now.
     pub(super) fn analysis(&self, goal: Goal) -> &Analysis {
-        let first = GOALS.partition_point(|&lesser| lesser < goal);
-        let ready = self.analyses[first..].iter().rev().find_map(OnceLock::get);
-        ready.unwrap_or_else(|| self.analyses[first].get_or_init(|| analyse(&self.sources(), &self.config, goal)))
+        let names = || self.names.get_or_init(|| self.history.names(&self.sources(), &self.config));
+        let proven = || self.proven.get_or_init(|| self.history.proofs(names(), &self.config));
+        match goal {
+            _ if self.everything.get().is_some() || goal > Goal::Proofs => {
+                self.everything.get_or_init(|| self.history.everything(proven(), &self.config))
+            }
+            _ if self.proven.get().is_some() || goal == Goal::Proofs => &proven().analysis,
+            _ => names(),
+        }
     }
 
     fn sources(&self) -> Sources {

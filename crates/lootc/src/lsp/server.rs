@@ -61,6 +61,9 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn start() -> Self {
+        // On shared threads, a slow assertion would hold up the parsing that typing waits for.
+        #[cfg(feature = "parallel")]
+        crate::parallel::use_threads(Some(1));
         let events = channel();
         let sender = events.0.clone();
         std::thread::spawn(move || {

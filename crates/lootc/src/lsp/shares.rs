@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Action, Expr, ExprKind, LocalId, Model, Part, Pick, PickKind, Reads, Variable};
+use crate::model::{Action, Candidate, Expr, ExprKind, Model, Pick, PickKind, Reads, Row, TableId, TableOrigin};
 use crate::odds::{Case, Figure, Space, row_shares};
 use crate::source::Span;
 
 use super::places::touches;
+use super::uses::{Lets, Uses, under};
 
 /// Rows times combinations of inputs that one pick may cost, and the most combinations.
 const WORK: usize = 20_000;
@@ -23,72 +24,75 @@ pub(super) struct Share {
 }
 
 pub(super) fn shares(model: &Model, within: Span) -> BTreeMap<Span, Share> {
-    let mut search = Search { model, within, lets: Vec::new(), found: BTreeMap::new() };
-    for table in &model.tables {
-        search.lets.clear();
-        table.body.iter().for_each(|line| search.visit(&line.action));
-    }
-    search.found
-}
-
-struct Search<'m> {
-    model: &'m Model,
-    within: Span,
-    /// Those met so far that draw nothing.
-    lets: Vec<(LocalId, &'m Expr)>,
-    found: BTreeMap<Span, Share>,
-}
-
-impl<'m> Search<'m> {
-    fn visit(&mut self, action: &'m Action) {
-        match action {
-            Action::Let { local, value } if !value.draws() => self.lets.push((*local, value)),
-            Action::Pick(pick) if pick.rows.iter().any(|row| touches(row.span, self.within)) => self.measure(pick),
-            _ => {}
+    let is_lifted = |table: TableId| matches!(model[table].origin, TableOrigin::PickFrom(_));
+    let (mut uses, sites) = Uses::find(model, |table, action| {
+        if let Action::Pick(pick) = action {
+            !is_lifted(table) && pick.rows.iter().any(|row| touches(row.span, within))
+        } else if let Action::Roll { table, span, .. } = action {
+            is_lifted(*table) && touches(*span, within)
+        } else {
+            matches!(action, Action::Let { value, .. } if as_pick(value).is_some() && touches(value.span(), within))
         }
-        action.each_part(&mut |part| {
-            if let Part::Action(inner) = part {
-                self.visit(inner);
-            }
-        });
-    }
-
-    fn measure(&mut self, pick: &Pick) {
+    });
+    let mut found = BTreeMap::new();
+    for site in sites {
+        let pick = match site.action {
+            Action::Pick(pick) => Some(Pick::clone(pick)),
+            Action::Let { value, .. } => as_pick(value),
+            Action::Roll { table, span, .. } => match &model[*table].body[0].action {
+                Action::Pick(pick) => Some(Pick { span: *span, ..Pick::clone(pick) }),
+                _ => None,
+            },
+            _ => None,
+        };
         // A row with a mistake has no weight, so the others' shares would be wrong.
-        if pick.rows.iter().any(|row| matches!(row.action, Action::Invalid)) {
-            return;
+        let is_sound = |pick: &Pick| !pick.rows.is_empty() && !pick.rows.iter().any(|row| matches!(row.action, Action::Invalid));
+        let Some(pick) = pick.filter(is_sound) else { continue };
+        let mut each = uses.at(&site);
+        if each.len() * pick.rows.len() > WORK * MOST_CASES / 8 {
+            each = vec![Lets::new()];
         }
-        let (mut pick, mut reads) = (pick.clone(), Reads::default());
-        for expr in pick.rows.iter_mut().flat_map(|row| row.condition.iter_mut().chain(&mut row.odds)) {
-            *expr = self.with_its_lets(expr.clone());
-            reads.add_expr(expr);
-        }
-        let space = Space::new(self.model, reads.variables);
-        let every = space.every((WORK / pick.rows.len()).clamp(1, MOST_CASES));
-        let only_at = every.is_none().then(|| space.example(&Case::default())).flatten();
-        for case in every.iter().flatten().chain(&only_at) {
-            let mut shares: Vec<_> =
-                pick.rows.iter().map(|row| row.span).zip(row_shares(self.model, &pick, case)).collect();
-            let is_from_items = pick.kind == PickKind::Items;
-            shares.retain(|(_, figure)| !(is_from_items && figure.is_zero()));
-            let among = is_from_items.then_some(shares.len());
-            for (row, figure) in shares {
-                let share = Share { figure: figure.clone(), only_at: only_at.clone(), among };
-                let known = self.found.entry(if is_from_items { pick.span } else { row }).or_insert(share);
-                (known.figure, known.among) = (known.figure.hull(&figure), known.among.max(among));
-            }
+        for lets in &each {
+            measure(model, pick.clone(), lets, WORK / each.len().isqrt(), &mut found);
         }
     }
+    found
+}
 
-    fn with_its_lets(&self, mut body: Expr) -> Expr {
-        let mut reads = Reads::of_expr(&body);
-        for &(local, value) in self.lets.iter().rev() {
-            if reads.variables.contains(&Variable::Local(local)) {
-                reads.add_expr(value);
-                let (ty, span) = (body.ty(), body.span());
-                body = Expr::new(ExprKind::Let { local, value: value.clone(), body }, ty, span);
-            }
+/// A `let … = pick from`, as a pick that drops nothing.
+fn as_pick(value: &Expr) -> Option<Pick> {
+    let ExprKind::PickItem(candidates) = value.kind() else { return None };
+    let span = value.span();
+    let row = |Candidate { condition, weight, .. }: &Candidate| Row {
+        condition: condition.clone(),
+        odds: Some(weight.clone()),
+        action: Action::Nothing,
+        span,
+    };
+    let (times, rows) = (Expr::constant(1, value.ty(), span), candidates.iter().map(row).collect());
+    Some(Pick { times, distinct: false, kind: PickKind::Items, rows, span })
+}
+
+fn measure(model: &Model, mut pick: Pick, lets: &Lets, work: usize, found: &mut BTreeMap<Span, Share>) {
+    let mut reads = Reads::default();
+    for expr in pick.rows.iter_mut().flat_map(|row| row.condition.iter_mut().chain(&mut row.odds)) {
+        *expr = under(lets, expr.clone());
+        reads.add_expr(expr);
+    }
+    let space = Space::new(model, reads.variables);
+    let every = space.every((work / pick.rows.len()).clamp(1, MOST_CASES));
+    let only_at = every.is_none().then(|| space.example(&Case::default())).flatten();
+    for case in every.iter().flatten().chain(&only_at) {
+        let mut case = case.clone();
+        reads.sets.iter().for_each(|set| case.open_set(*set));
+        let mut shares: Vec<_> = pick.rows.iter().map(|row| row.span).zip(row_shares(model, &pick, &case)).collect();
+        let is_from_items = pick.kind == PickKind::Items;
+        shares.retain(|(_, figure)| !(is_from_items && figure.is_zero()));
+        let among = is_from_items.then_some(shares.len());
+        for (row, figure) in shares {
+            let share = Share { figure: figure.clone(), only_at: only_at.clone(), among };
+            let known = found.entry(if is_from_items { pick.span } else { row }).or_insert(share);
+            (known.figure, known.among) = (known.figure.hull(&figure), known.among.max(among));
         }
-        body
     }
 }

@@ -1,10 +1,11 @@
 //! The open documents, and the latest revision of each rule set that they belong to.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::disk;
+use crate::pipeline::History;
 use gen_lsp_types::{DidChangeTextDocumentParams, TextDocumentContentChangeEvent as Change, TextDocumentItem, Uri};
 
 use super::positions::Positions;
@@ -26,11 +27,16 @@ pub(super) struct Workspace {
     documents: BTreeMap<PathBuf, Document>,
     /// After any change there are none, until they are asked for.
     revisions: BTreeMap<Project, Arc<Revision>>,
+    histories: BTreeMap<Project, Arc<History>>,
 }
 
 impl Workspace {
     pub(super) fn document(&self, uri: &Uri) -> Option<&Document> {
-        self.documents.get(&uri::to_path(uri))
+        self.document_at(&uri::to_path(uri))
+    }
+
+    pub(super) fn document_at(&self, path: &Path) -> Option<&Document> {
+        self.documents.get(path)
     }
 
     pub(super) fn documents(&self) -> impl Iterator<Item = &Document> {
@@ -79,10 +85,13 @@ impl Workspace {
 
     fn outdate(&mut self) {
         std::mem::take(&mut self.revisions).values().for_each(|old| old.supersede());
+        let open = self.projects();
+        self.histories.retain(|project, _| open.iter().any(|it| it.root == project.root));
     }
 
     pub(super) fn revision(&mut self, project: &Project) -> Arc<Revision> {
-        let read = || Arc::new(Revision::read(project, project.patch.as_slice(), &self.documents));
+        let history = self.histories.entry(project.clone()).or_default();
+        let read = || Arc::new(Revision::read(project, project.patch.as_slice(), &self.documents).after(history));
         self.revisions.entry(project.clone()).or_insert_with(read).clone()
     }
 

@@ -1,11 +1,15 @@
 //! The one way through the compiler.
 
 mod demand;
+mod incremental;
+mod outline;
 mod parsing;
+mod version;
 
 use std::sync::Arc;
 
 pub use demand::Proved;
+pub use incremental::{History, Proven};
 
 use crate::config::{Config, Lints};
 use crate::diagnostic::{Colours, Diagnostic, render_all, tidy};
@@ -46,29 +50,52 @@ pub struct Analysis {
 
 pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
     with_deep_stack(|| {
-        let mut diagnostics = Vec::new();
-        let (files, trees) = parsing::parse_all(sources, &mut diagnostics);
-        let patched = patch::apply(&files, &trees.iter().map(Arc::as_ref).collect::<Vec<_>>(), &mut diagnostics);
-        let (model, index) = resolve::resolve(&files, &patched, config.sharing, &mut diagnostics);
-        // Rules past that limit are cut short, and proving what is left would only delay the refusal.
-        let is_too_large = diagnostics.iter().any(|found| found.code == crate::diagnostic::codes::EXPANSION_LIMIT);
-        let goal = if is_too_large { Goal::Names } else { goal };
-        let proofs =
-            if goal == Goal::Names { Proofs::default() } else { prove::prove(&files, &model, &mut diagnostics) };
-        if goal == Goal::Everything {
-            odds::check_assertions(&files, &model, &proofs, &mut diagnostics);
+        let mut analysis = Analysis::resolved(parsing::parse_all(sources, &[]), config);
+        if goal == Goal::Names || analysis.is_too_large() {
+            return analysis;
         }
-        let plan = (goal >= Goal::Table).then(|| plan::plan(&model, &proofs, config, &mut diagnostics));
-        config.lints.apply(&mut diagnostics);
-        let plan = plan.filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
-        let bytes = plan.map(|plan| encode::encode(&model, &proofs, &plan, config));
-        tidy(&mut diagnostics);
-        let (index, lints, answers) = (Arc::new(index), config.lints.clone(), Default::default());
-        Analysis { files, trees, model, index, proofs, diagnostics, bytes, lints, answers }
+        let (Analysis { files, model, .. }, mut found) = (&analysis, Vec::new());
+        let proofs = prove::prove(files, model, &mut found);
+        if goal == Goal::Everything {
+            odds::check_assertions(files, model, &proofs, &mut found);
+        }
+        let plan = (goal >= Goal::Table).then(|| plan::plan(model, &proofs, config, &mut found));
+        analysis.add(found);
+        let plan = plan.filter(|_| !analysis.has_errors());
+        let bytes = plan.map(|plan| encode::encode(&analysis.model, &proofs, &plan, config));
+        Analysis { proofs, bytes, ..analysis }
     })
 }
 
 impl Analysis {
+    fn resolved(parsed: Vec<parsing::Parsed>, config: &Config) -> Self {
+        let (mut files, mut trees, mut found) = (Files::default(), Vec::new(), Vec::new());
+        // What a file that was not read declares is unknown, and every use of it would be reported.
+        let is_whole = parsed.iter().all(|it| it.tree.as_ref().is_some_and(|tree| !tree.cut_short));
+        for parsing::Parsed { file, tree, mistakes } in parsed {
+            files.push(file);
+            trees.extend(tree.filter(|_| is_whole));
+            found.extend(mistakes);
+        }
+        let patched = patch::apply(&files, &trees.iter().map(Arc::as_ref).collect::<Vec<_>>(), &mut found);
+        let (model, index) = resolve::resolve(&files, &patched, config.sharing, &mut found);
+        let (index, lints, (proofs, diagnostics, answers)) = (Arc::new(index), config.lints.clone(), Default::default());
+        let mut analysis = Self { files, trees, model, index, proofs, diagnostics, bytes: None, lints, answers };
+        analysis.add(found);
+        analysis
+    }
+
+    fn add(&mut self, mut found: Vec<Diagnostic>) {
+        self.lints.apply(&mut found);
+        self.diagnostics.append(&mut found);
+        tidy(&mut self.diagnostics);
+    }
+
+    /// Rules past that limit are cut short, and proving what is left would only delay the refusal.
+    fn is_too_large(&self) -> bool {
+        self.diagnostics.iter().any(|found| found.code == crate::diagnostic::codes::EXPANSION_LIMIT)
+    }
+
     /// Resolves an expression typed outside the rules, which must have no errors. Its text joins
     /// `files` under the name `origin`, so that messages can show it.
     pub fn expression(&mut self, origin: &str, text: &str, purpose: resolve::Purpose) -> Result<Expr, Vec<Diagnostic>> {

@@ -3,36 +3,41 @@
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
-use crate::source::{File, FileId, Files, Sources};
+use crate::source::{File, FileId, Sources};
 use crate::syntax::ast::SourceFile;
 use crate::{parallel, syntax};
 
-pub(super) fn parse_all(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> (Files, Vec<Arc<SourceFile>>) {
+#[derive(Clone)]
+pub(super) struct Parsed {
+    pub file: File,
+    /// None if it could not be read.
+    pub tree: Option<Arc<SourceFile>>,
+    pub mistakes: Vec<Diagnostic>,
+}
+
+/// In the order of their ids. What `earlier` has under the same id is read again only where it differs.
+pub(super) fn parse_all(sources: &Sources, earlier: &[Parsed]) -> Vec<Parsed> {
     let mut in_order: Vec<_> = sources.files.iter().collect();
     in_order.sort_by_key(|file| (file.layer, &file.path));
-    let mut files = Files::default();
-    let mut trees = Vec::new();
-    let too_large = syntax::refuse_total(files.next_id(), in_order.iter().map(|file| file.bytes.len()).sum());
-    if let Some(refusal) = too_large {
-        files.push(File { path: in_order[0].path.clone(), text: "".into(), layer: 0 });
-        diagnostics.push(refusal);
-        return (files, trees);
+    if let Some(refusal) = syntax::refuse_total(FileId(0), in_order.iter().map(|file| file.bytes.len()).sum()) {
+        let file = File { path: in_order[0].path.clone(), text: "".into(), layer: 0 };
+        return vec![Parsed { file, tree: None, mistakes: vec![refusal] }];
     }
-    let numbered: Vec<_> = (0..).map(FileId).zip(in_order).collect();
-    let parsed = parallel::map(&numbered, |(id, raw)| {
+    parallel::map(&Vec::from_iter((0..).map(FileId).zip(in_order)), |(id, raw)| {
         let (text, unreadable) = syntax::decode(*id, &raw.bytes);
+        let file = File { path: raw.path.clone(), text: text.into(), layer: raw.layer };
         let mut mistakes = Vec::from_iter(unreadable);
-        let tree = mistakes.is_empty().then(|| Arc::new(syntax::parse(*id, &text, &mut mistakes)));
-        (File { path: raw.path.clone(), text: text.into(), layer: raw.layer }, tree, mistakes)
-    });
-    for (file, tree, mistakes) in parsed {
-        files.push(file);
-        trees.extend(tree);
-        diagnostics.extend(mistakes);
-    }
-    // What a file that was not read declares is unknown, and every use of it would be reported.
-    if trees.len() < sources.files.len() || trees.iter().any(|tree| tree.cut_short) {
-        trees.clear();
-    }
-    (files, trees)
+        let tree = mistakes.is_empty().then(|| match earlier.get(id.0 as usize) {
+            Some(Parsed { file: old, tree: Some(tree), mistakes: known }) if old.text == file.text => {
+                mistakes.clone_from(known);
+                tree.clone()
+            }
+            Some(Parsed { file: old, tree: Some(tree), mistakes: known }) => {
+                let earlier = syntax::Earlier { text: &old.text, tree, mistakes: known };
+                Arc::new(syntax::reparse(&earlier, &file.text, &mut mistakes))
+            }
+            _ => Arc::new(syntax::parse(*id, &file.text, &mut mistakes)),
+        });
+        Parsed { file, tree, mistakes }
+    })
 }

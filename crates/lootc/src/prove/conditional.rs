@@ -116,8 +116,8 @@ impl Context<'_> {
         let own = self.findings(case);
         let Some(conditional) = &own.conditional else { return own.haul.clone() };
         let Conditional { terms, parameters, is_determined, clauses } = conditional;
-        let telling = |all: &[Values]| parameters.iter().map(|(position, _)| all[*position].clone()).collect();
-        let key = (case.clone(), arguments.filter(|_| !self.is_spent()).map(telling));
+        let telling = |all: &[Values]| parameters.iter().map(|(position, _)| all.get(*position).cloned()).collect();
+        let key = (case.clone(), arguments.filter(|_| !self.is_spent()).and_then(telling));
         self.remembered_haul(key, |(_, arguments)| {
             let unknowns = parameters.iter().map(|(_, unknown)| *unknown);
             let narrowed: Vec<_> = unknowns.zip(arguments.iter().flatten()).collect();

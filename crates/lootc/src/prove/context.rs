@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::earlier::Walks;
 use super::findings::{Findings, Mistake};
 use super::haul::Haul;
 use super::hulls;
@@ -111,6 +112,23 @@ impl<'a> Context<'a> {
         }
         let slot = locked(&self.work.narrowed).entry(case.clone()).or_default().clone();
         slot.get_or_init(walk).clone()
+    }
+
+    pub(super) fn take_as_walked(&mut self, case: Use, findings: Findings) {
+        let slot = Slot::from(Arc::new(findings));
+        match case.narrowed {
+            None => self.work.general[case.table.index()][usize::from(case.blockable)] = slot,
+            Some(_) => _ = locked(&self.work.narrowed).insert(case, Arc::new(slot)),
+        }
+    }
+
+    pub(super) fn into_walks(self, kept: usize) -> Walks {
+        let general = (0..).map(TableId).zip(self.work.general).flat_map(|(table, slots)| {
+            [false, true].map(|blockable| Use { blockable, ..Use::general(table) }).into_iter().zip(slots)
+        });
+        let mut all: Vec<_> = general.filter_map(|(case, slot)| Some((case, slot.into_inner()?))).collect();
+        all.extend(locked(&self.work.narrowed).drain().filter_map(|(case, slot)| Some((case, slot.get()?.clone()))));
+        Walks { hulls: self.hulls, all, kept }
     }
 
     fn walk(&self, case: &Use) -> Findings {

@@ -25,6 +25,8 @@ pub(super) struct Findings {
     /// What it can give whatever its arguments, and what only for some.
     pub haul: Arc<Haul>,
     pub conditional: Option<Conditional>,
+    /// Those of the first for which a roll was found.
+    pub sure_drops: Arc<Haul>,
     /// Lines, rows and patterns that some roll may reach.
     pub reached: FxHashSet<Span>,
     /// Those that could not be reached in one use. Another use may have reached them.

@@ -6,6 +6,7 @@
 
 mod conditional;
 mod context;
+mod earlier;
 mod errors;
 mod findings;
 mod haul;
@@ -27,7 +28,9 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{ItemId, Model, TableId};
 use crate::source::{Files, Span};
 use context::{Context, Use};
+pub(crate) use earlier::{Moves, Walks};
 use findings::{Failure, Findings};
+use haul::Haul;
 use order::Reached;
 pub(crate) use order::reach;
 use words::Words;
@@ -45,6 +48,8 @@ pub struct TableProof {
     pub sound: bool,
     /// The items that some allowed roll can drop or add as parts, inactive ones too, sorted.
     pub drops: Arc<[ItemId]>,
+    /// Some of them, for which a roll was found that drops them.
+    pub(crate) sure_drops: Arc<[ItemId]>,
 }
 
 impl Proofs {
@@ -66,8 +71,20 @@ struct Standing {
 }
 
 pub(crate) fn prove(files: &Files, model: &Model, diagnostics: &mut Vec<Diagnostic>) -> Proofs {
-    let public: Vec<_> = model.public_tables().map(|(id, _)| id).collect();
-    prove_reach(files, model, &public, diagnostics)
+    prove_again(files, model, None, diagnostics).0
+}
+
+/// The same, but it walks only the tables that differ from an `earlier` version's.
+pub(crate) fn prove_again(
+    files: &Files,
+    model: &Model,
+    earlier: Option<(&Walks, &dyn Moves)>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Proofs, Walks) {
+    let reached = order::rolled_first(model, &Vec::from_iter(model.public_tables().map(|(id, _)| id)));
+    let mut context = Context::new(model, &reached);
+    let kept = earlier.map_or(0, |(walks, moves)| earlier::take_over(&mut context, &reached, walks, moves));
+    (run(files, &mut context, &reached, diagnostics), context.into_walks(kept))
 }
 
 /// Proves the `require`s, and the public tables that `roots` are or roll. Unless that is all of
@@ -79,13 +96,17 @@ pub(crate) fn prove_reach(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Proofs {
     let reached = order::rolled_first(model, roots);
-    let mut context = Context::new(model, &reached);
-    let of_requires = requires::check(&mut context, diagnostics);
+    run(files, &mut Context::new(model, &reached), &reached, diagnostics)
+}
+
+fn run(files: &Files, context: &mut Context, reached: &[Reached], diagnostics: &mut Vec<Diagnostic>) -> Proofs {
+    let model = context.model;
+    let of_requires = requires::check(context, diagnostics);
     let public: Vec<_> = reached.iter().map(|it| it.table).filter(|id| model[*id].public).collect();
     context.walk_all(&public);
     let requires_hold = of_requires.iter().all(Findings::is_clean) && !context.requires.contains(&false);
-    let proofs = conclude(&context, &reached, requires_hold);
-    let standing = standing(&context, public);
+    let proofs = conclude(context, reached, requires_hold);
+    let standing = standing(context, public);
     let words = Words { files, model };
     let of_tables = standing.iter().flat_map(|Standing { roll, findings, .. }| {
         findings.failures.iter().map(|failure| Failure { roll: roll.or(failure.roll), ..failure.clone() })
@@ -108,7 +129,8 @@ fn conclude(context: &Context, reached: &[Reached], requires_hold: bool) -> Proo
         if table.public {
             let own = context.findings(&Use::general(*id));
             tainted[id.index()] |= !own.is_clean();
-            proof.drops = Arc::clone(lists.entry(own.haul.clone()).or_insert_with(|| own.haul.items().into()));
+            let mut list = |haul: &Arc<Haul>| Arc::clone(lists.entry(haul.clone()).or_insert_with(|| haul.items().into()));
+            (proof.drops, proof.sure_drops) = (list(&own.haul), list(&own.sure_drops));
         }
         let allowed = requires_hold || model.needs(table.reads.inputs()).requires.is_empty();
         proof.sound = allowed && !table.damaged && !tainted[id.index()];

@@ -1,9 +1,8 @@
 //! The conditions under which a place is reached, and questions asked under them.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::{Origin, Solution, Symbols, Term, Unknown};
 
@@ -88,28 +87,27 @@ impl Path {
         self.connected(symbols, terms, all)
     }
 
-    fn connected(&mut self, symbols: &mut Symbols, terms: &[Term], mut waiting: Vec<Term>) -> Vec<Term> {
-        let mut found = Vec::new();
-        if waiting.is_empty() {
-            return found;
+    fn connected(&mut self, symbols: &mut Symbols, terms: &[Term], conditions: Vec<Term>) -> Vec<Term> {
+        if conditions.is_empty() {
+            return conditions;
         }
-        let mut unknowns: BTreeSet<_> = terms.iter().flat_map(|term| self.unknowns(symbols, *term).to_vec()).collect();
-        loop {
-            let known = unknowns.len();
-            symbols.terms.steps += waiting.len() as u64;
-            waiting.retain(|condition| {
-                let own = self.unknowns(symbols, *condition);
-                let bears = own.is_empty() || own.iter().any(|unknown| unknowns.contains(unknown));
-                if bears {
-                    unknowns.extend(own.iter());
-                    found.push(*condition);
+        let read: Vec<_> = conditions.iter().map(|condition| self.unknowns(symbols, *condition)).collect();
+        let readers = read.iter().enumerate().flat_map(|(position, own)| own.iter().map(move |it| (*it, position)));
+        let mut readers: Vec<_> = readers.collect();
+        readers.sort_unstable();
+        symbols.terms.steps += (conditions.len() + readers.len() / 8) as u64;
+        let mut bears: Vec<_> = read.iter().map(|own| own.is_empty()).collect();
+        let mut waiting: Vec<_> = terms.iter().flat_map(|term| self.unknowns(symbols, *term).to_vec()).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(unknown) = waiting.pop() {
+            let start = if seen.insert(unknown) { readers.partition_point(|(it, _)| *it < unknown) } else { continue };
+            for (_, position) in readers[start..].iter().take_while(|(it, _)| *it == unknown) {
+                if !std::mem::replace(&mut bears[*position], true) {
+                    waiting.extend(read[*position].iter());
                 }
-                !bears
-            });
-            if unknowns.len() == known {
-                return found;
             }
         }
+        conditions.into_iter().zip(bears).filter_map(|(condition, bears)| bears.then_some(condition)).collect()
     }
 
     fn solve(&mut self, symbols: &mut Symbols, formula: Term, steps: u64) -> Solution {

@@ -24,13 +24,16 @@ mod operators;
 mod patches;
 mod quote;
 mod reader;
+mod reparse;
 mod report;
 mod scan;
+mod spans;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use decode::{Encoding, decode, refuse_total};
 pub(crate) use quote::{is_name, quote_label, quote_name, quote_table_name, quote_tag};
+pub(crate) use reparse::{Change, Earlier, reparse};
 pub(crate) use scan::{continues_word, is_line_end, is_lone_comma};
 
 use crate::diagnostic::Diagnostic;

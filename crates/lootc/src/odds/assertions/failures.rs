@@ -186,6 +186,13 @@ impl Wording<'_> {
             lost.retain(|item| !culprit.gives.contains(item));
             found.push(self.never_taken(&culprit, &what(&culprit.gives)));
         }
+        for (container, table) in self.model.items().filter_map(|(id, item)| Some((id, item.opens?))) {
+            let drops = hunt.proofs.tables[table.index()].drops.iter().filter(|_| missing.sealed.contains(&table));
+            let inside: BTreeSet<_> = drops.copied().filter(|item| lost.remove(item)).collect();
+            found.extend(self.model[container].about.span.filter(|_| !inside.is_empty()).map(|span| {
+                self.failed(span, &what(&inside)).label("it would come from this container, which cannot be had")
+            }));
+        }
         let named = named_items(self.model, &tables.tables);
         let (named, unnamed): (BTreeSet<_>, BTreeSet<_>) = lost.into_iter().partition(|item| named.contains(item));
         let groups = [named, unnamed].into_iter().filter(|items| !items.is_empty());

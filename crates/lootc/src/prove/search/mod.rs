@@ -16,6 +16,7 @@ mod memory;
 mod point;
 mod polynomial;
 mod refute;
+mod repair;
 mod rewrite;
 mod simplex;
 mod solve;

@@ -7,7 +7,7 @@ use super::rewrite::Rewriter;
 use super::split::{self, Split};
 use super::term::{Domains, Term, Terms};
 use super::values::Values;
-use super::{refute, trial};
+use super::{refute, repair, trial};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Solution {
@@ -67,6 +67,9 @@ struct Part {
 impl Search {
     /// Reasoning gets the first turn. If that is slow and every point can be tried, they are.
     fn run(terms: &mut Terms, goal: Term, deadline: u64) -> Solution {
+        if let Some(point) = repair::point(terms, goal) {
+            return Solution::Possible(point);
+        }
         let whole = Part { formula: goal, domains: Domains::new(), depth: 0, halvings: 0 };
         let turn = terms.steps + deadline.saturating_sub(terms.steps) / 16;
         let outcome = Self { goal, deadline: turn }.explore(terms, whole.clone());

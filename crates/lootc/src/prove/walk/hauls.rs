@@ -24,13 +24,23 @@ impl Walk<'_> {
             }
             let is_it = self.symbols.terms.is(item, &candidate.0.into());
             let dropped = self.symbols.terms.and(kept, is_it);
-            if self.reach(dropped) != Reach::Never {
-                match self.dependence(dropped) {
-                    Term::TRUE => Arc::make_mut(&mut self.found.haul).insert(role, candidate),
-                    condition => self.clauses.entry(condition).or_default().named.insert(role, candidate),
+            let reach = self.reach(dropped);
+            match if reach == Reach::Never { Term::FALSE } else { self.dependence(dropped) } {
+                Term::FALSE => {}
+                Term::TRUE => {
+                    Arc::make_mut(&mut self.found.haul).insert(role, candidate);
+                    if role == Role::Drop && reach == Reach::Surely && self.is_beyond_doubt() {
+                        Arc::make_mut(&mut self.found.sure_drops).insert(role, candidate);
+                    }
                 }
+                condition => self.clauses.entry(condition).or_default().named.insert(role, candidate),
             }
         }
+    }
+
+    /// Whether some roll surely gets here, and nothing keeps a drop from it.
+    pub(super) fn is_beyond_doubt(&self) -> bool {
+        self.found.is_exact && !self.found.blurred && self.path.is_sure() && self.enclosures.is_empty()
     }
 
     /// Notes all that a use can give, where `kept` holds.

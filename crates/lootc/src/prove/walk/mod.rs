@@ -4,6 +4,7 @@
 //! again, each cell that they changed becomes a choice between them, so nothing is lost.
 
 mod branches;
+mod calls;
 mod drops;
 mod enclosures;
 mod hauls;

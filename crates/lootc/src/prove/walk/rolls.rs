@@ -4,13 +4,13 @@
 use std::sync::Arc;
 
 use super::branches::Reach;
+use super::calls::Call;
 use super::enclosures::Enclosure;
 use super::{Precision, Walk};
 use crate::model::{Expr, Lines, TableId, TableOrigin};
-use crate::prove::context::{Narrowed, Use};
-use crate::prove::findings::Findings;
+use crate::prove::context::Use;
 use crate::prove::haul::Role;
-use crate::prove::search::{Memory, Rolled, STEPS, Term, Trouble, Values};
+use crate::prove::search::{Rolled, STEPS, Term, Trouble, Values};
 use crate::source::Span;
 
 /// The lines of shared tables that one walk may follow because it has to.
@@ -24,20 +24,6 @@ pub(super) struct Occasion {
     terms: Vec<Term>,
     /// Under a `with`, which can read anything: the scope and the path.
     with: Option<(u64, u64)>,
-}
-
-/// One `roll`, and the walk of its table that comes closest to it.
-struct Call {
-    span: Span,
-    arguments: Vec<Term>,
-    /// The inputs and state that the table reads, then the members of its sets.
-    read: Vec<Term>,
-    /// They may be anything here that they can be when the engine rolls.
-    is_free: bool,
-    case: Use,
-    own: Arc<Findings>,
-    /// Following it could show no failure that is not reported anyway.
-    is_safe: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -68,51 +54,6 @@ impl<'a> Walk<'a> {
         });
     }
 
-    fn call(&mut self, id: TableId, arguments: Vec<Term>, span: Span) -> Call {
-        let (context, table) = (self.context, &self.context.model[id]);
-        let variables = &table.reads.variables;
-        let mut read: Vec<_> = variables.iter().map(|variable| self.symbols.variable(*variable)).collect();
-        let mut untouched =
-            variables.iter().zip(&read).all(|(variable, term)| self.symbols.initial(*variable) == *term);
-        for set in &table.reads.sets {
-            untouched &= self.symbols.store.keys().all(|cell| cell.memory() != Some(Memory::Set(*set)));
-            read.extend(self.symbols.members_now(*set));
-        }
-        self.symbols.terms.steps += read.len() as u64;
-        let bearing = self.path.bearing_on(&mut self.symbols, &read);
-        let is_free = untouched && bearing.iter().all(|condition| self.allowed.binary_search(condition).is_ok());
-        let case = Use { blockable: self.may_be_blocked(), ..Use::general(id) };
-        let own = context.findings(&case);
-        // A public table's failures are reported whoever rolls it.
-        let is_safe = own.is_clean() || (table.public && !context.findings(&Use::general(id)).is_clean());
-        let mut call = Call { span, arguments, read, is_free, case, own, is_safe };
-        if !call.is_safe && !call.arguments.is_empty() {
-            self.narrow(&mut call, false);
-        }
-        if !call.is_safe && !is_free && self.steps_left(0) < call.own.steps {
-            self.narrow(&mut call, true);
-        }
-        call
-    }
-
-    /// Turns to a walk over just these arguments, and perhaps just the inputs and state that can get
-    /// here. Other rolls that are alike share it.
-    fn narrow(&mut self, call: &mut Call, variables_too: bool) {
-        let id = call.case.table;
-        let arguments: Vec<_> = call.arguments.iter().map(|argument| self.narrowed(*argument)).collect();
-        let mut variables = Vec::new();
-        for (variable, term) in self.context.model[id].reads.variables.iter().zip(&call.read).filter(|_| variables_too)
-        {
-            let (values, initial) = (self.narrowed(*term), self.symbols.initial(*variable));
-            variables.extend((values != *self.symbols.terms.values(initial)).then_some((*variable, values)));
-        }
-        if !self.context.is_spent() && (!variables.is_empty() || arguments != self.context.hulls[id.index()]) {
-            call.case.narrowed = Some(Arc::new(Narrowed { arguments, variables }));
-            call.own = self.context.findings(&call.case);
-            call.is_safe = call.own.is_clean();
-        }
-    }
-
     /// Whether following the table can be skipped without loss.
     fn is_nothing_new(&mut self, call: &Call) -> bool {
         if self.pending.is_empty() {
@@ -121,6 +62,9 @@ impl<'a> Walk<'a> {
             if call.is_free && is_known && (call.is_safe || is_shown) {
                 self.adopt(call);
                 self.note_call(call, Term::TRUE);
+                if self.is_beyond_doubt() && self.parameters.is_empty() {
+                    Arc::make_mut(&mut self.found.sure_drops).include(&call.own.sure_drops);
+                }
                 return true;
             }
             let has_dropped_all = call.own.conditional.is_none() && self.found.haul.includes(&call.own.haul);
@@ -182,33 +126,6 @@ impl<'a> Walk<'a> {
         let outer = self.rolled_at.replace((table, call.span));
         self.block(&table.body);
         self.rolled_at = outer;
-    }
-
-    /// Makes the findings of the table's own walk count here too.
-    fn adopt(&mut self, call: &Call) {
-        let table = &self.context.model[call.case.table];
-        if matches!(table.origin, TableOrigin::PickFrom(_)) && !call.own.is_clean() {
-            let outer = self.rolled_at.replace((table, call.span));
-            for failure in &call.own.failures {
-                self.fail(failure.trouble.clone(), failure.span, failure.example.clone());
-            }
-            self.rolled_at = outer;
-        } else if !self.found.adopted.contains_key(&call.case) {
-            self.found.adopted.insert(call.case.clone(), self.outermost_roll.unwrap_or(self.line));
-            self.found.inherits_failure |= !call.own.is_clean();
-            self.found.steps_with_rolls = self.found.steps_with_rolls.saturating_add(call.own.steps_with_rolls);
-        }
-    }
-
-    /// The drops of a `pick from` are noted by its inputs and state as well as by its arguments.
-    fn telling_terms(&self, call: &Call) -> Vec<Term> {
-        let table = &self.context.model[call.case.table];
-        let variables = if matches!(table.origin, TableOrigin::PickFrom(_)) { table.reads.variables.len() } else { 0 };
-        [&call.arguments[..], &call.read[..variables]].concat()
-    }
-
-    fn note_call(&mut self, call: &Call, kept: Term) {
-        self.note_roll(&call.case, &self.telling_terms(call), kept);
     }
 
     /// Whether earlier rolls of the table have between them reached all that it can reach.
