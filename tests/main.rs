@@ -10,6 +10,7 @@ mod diagnostics;
 mod diff;
 mod docs;
 mod embedding;
+mod engine;
 mod exact;
 mod explain;
 mod fmt;

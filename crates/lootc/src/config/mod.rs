@@ -39,8 +39,8 @@ pub struct Config {
 /// When the uses of a table with parameters, or of a `pick from`, share one copy. The odds are the same under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Sharing {
-    #[default]
     Never,
+    #[default]
     WhereItPays,
     Always,
 }

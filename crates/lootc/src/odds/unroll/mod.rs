@@ -8,6 +8,7 @@ mod assign;
 mod blocks;
 mod calls;
 mod choices;
+mod class_urns;
 mod containers;
 mod distinct;
 mod drops;
@@ -20,6 +21,7 @@ mod start;
 mod thread;
 mod tries;
 mod urns;
+mod values;
 mod with;
 
 use std::collections::BTreeSet;
@@ -30,18 +32,17 @@ use live::Frame;
 pub(super) use shares::by_weight;
 pub use shares::row_shares;
 pub(super) use start::{case_at, start};
+use values::{not_negative, several};
 
 use super::budget::OverBudget;
 use super::distribution::{Distribution, any_value};
 use super::evaluate::Evaluator;
 use super::flow::{Flow, Flowing, certainly};
 use super::graph::{Graph, NOTHING};
-use super::memory::{Cause, Cell, Known, Memory};
+use super::memory::{Cause, Cell, Memory};
 use super::survey::{Slice, Survey};
 use super::{Case, Figure};
-use crate::limits::COUNT;
-use crate::model::{Action, Expr, Line, TableId, Variable};
-use crate::number::Number;
+use crate::model::{Action, Line, TableId, Variable};
 use crate::source::Span;
 
 /// The most sets that one question can depend on. The other marks of an item are for `distinct` blocks.
@@ -173,44 +174,6 @@ impl<'a> Unroller<'a> {
         self.graph.budget.spend(steps).or_else(|over| if self.is_exact() { Err(over) } else { Ok(()) })
     }
 
-    /// The proofs rule out faults, so one here comes from bounds that are too loose.
-    fn known(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Distribution) -> Known {
-        self.graph.budget.charge(expr.size() as usize / 4);
-        self.values
-            .eval(expr, memory)
-            .unwrap_or_else(|failed| Known { distribution: fallback(), causes: failed.causes }.non_linear())
-    }
-
-    /// The distribution of an expression that shapes the graph.
-    fn distribution(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Distribution) -> Distribution {
-        let known = self.known(expr, memory, fallback).non_linear();
-        self.causes.extend(known.causes);
-        known.distribution
-    }
-
-    /// A count, or a number of times.
-    fn amount(&mut self, expr: &Expr, memory: &Memory) -> Distribution {
-        not_negative(self.distribution(expr, memory, || Distribution::between(0, COUNT)))
-    }
-
-    /// The chance that a condition holds, or that a chance comes up.
-    fn chance(&mut self, expr: Option<&Expr>, memory: &Memory) -> Figure {
-        expr.map_or(Figure::ONE, |expr| {
-            self.distribution(expr, memory, || Distribution::between(0, 1)).mean().as_chance()
-        })
-    }
-
-    /// The chance that a line or a row takes part.
-    fn admits(&mut self, condition: Option<&Expr>, action: &Action, memory: &Memory) -> Figure {
-        let holds = self.chance(condition, memory);
-        if holds.is_zero() || self.context.scopes.is_empty() { holds } else { &holds * &self.is_new(action, memory) }
-    }
-
-    fn passes(&mut self, line: &Line, memory: &Memory) -> Figure {
-        let holds = self.admits(line.condition.as_ref(), &line.action, memory);
-        if holds.is_zero() { holds } else { &holds * &self.chance(line.chance.as_ref(), memory) }
-    }
-
     /// Runs `work`, and tells which causes it met.
     fn watching<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, BTreeSet<Cause>) {
         let before = std::mem::take(&mut self.causes);
@@ -316,17 +279,4 @@ impl<'a> Unroller<'a> {
         }
         self.looping(action, times, |this| this.graph.again(times, memory, &mut |memory| this.block(body, memory)))
     }
-}
-
-/// Bounds may reach below zero where the values cannot.
-fn not_negative(distribution: Distribution) -> Distribution {
-    match distribution.hull() {
-        hull if *hull.low() < Number::ZERO => Distribution::Value(hull.max(&Figure::ZERO)),
-        _ => distribution,
-    }
-}
-
-/// Whether a number of times may be more than one.
-fn several(times: &Distribution) -> bool {
-    *times.hull().high() > Number::ONE
 }

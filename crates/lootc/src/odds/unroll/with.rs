@@ -5,15 +5,15 @@ use rustc_hash::FxHashMap;
 use super::drops::Making;
 use super::live::Live;
 use super::{Context, Unroller};
-use crate::model::{ItemId, Line};
+use crate::model::{Expr, Fault, ItemId, Line};
 use crate::odds::Figure;
 use crate::odds::budget::OverBudget;
 use crate::odds::distribution::Distribution;
-use crate::odds::evaluate::anything_in;
+use crate::odds::evaluate::{Failure, anything_in};
 use crate::odds::flow::{Flow, Flowing, certainly};
 use crate::odds::graph::{Leaf, NOTHING, NodeId, Role};
 use crate::odds::marks::Marked;
-use crate::odds::memory::{Cell, Memory};
+use crate::odds::memory::{Cause, Cell, Memory};
 use crate::odds::survey::{Key, is_late};
 
 impl<'a> Unroller<'a> {
@@ -164,6 +164,18 @@ impl<'a> Unroller<'a> {
         graph.choose(flows)
     }
 
+    /// A part that lacks a property does not meet a question's filter. The rules' own are proved not to ask.
+    fn meets(&mut self, filter: Option<&Expr>, part: &Memory) -> Figure {
+        let Some(filter) = filter else { return Figure::ONE };
+        let (chance, causes) = match self.values.eval(filter, part) {
+            Ok(known) => (known.distribution.mean().as_chance(), known.causes),
+            Err(Failure { fault: Fault::MissingProperty(..), causes, .. }) if causes.is_empty() => (Figure::ZERO, causes),
+            Err(failure) => (Figure::any_chance(), failure.causes),
+        };
+        self.causes.extend(causes.into_iter().map(|cause| Cause { linear: false, ..cause }));
+        chance
+    }
+
     fn shown_to_watchers(&mut self, item: ItemId, part: &Memory, memory: &Memory) -> Flowing<Memory> {
         let (graph, mut flow, mut listed) = (self.graph, certainly(memory.clone(), NOTHING), false);
         for holds in self.survey.watchers(item) {
@@ -174,7 +186,7 @@ impl<'a> Unroller<'a> {
             let mut filter = None;
             holds.kind().each_child(|child| filter = Some(child));
             let late = is_late(holds);
-            let meets = if late { Figure::any_chance() } else { self.chance(filter, &memory.looking_at(part)) };
+            let meets = if late { Figure::any_chance() } else { self.meets(filter, &memory.looking_at(part)) };
             if !self.is_exact() {
                 self.rough_writes.extend((!meets.is_zero()).then_some((cell, Figure::ONE)));
             } else if late {

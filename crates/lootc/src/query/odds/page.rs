@@ -148,15 +148,16 @@ impl Question {
         let model = &analysis.model;
         let space = self.setting.narrow(self.space(model, table))?;
         let stateful = self.long_run && carries_state(model, table);
+        let memo = crate::odds::Memo::default();
         let open = |case: &Case| -> BTreeSet<Variable> {
             let split = Split { property: self.by, ..Split::ITEMS };
-            let open = self.selections().flat_map(|selection| Roll::new(model, table, case).open(selection, split));
+            let open = self.selections().flat_map(|selection| Roll::new(model, table, case).sharing(&memo).open(selection, split));
             // What one roll does not read, a later one may.
             if stateful { space.variables.iter().copied().collect() } else { open.collect() }
         };
         let [most, samples] = self.setting.limits();
         let limits = if stateful { [most / 20, samples / 4] } else { [most, samples] };
-        let cover = space.cover(limits, open, |case| self.figures(analysis, Roll::new(model, table, case)))?;
+        let cover = space.cover(limits, open, |case| self.figures(analysis, Roll::new(model, table, case).sharing(&memo)))?;
         Ok(Page { table, given: space.given, cover })
     }
 
