@@ -28,6 +28,7 @@ mod optimiser;
 mod patches;
 mod proofs;
 mod report;
+mod resolve;
 mod roll;
 mod runtime;
 mod settings;

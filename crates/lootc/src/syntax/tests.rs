@@ -122,7 +122,10 @@ fn every_word_but_a_keyword_is_a_name_anywhere() {
         @; @ x @ if @; 1%: @ x3; @ * 2: @; @ - 1: @; @(1): @; weight @: @; @ = @; let @ = @; set @ = @; roll @(@)
         pick @ { @ }; pick @ from @ where @ weight @ x @; pick from @; pick from @ x @; match @ { @: @ } }
         assert mean of @ where @ weight @ from @ == @ when @; assert obtainable @; assert that @
-        patch table @ { scale @ by @; remove @; add beside @ { @ }; replace roll @ {} }";
+        patch table @ { scale @ by @; remove @; add beside @ { @ }; replace roll @ {} }
+        item @ #@ opens @; state @: set of @ where @; formula @(state @, @) = @(#@) and @ in @ and @ holds @ and @ holds (@ where @)
+        table @(state @) { try @ { @ } else { @ }; distinct #@ by @ { @ }; distinct in @ { @ }; set @ = nothing
+        let @ = pick from @ weight @ }; assert max rolls for @, @ x @, each #@ x @ from @ == @; patch table #@ { remove #@ }";
     for word in keywords::all().chain(["x3", "bool", "iffy"]).filter(|word| !keywords::is_reserved(word)) {
         assert_eq!(tree(&uses.replace('@', word)), tree(&uses.replace('@', &format!("`{word}`"))), "{word}");
     }
