@@ -55,8 +55,7 @@ impl Resolver<'_> {
         let key = optional(by, |by| {
             self.per_item(by.span, |this| {
                 let value = this.value(by)?;
-                let key = this.settle(&value)?;
-                this.refuse_draws(by.span, &key, place).map(|()| key)
+                this.settle(&value)
             })
         });
         let (tag, key) = (tag?, key?);

@@ -78,7 +78,7 @@ impl Resolver<'_> {
         let filter = self
             .holding(ItemInHand::Drop, |this| optional(&parts.filter, |it| this.certain(it, Type::Bool, "a `where`")));
         if !matches!(drop?.kind(), ExprKind::DropItem) || self.drops_in_hand > 1 {
-            let what = if self.drops_in_hand > 1 { "a part" } else { "an item as it is declared" };
+            let what = if self.drops_in_hand > 1 { "a part" } else { "a declared item" };
             let title = format!("{} is {what} here, and only a drop has parts", self.quote(written.span));
             let help = "write `item holds …` inside the drop's `with { … }`, or in the `where` of an assertion";
             return self.report(Diagnostic::new(codes::MISPLACED, span, title).help(help));

@@ -138,7 +138,7 @@ impl Resolver<'_> {
         written: Span,
         place: &str,
     ) -> Option<Vec<Option<Number>>> {
-        if fold::find(&expr.expr, &super::constants::is_state).is_some() {
+        if expr.expr.draws() || fold::find(&expr.expr, &super::constants::is_state).is_some() {
             return self.no_value(Fault::Unknown, &expr.expr, written, place);
         }
         self.spend_time(items.len() * expr.expr.size() as usize, written)?;

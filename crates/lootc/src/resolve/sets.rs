@@ -105,7 +105,7 @@ impl Resolver<'_> {
 
     pub(super) fn in_set(&mut self, item: &ast::Expr, set: &Name, span: Span) -> Option<Expr> {
         let set = self.set(set, "after `in` comes a set, or both ends of a range: `level in 10..19`");
-        let item = self.value_of(item, set.map(|_| Type::Item));
+        let item = if set.is_some() { self.typed(item, Type::Item) } else { self.value(item).and(None) };
         Some(Expr::new(ExprKind::InSet { item: item?, set: set? }, Type::Bool, span))
     }
 
