@@ -190,3 +190,17 @@ fn one_file_of_a_rule_set_points_to_its_folder() {
     let files = [("game/loot.toml", ""), ("game/items.loot", "item gold"), ("game/bear.loot", "table bear { gold }")];
     Scratch::with(&files).lootc("check game/bear.loot").exits(1).says("give its folder, `game`");
 }
+
+#[test]
+fn a_question_about_one_table_looks_at_what_it_reaches() {
+    let rules = "item a, b\nprivate table gems { b }\ntable wolf { roll gems; 0%: a }
+        table bear { 120%: a }\ntable boar { 0%: b; a }\nformula spare = 1";
+    let scratch = Scratch::rules(rules);
+    for command in ["odds", "roll"] {
+        let run = scratch.lootc(&format!("{command} rules.loot wolf")).succeeds().says("rules.loot:3:");
+        let run = run.says("left to `lootc check`: 2 other tables and 1 warning elsewhere");
+        assert!(!run.stderr.contains("rules.loot:5:"), "{}", run.stderr);
+        scratch.lootc(&format!("{command} rules.loot bear")).exits(1).says("120%");
+    }
+    Scratch::rules(&rules.replace("0%: b; a", "c")).lootc("odds rules.loot wolf").exits(1).says("unknown-name");
+}

@@ -4,7 +4,8 @@ use lootrt::{Drops, Inputs, Rng, RollOptions, Rules, State, Switches};
 
 use crate::support::repository;
 
-const PAGES: [(&str, &[&str]); 5] = [
+const PAGES: [(&str, &[&str]); 6] = [
+    ("showing", &["tests/showing.rs"]),
     (
         "embedding",
         &["tests/hosts/rust/examples/first_roll.rs", "tests/embedding.rs", "crates/lootrt/examples/hot_reload.rs"],
@@ -24,7 +25,7 @@ fn every_code_block_is_an_excerpt_of_a_program_that_is_run() {
     for (page, programs) in PAGES {
         let text = unindented(&format!("docs/{page}.md"));
         let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-        let code: Vec<_> = blocks.filter(|(language, _)| !["console", "sh"].contains(language)).collect();
+        let code: Vec<_> = blocks.filter(|(language, _)| !["console", "sh", "toml"].contains(language)).collect();
         assert!(!code.is_empty(), "{page}");
         for (_, block) in code {
             assert!(programs.iter().any(|program| unindented(program).contains(block)), "{page}:\n{block}");

@@ -101,6 +101,7 @@ fn status_of(error: Error) -> lootrt_status {
         NotAState => LOOTRT_NOT_A_STATE,
         NotAGenerator => LOOTRT_NOT_A_GENERATOR,
         UnknownTable | UnknownInput | UnknownState | UnknownItem | UnknownProperty | UnknownVariant => LOOTRT_NOT_FOUND,
+        UnknownTag | NoCatalogue | NoOdds => LOOTRT_NOT_FOUND,
         OtherRules => LOOTRT_OTHER_RULES,
         NoRoomForInputs { .. } | NoRoomForState { .. } | NoRoomForSwitches { .. } => LOOTRT_NO_ROOM,
         NoRoomForDrops { .. } | NoRoomForProperties { .. } | NoRoomToSave { .. } => LOOTRT_NO_ROOM,

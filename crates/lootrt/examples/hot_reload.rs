@@ -87,10 +87,7 @@ impl Server {
 
 impl Player {
     fn move_to(&mut self, next: Arc<Version>) -> Result<(), lootrt::Error> {
-        let old = &self.version.rules;
-        let mut buffer = vec![0; old.saved_state_bytes()];
-        let saved = self.state.save(old, &mut buffer)?;
-        self.state = State::load(&next.rules, saved, |change| eprintln!("player {}: {change:?}", self.id))?;
+        self.state.migrate(&self.version.rules, &next.rules, |change| eprintln!("player {}: {change:?}", self.id))?;
         self.version = next;
         Ok(())
     }

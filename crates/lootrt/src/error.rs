@@ -36,6 +36,12 @@ pub enum Error {
     UnknownProperty,
     #[error("the rules have no such variant")]
     UnknownVariant,
+    #[error("the rules have no tag of that name, or their catalogue was stripped")]
+    UnknownTag,
+    #[error("this table has no catalogue: it was stripped, or is in format 1")]
+    NoCatalogue,
+    #[error("this table's odds are not in the file: name it under `odds` in loot.toml")]
+    NoOdds,
     #[error("a handle, the inputs or the state were made for other rules")]
     OtherRules,
 

@@ -32,19 +32,24 @@
 #![deny(missing_docs, clippy::float_arithmetic)]
 
 mod catalogue;
+mod declared;
 mod drops;
 mod error;
 mod inputs;
 mod machine;
+mod odds;
 mod parts;
+mod receipt;
 mod rng;
 mod roll;
 mod rules;
 mod saved_state;
 mod sets;
+mod situation;
 mod state;
 mod switches;
 mod table;
+mod tags;
 mod totals;
 mod variable;
 
@@ -58,15 +63,19 @@ pub use catalogue::TextProperty;
 pub use drops::{Dropped, Drops, DropsIn, RolledProperty, Stack};
 pub use error::Error;
 pub use inputs::{Input, Inputs, InputsIn};
+pub use odds::ItemOdds;
 pub use parts::Part;
+pub use receipt::Receipt;
 pub use rng::Rng;
 pub use roll::RollOptions;
 pub use rules::{Capacities, Rules};
 pub use saved_state::StateChange;
 pub use sets::StateSet;
+pub use situation::Situation;
 pub use state::{State, StateIn};
 pub use switches::{Switches, SwitchesIn};
 pub use table::Table;
+pub use tags::Tag;
 pub use totals::{Total, Totals, TotalsIn};
 pub use variable::{Kind, Variable, Variant};
 

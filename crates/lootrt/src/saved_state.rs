@@ -5,6 +5,7 @@ use xxhash_rust::xxh64::xxh64;
 use crate::error::{Error, size};
 use crate::format::extensions::MemberRecord;
 use crate::format::wire::{Field, records, take};
+use crate::sets::state_words;
 use crate::{Kind, Rules, State, StateIn, StateSet, Variable};
 
 const MAGIC: u32 = u32::from_le_bytes(*b"LOOS");
@@ -90,6 +91,11 @@ fn kind_code(variable: Variable) -> u8 {
     }
 }
 
+/// The kind and the value of a variable's entry.
+fn saved_value(variable: Variable, value: i64) -> (u8, i64) {
+    (kind_code(variable), variable.variant_at(value).map_or(value, |variant| variant.name_id().into()))
+}
+
 /// Fills a buffer that is known to be long enough.
 struct Cursor<'a>(core::slice::IterMut<'a, u8>);
 
@@ -169,10 +175,7 @@ impl<S: AsRef<[i64]> + ?Sized> StateIn<S> {
         for (name, kept) in kept(rules) {
             let (kind, value) = match kept {
                 Kept::Set(set) => (SET, held_length(set) as i64),
-                Kept::Variable(variable) => {
-                    let value = *words.get(variable.position).ok_or(Error::OtherRules)?;
-                    (kind_code(variable), variable.variant_at(value).map_or(value, |variant| variant.name_id().into()))
-                }
+                Kept::Variable(variable) => saved_value(variable, *words.get(variable.position).ok_or(Error::OtherRules)?),
             };
             Entry { kind, value, name_length: name_length(name)? }.write(&mut cursor);
             cursor.extend(name.bytes());
@@ -199,6 +202,17 @@ impl<const N: usize> State<N> {
         state.restore(rules, saved, report)?;
         Ok(state)
     }
+
+    /// Moves it from the rules that it belongs to, to reloaded ones, and reports each difference. An error changes nothing.
+    pub fn migrate<'a>(
+        &mut self,
+        from: &'a Rules<impl AsRef<[u8]>>,
+        to: &'a Rules<impl AsRef<[u8]>>,
+        report: impl FnMut(StateChange<'a>),
+    ) -> Result<(), Error> {
+        let old = *self;
+        self.carry_over(to, &old, from, report)
+    }
 }
 
 impl<S: AsMut<[i64]> + ?Sized> StateIn<S> {
@@ -207,12 +221,50 @@ impl<S: AsMut<[i64]> + ?Sized> StateIn<S> {
         &mut self,
         rules: &'a Rules<impl AsRef<[u8]>>,
         saved: &'a [u8],
-        mut report: impl FnMut(StateChange<'a>),
+        report: impl FnMut(StateChange<'a>),
     ) -> Result<(), Error> {
         let (mut unread, version) = open(saved)?;
+        let entries = core::iter::from_fn(|| take_entry(&mut unread, version)).map(|(name, entry, members)| {
+            let members = move || {
+                let mut unread = members;
+                core::iter::from_fn(move || take_member(&mut unread))
+            };
+            (name, entry, members)
+        });
+        self.fill(rules, entries, report)
+    }
+
+    /// Becomes a state of `rules` with the values of `old`, a state of `old_rules`: what saving that and
+    /// restoring it would give, with no buffer between. An error changes nothing.
+    pub fn carry_over<'a, O: AsRef<[i64]> + ?Sized>(
+        &mut self,
+        rules: &'a Rules<impl AsRef<[u8]>>,
+        old: &StateIn<O>,
+        old_rules: &'a Rules<impl AsRef<[u8]>>,
+        report: impl FnMut(StateChange<'a>),
+    ) -> Result<(), Error> {
+        old_rules.check(old.fingerprint)?;
+        let words = old.values.as_ref().get(..state_words(old_rules.view())).ok_or(Error::OtherRules)?;
+        let entries = kept(old_rules).map(|(name, kept)| {
+            let ((kind, value), set) = match kept {
+                Kept::Set(set) => ((SET, 0), Some(set)),
+                Kept::Variable(it) => (saved_value(it, words.get(it.position).copied().unwrap_or_default()), None),
+            };
+            let named = move |set: StateSet<'a>| set.held(words).map(move |member| (set.member_name(member), member.item));
+            (name, Entry { kind, value, name_length: 0 }, move || set.into_iter().flat_map(named))
+        });
+        self.fill(rules, entries, report)
+    }
+
+    /// `entries` are in order of name, each with a way to list its members.
+    fn fill<'a, M: Iterator<Item = (&'a str, u32)>>(
+        &mut self,
+        rules: &'a Rules<impl AsRef<[u8]>>,
+        entries: impl Iterator<Item = (&'a str, Entry, impl Fn() -> M)>,
+        mut report: impl FnMut(StateChange<'a>),
+    ) -> Result<(), Error> {
         self.reset(rules)?;
-        let words = self.values.as_mut();
-        let mut entries = core::iter::from_fn(|| take_entry(&mut unread, version)).peekable();
+        let (words, mut entries) = (self.values.as_mut(), entries.peekable());
         for (name, kept) in kept(rules) {
             while let Some((name, ..)) = entries.next_if(|(saved, ..)| *saved < name) {
                 report(StateChange::Removed { name });
@@ -237,16 +289,12 @@ impl<S: AsMut<[i64]> + ?Sized> StateIn<S> {
     }
 }
 
-fn restore_members<'a>(
+fn restore_members<'a, M: Iterator<Item = (&'a str, u32)>>(
     set: StateSet<'a>,
-    saved: &'a [u8],
+    members: impl Fn() -> M,
     words: &mut [i64],
     report: &mut impl FnMut(StateChange<'a>),
 ) {
-    let members = || {
-        let mut unread = saved;
-        core::iter::from_fn(move || take_member(&mut unread))
-    };
     let name = set.name();
     for (member, item) in members() {
         let by_id = set.find(item);

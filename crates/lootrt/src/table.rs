@@ -26,6 +26,10 @@ impl Table {
         Some(Self { fingerprint, position, needs: Needs::new(facts), start, shortcut })
     }
 
+    pub(crate) fn at(view: View, position: usize) -> Option<Self> {
+        Self::new(view, position, view.tables().get(position)?)
+    }
+
     /// Its position in [`Rules::tables`].
     pub fn position(self) -> usize {
         self.position as usize
@@ -60,7 +64,7 @@ impl<B: AsRef<[u8]>> Rules<B> {
 
     /// The table at a position in [`Rules::tables`].
     pub fn table_at(&self, position: usize) -> Option<Table> {
-        Table::new(self.view(), position, self.view().tables().get(position)?)
+        Table::at(self.view(), position)
     }
 
     /// Every public table.

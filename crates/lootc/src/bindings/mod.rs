@@ -1,10 +1,13 @@
 //! Constants for engine code, so that a misspelt item or table does not compile there either.
 
 mod c;
+mod catalogue;
 mod csharp;
 mod groups;
 mod names;
 mod rust;
+
+pub(crate) use catalogue::{catalogue, json_value};
 
 use std::str::FromStr;
 

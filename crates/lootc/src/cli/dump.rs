@@ -25,6 +25,6 @@ Examples:
   lootc dump loot --json";
 
 pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
-    let rules = compiled::load(&args.rules, |_| {}, console)?.rules;
+    let rules = compiled::load(&args.rules, None, |_| {}, console)?.rules;
     if args.json { console.json(&contents::json(&rules)) } else { Ok(write!(console, "{}", contents::text(&rules))?) }
 }

@@ -9,6 +9,7 @@ pub mod console;
 mod diff;
 mod dump;
 mod eval;
+mod explain;
 mod fmt;
 mod import;
 mod init;
@@ -63,6 +64,7 @@ enum Command {
     Eval(eval::Args),
     Diff(diff::Args),
     Roll(roll::Args),
+    Explain(explain::Args),
     Audit(audit::Args),
     Dump(dump::Args),
     Report(report::Args),
@@ -82,6 +84,7 @@ fn run(command: &Command, console: &mut Console) -> Fallible {
         Command::Eval(args) => eval::run(args, console),
         Command::Diff(args) => diff::run(args, console),
         Command::Roll(args) => roll::run(args, console),
+        Command::Explain(args) => explain::run(args, console),
         Command::Audit(args) => audit::run(args, console),
         Command::Dump(args) => dump::run(args, console),
         Command::Report(args) => report::run(args, console),

@@ -81,7 +81,11 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
 }
 
 fn odds(args: &Args, console: &mut Console) -> Fallible {
-    let rules = args.rules.open(console)?;
+    // With `=` in it, the first word is a table only if there is one of that name.
+    let rules = match args.words.first().filter(|word| !word.contains('=')) {
+        Some(table) => args.rules.open_for(Some(table), console)?,
+        None => args.rules.open(console)?,
+    };
     let is_table = |word: &&String| !word.contains('=') || rules.model().table_named(&name(word)).is_some();
     let table = args.words.first().filter(is_table).cloned();
     let odds = rules.odds(&OddsQuestion {

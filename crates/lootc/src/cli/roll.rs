@@ -58,7 +58,7 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
         (config.strip_names, config.strip_labels) = (false, false);
         config.optimise = args.optimise.map_or(config.optimise, Into::into);
     };
-    let loaded = compiled::load(&args.rules, adjust, console)?;
+    let loaded = compiled::load(&args.rules, Some(&args.table), adjust, console)?;
     if args.optimise.is_some() && loaded.source.is_none() {
         return Err(Failure::usage("a compiled table rolls as it was built, so `--optimise` cannot change it").help("leave the flag out"));
     }

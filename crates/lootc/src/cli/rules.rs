@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::disk::{self, RuleSet};
-use crate::pipeline::{self, Analysis, Goal};
+use crate::pipeline::{self, Analysis, Goal, Unchecked};
 
 use crate::cli::console::Console;
 use crate::failure::{Failure, Fallible};
-use crate::query::Rules;
+use crate::query::{Rules, names};
 use crate::text::words::count;
 
 // The arguments of every command that reads source.
@@ -34,6 +34,12 @@ impl RulesArgs {
     /// The rules, for questions. Their messages are printed.
     pub fn open(&self, console: &mut Console) -> Fallible<Rules> {
         open(&self.find(console)?, console)
+    }
+
+    /// The same, for questions about one table or none. Only what that reaches is proved.
+    pub fn open_for(&self, table: Option<&str>, console: &mut Console) -> Fallible<Rules> {
+        let set = self.find(console)?;
+        Ok(Rules::of(analyse_for(&set, table, console)?, &set.config))
     }
 
     /// Reads and analyses the rules, prints their messages, and fails if any is an error.
@@ -65,7 +71,29 @@ pub fn open(set: &RuleSet, console: &mut Console) -> Fallible<Rules> {
 }
 
 pub fn analyse(set: &RuleSet, goal: Goal, console: &mut Console) -> Fallible<Analysis> {
-    let analysis = pipeline::analyse(&set.read()?, &set.config, goal);
+    review(set, pipeline::analyse(&set.read()?, &set.config, goal), console)
+}
+
+pub fn analyse_for(set: &RuleSet, table: Option<&str>, console: &mut Console) -> Fallible<Analysis> {
+    let mut analysis = pipeline::analyse(&set.read()?, &set.config, Goal::Names);
+    if analysis.has_errors() {
+        return review(set, analysis, console);
+    }
+    let mut tables = Vec::from_iter(table.map(|table| names::table(&analysis.model, table)).transpose()?);
+    // A question may open the containers.
+    tables.extend(analysis.model.items.iter().filter_map(|item| item.opens).filter(|_| table.is_some()));
+    let Unchecked { tables, warnings } = analysis.narrow_to(&tables);
+    let analysis = review(set, analysis, console)?;
+    let tables = (tables > 0 && table.is_some()).then(|| count(tables, "other table"));
+    let rest: Vec<_> = tables.into_iter().chain((warnings > 0).then(|| count(warnings, "warning") + " elsewhere")).collect();
+    if !rest.is_empty() {
+        console.status(format_args!("note: left to `lootc check`: {}", rest.join(" and ")));
+    }
+    Ok(analysis)
+}
+
+/// Prints the messages, and fails if any is an error.
+fn review(set: &RuleSet, analysis: Analysis, console: &mut Console) -> Fallible<Analysis> {
     console.diagnostics(&analysis.diagnostics, &analysis.files);
     let errors = analysis.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let found = match (errors, analysis.diagnostics.len() - errors) {

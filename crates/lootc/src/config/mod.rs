@@ -5,6 +5,8 @@ mod parse;
 
 use std::path::PathBuf;
 
+use crate::source::File;
+
 pub(crate) use lints::{Lint, Lints};
 pub(crate) use parse::parse;
 
@@ -29,6 +31,12 @@ pub struct Config {
     pub optimise: Optimise,
     pub strip_names: bool,
     pub strip_labels: bool,
+    /// Leaves out the items' declared properties, texts and tags, and what containers open.
+    pub strip_catalogue: bool,
+    /// The tables, and the `#tags` of tables, whose odds go into the file.
+    pub odds: Vec<String>,
+    /// The `loot.toml` that these came from, for messages about them.
+    pub(crate) file: Option<File>,
     pub capacities: Capacities,
     #[doc(hidden)]
     pub lints: Lints,

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{FileId, Span};
 use crate::text::spelling;
 
-const SETTINGS: [&str; 7] = ["output", "patches", "exclude", "optimise", "strip", "capacities", "lints"];
+const SETTINGS: [&str; 8] = ["output", "patches", "exclude", "optimise", "strip", "odds", "capacities", "lints"];
 const CAPACITIES: [&str; 4] = ["inputs", "state", "drops", "properties"];
 /// In `[lints]`, this stands for every code.
 const ALL_WARNINGS: &str = "warnings";
@@ -28,6 +28,7 @@ type Entry<'a> = (&'a Key<'a>, &'a Spanned<DeValue<'a>>);
 enum Strip {
     Names,
     Labels,
+    Catalogue,
 }
 
 /// Not empty, and free of control characters: TOML reads the `\n` of `"build\new"` as a line end.
@@ -77,10 +78,12 @@ impl Reader<'_> {
                     config.optimise = self.value(entry, r#""speed" or "size""#).unwrap_or_default();
                 }
                 "strip" => {
-                    let strip = self.list(entry, r#"what to leave out, from ["names", "labels"]"#);
+                    let strip = self.list(entry, r#"what to leave out, from ["names", "labels", "catalogue"]"#);
                     config.strip_names = strip.contains(&Strip::Names);
                     config.strip_labels = strip.contains(&Strip::Labels);
+                    config.strip_catalogue = strip.contains(&Strip::Catalogue);
                 }
+                "odds" => config.odds = self.list(entry, r##"tables and tags of tables, such as ["boss", "#mob"]"##),
                 "capacities" => config.capacities = self.capacities(entry),
                 "lints" => config.lints = self.lints(entry),
                 _ => self.unknown(key, "setting", &SETTINGS),

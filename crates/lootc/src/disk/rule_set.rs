@@ -107,10 +107,14 @@ pub(super) fn manifest(path: &Path, bytes: &[u8]) -> Result<Manifest, Error> {
     let (text, unreadable) = crate::syntax::decode(files.next_id(), bytes);
     let mut diagnostics = Vec::from_iter(unreadable);
     let manifest = diagnostics.is_empty().then(|| config::parse(files.next_id(), &text, &mut diagnostics));
+    let file = File { path: shown(path), text: text.into(), layer: 0 };
     match manifest {
-        Some(manifest) if diagnostics.is_empty() => Ok(manifest),
+        Some(mut manifest) if diagnostics.is_empty() => {
+            manifest.config.file = Some(file);
+            Ok(manifest)
+        }
         _ => {
-            files.push(File { path: shown(path), text: text.into(), layer: 0 });
+            files.push(file);
             tidy(&mut diagnostics);
             Err(Error::Settings { files, diagnostics })
         }

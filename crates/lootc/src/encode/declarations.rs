@@ -35,7 +35,7 @@ fn texts<'a>(model: &'a Model, config: &Config) -> Vec<&'a str> {
     let labelled =
         || model.items.iter().map(|item| &item.about).chain(model.public_tables().map(|(_, table)| &table.about));
     let mut texts: Vec<&str> = model.states.iter().map(|state| &*state.about.name).collect();
-    texts.extend(extensions::texts(model, config.strip_names));
+    texts.extend(extensions::texts(model, config));
     if !config.strip_labels {
         texts.extend(labelled().filter_map(|about| about.label.as_deref()));
     }
@@ -52,9 +52,11 @@ fn texts<'a>(model: &'a Model, config: &Config) -> Vec<&'a str> {
     texts
 }
 
-/// Without `id` and `active`, which no drop carries.
+/// `id` and `active`, which no drop carries.
+pub(super) const BUILT_IN_PROPERTIES: usize = 2;
+
 fn properties(model: &Model) -> impl Iterator<Item = &crate::model::Property> {
-    model.properties.iter().skip(2)
+    model.properties.iter().skip(BUILT_IN_PROPERTIES)
 }
 
 /// `facts` has the offset of each table's facts. It gives the sections that follow the strings.
@@ -84,7 +86,7 @@ pub(super) fn write(model: &Model, config: &Config, facts: &[(TableId, u32)], ou
     for require in &model.requires {
         (if names.stripped { 0 } else { names.strings.offset(&require.text) }).write(out.get(Section::Requires));
     }
-    let extensions = extensions::write(model, &names, &positions);
+    let extensions = extensions::write(model, config, &names, &positions);
     *out.get(Section::Strings) = names.strings.bytes;
     extensions
 }

@@ -4,11 +4,13 @@ mod assemble;
 mod declarations;
 mod extensions;
 mod listing;
+mod odds;
 mod placer;
 mod strings;
 
 pub(crate) use assemble::Anchor;
 pub(crate) use listing::listing;
+pub(crate) use odds::add_odds;
 use lootrt::format::facts::{Facts, ItemList};
 use lootrt::format::instruction::WINDOW;
 use lootrt::format::layout::{HEADER_BYTES, MAGIC, NAMES_STRIPPED, VERSION, seal};

@@ -35,6 +35,7 @@ mod roll;
 mod selection;
 mod set_cases;
 pub mod show;
+mod shown;
 mod sources;
 mod survey;
 #[cfg(test)]
@@ -54,5 +55,6 @@ pub use regions::Cover;
 pub use roll::{Mistake, Roll, Summaries, Summary, ValueOdds, value_odds, value_odds_over};
 pub use selection::{Counted, Kind, Routes, Selection, Split};
 pub use set_cases::set_cases;
+pub(crate) use shown::{ShownOdds, shown_odds};
 pub use sources::{Best, Source, Sources, sources, sources_among};
 pub use unroll::row_shares;

@@ -2,14 +2,16 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, tidy};
-use crate::model::TableId;
+use crate::model::{Action, Part, TableId};
 use crate::prove::Proofs;
+use crate::source::Span;
 use crate::stack::with_deep_stack;
+use crate::syntax::ast::DeclarationKind;
 use crate::{encode, plan, prove};
 
 /// How many answers are kept. Each has an entry for every table.
@@ -29,6 +31,14 @@ impl Proved {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
+}
+
+/// What a question about some tables leaves to `lootc check`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Unchecked {
+    pub tables: usize,
+    /// Those of text and names, which were found all the same.
+    pub warnings: usize,
 }
 
 pub(super) type Answers = Arc<Mutex<FxHashMap<Vec<TableId>, Arc<Proved>>>>;
@@ -53,6 +63,41 @@ impl Analysis {
             answers.clear();
         }
         answers.entry(tables.to_vec()).or_insert(proved).clone()
+    }
+
+    /// Goes on from [`Goal::Names`](super::Goal::Names) for just these tables: their proofs, and their messages alone.
+    pub(crate) fn narrow_to(&mut self, tables: &[TableId]) -> Unchecked {
+        let proved = self.prove_reach(tables);
+        let (found, places) = (self.diagnostics.len(), self.places_of(tables));
+        let holds = |place: &Span, span: Span| place.file == span.file && place.range().contains(&span.range().start);
+        self.diagnostics.retain(|it| proved.unproved == 0 || places.iter().any(|place| holds(place, it.primary.span)));
+        let unchecked = Unchecked { tables: proved.unproved, warnings: found - self.diagnostics.len() };
+        self.diagnostics.extend(proved.diagnostics.iter().cloned());
+        tidy(&mut self.diagnostics);
+        self.proofs = proved.proofs.clone();
+        unchecked
+    }
+
+    /// The text of the tables that they are or roll, and that of the patches, which may edit them.
+    fn places_of(&self, tables: &[TableId]) -> Vec<Span> {
+        fn add_expanded<'a>(part: Part<'a>, names: &mut FxHashSet<&'a str>) {
+            let Part::Action(action) = part else { return };
+            if let Action::Expanded { table, .. } = action {
+                names.insert(table);
+            }
+            action.each_part(&mut |part| add_expanded(part, names));
+        }
+        let mut names = FxHashSet::default();
+        for table in prove::reach(&self.model, tables).into_iter().map(|id| &self.model[id]) {
+            names.insert(&*table.about.name);
+            table.body.iter().for_each(|line| line.each_part(&mut |part| add_expanded(part, &mut names)));
+        }
+        let declarations = self.trees.iter().flat_map(|tree| &tree.declarations);
+        let own = declarations.filter(|declaration| match &declaration.kind {
+            DeclarationKind::Table(table) => names.contains(&*table.name.text),
+            kind => matches!(kind, DeclarationKind::Patch(_)),
+        });
+        own.map(|declaration| declaration.span).collect()
     }
 
     /// A compiled table with only these public tables in it, or the errors that prevent one. The

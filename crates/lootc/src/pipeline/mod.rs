@@ -1,6 +1,7 @@
 //! The one way through the compiler.
 
 mod demand;
+mod fingerprint;
 mod incremental;
 mod outline;
 mod parsing;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub use demand::Proved;
 pub use incremental::{History, Proven};
+pub(crate) use demand::Unchecked;
 
 use crate::config::{Config, Lints};
 use crate::diagnostic::{Colours, Diagnostic, render_all, tidy};
@@ -62,7 +64,12 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         let plan = (goal >= Goal::Table).then(|| plan::plan(model, &proofs, config, &mut found));
         analysis.add(found);
         let plan = plan.filter(|_| !analysis.has_errors());
-        let bytes = plan.map(|plan| encode::encode(&analysis.model, &proofs, &plan, config));
+        let mut found = Vec::new();
+        let shown = plan.as_ref().map(|_| odds::shown_odds(&analysis.model, config, &mut analysis.files, &mut found));
+        analysis.add(found);
+        let model = &analysis.model;
+        let whole = plan.zip(shown).filter(|_| !analysis.has_errors());
+        let bytes = whole.map(|(plan, shown)| encode::add_odds(encode::encode(model, &proofs, &plan, config), model, &shown));
         Analysis { proofs, bytes, ..analysis }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use lootrt::{Kind, StateSet, Switches, Table, Variable};
+use lootrt::{Kind, StateSet, Switches, Table, Tag, Variable};
 use serde_json::{Value, json};
 
 use super::compiled::{Rules, item_name, json_value, name_or_id, text_value};
@@ -112,10 +112,18 @@ pub(crate) fn json(rules: &Rules) -> Value {
     let room = rules.capacities();
     let items = rules.items().map(|id| {
         let active = !rules.view().is_inactive(id);
-        let mut item = json!({ "id": id, "name": rules.item_name(id), "label": rules.item_label(id), "active": active });
-        rules.opens(id).into_iter().for_each(|table| item["opens"] = table_name(rules, table).into());
-        texts(rules, id).for_each(|(name, text)| item["texts"][&*name] = text.into());
-        item
+        let tags: Value = rules.item_tags(id).map(tag_name).collect();
+        let numbers = rules.properties().filter_map(|property| {
+            let value = json_value(property, rules.item_value(id, property.id()).ok()??);
+            Some((name_or_id(property.name(), property.id()).into_owned(), value))
+        });
+        let texts = rules.text_properties().filter_map(|property| {
+            Some((name_or_id(property.name(), property.id()).into_owned(), json!(rules.item_text(id, property.id())?)))
+        });
+        let properties: serde_json::Map<_, _> = numbers.chain(texts).collect();
+        let opens = rules.opens(id).map(|table| rules.table_name(table).map_or(json!(table.position()), Value::from));
+        let (name, label) = (rules.item_name(id), rules.item_label(id));
+        json!({ "id": id, "name": name, "label": label, "active": active, "tags": tags, "properties": properties, "opens": opens })
     });
     let tables = rules.tables().map(|table| {
         json!({
@@ -125,6 +133,8 @@ pub(crate) fn json(rules: &Rules) -> Value {
             "most_properties": table.most_properties(),
             "uses_state": table.uses_state(),
             "can_drop": can_drop(rules, table),
+            "tags": rules.tags().filter(|tag| tag.has_table(table)).map(tag_name).collect::<Value>(),
+            "has_odds": rules.has_odds(table),
         })
     });
     json!({
@@ -139,6 +149,10 @@ pub(crate) fn json(rules: &Rules) -> Value {
         "tables": tables.collect::<Value>(),
         "code": listing(rules).lines().collect::<Value>(),
     })
+}
+
+fn tag_name(tag: Tag<'_>) -> Cow<'_, str> {
+    name_or_id(tag.name(), tag.id())
 }
 
 fn variable_json(variable: Variable) -> Value {

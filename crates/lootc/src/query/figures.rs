@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde_json::{Map, Value, json};
 
-use crate::model::{Model, TableId, Type, Variable};
+pub(crate) use crate::bindings::json_value;
+use crate::model::{Model, TableId, Variable};
 use crate::odds::{self, Case, Summary, show};
 use crate::text::grid::Align;
 
@@ -63,15 +64,6 @@ impl Row {
     pub(super) fn new(model: &Model, table: TableId, case: &Case, name: String, odds: &Summary) -> Self {
         let (chance, mean) = (Figure(odds.chance.clone()), Figure(odds.mean.clone()));
         Self { table: model[table].about.name.to_string(), case: case.show(model), name, chance, mean }
-    }
-}
-
-/// A number, a boolean or a variant's name.
-pub(crate) fn json_value(model: &Model, ty: Type, value: i64) -> Value {
-    match ty {
-        Type::Bool => json!(value != 0),
-        Type::Number(_) => json!(value),
-        Type::Enum(_) | Type::Item => json!(model.show(&value.into(), ty)),
     }
 }
 

@@ -24,6 +24,7 @@ pub(crate) mod figures;
 pub(crate) mod glance;
 pub(crate) mod names;
 mod odds;
+pub(crate) mod receipt;
 pub(crate) mod roll;
 mod rules;
 pub(crate) mod selection;

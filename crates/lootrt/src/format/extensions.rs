@@ -16,10 +16,17 @@ pub enum Extension {
     Containers,
     TextProperties,
     Texts,
+    Values,
+    Tags,
+    Tagged,
+    OddsTables,
+    OddsRanges,
+    OddsCases,
+    OddsRows,
 }
 
 impl Extension {
-    pub const ALL: [Self; 5] = [Self::Sets, Self::Members, Self::Containers, Self::TextProperties, Self::Texts];
+    pub const ALL: [Self; 12] = [Self::Sets, Self::Members, Self::Containers, Self::TextProperties, Self::Texts, Self::Values, Self::Tags, Self::Tagged, Self::OddsTables, Self::OddsRanges, Self::OddsCases, Self::OddsRows];
 
     pub fn flags(self) -> u16 {
         if matches!(self, Self::Sets | Self::Members) { REQUIRED } else { 0 }
@@ -61,7 +68,57 @@ records! {
         property: u32,
         text: u32,
     }
+
+    /// A declared value that is not its property's default, sorted as texts are. The section is there, if
+    /// empty, wherever the rules have properties and the catalogue is not stripped.
+    ValueRecord {
+        item: u32,
+        property: u32,
+        /// As the engine sees it.
+        value: i64,
+    }
+
+    /// Sorted by name. From `first`, the tagged section has its items' ids and then its tables' positions, each ascending.
+    TagRecord {
+        name: u32,
+        first: u32,
+        items: u32,
+        tables: u32,
+    }
+
+    /// Sorted by table. Each of its cases has a range for each of the same `variables`.
+    OddsTableRecord {
+        table: u32,
+        first_case: u32,
+        cases: u16,
+        first_range: u32,
+        variables: u8,
+    }
+
+    OddsRangeRecord {
+        /// The position of an input, or of a state variable with [`RANGE_OF_STATE`].
+        variable: u32,
+        /// For an enum, positions among its variants.
+        least: i64,
+        most: i64,
+    }
+
+    OddsCaseRecord {
+        first_row: u32,
+        rows: u32,
+    }
+
+    /// Sorted by item within a case.
+    OddsRowRecord {
+        item: u32,
+        chance: u64,
+        mean: u64,
+    }
 }
+
+pub const RANGE_OF_STATE: u32 = 1 << 31;
+/// The most variables that a table's odds can hang on.
+pub const MOST_ODDS_VARIABLES: usize = 32;
 
 /// The file offsets at which each known section starts and ends.
 pub(super) type Places = [[u32; 2]; Extension::ALL.len()];
@@ -84,6 +141,10 @@ pub(super) fn find(bytes: &[u8], start: u32) -> Result<Places, Error> {
 }
 
 impl<'a> View<'a> {
+    pub fn has(self, extension: Extension) -> bool {
+        self.layout.extensions[extension as usize] != [0, 0]
+    }
+
     /// Empty if the file lacks it.
     pub fn extension<T: Field>(self, extension: Extension) -> List<'a, T> {
         let [start, end] = self.layout.extensions[extension as usize];

@@ -7,6 +7,7 @@ pub mod extensions;
 pub mod facts;
 pub mod instruction;
 pub mod layout;
+pub mod receipt;
 pub mod records;
 pub mod search;
 mod validate;

@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::cases::{Faces, MOST_FACES, Pair, classes};
 use super::classes::{ENUM_INPUT, MOST_SELECTORS, NUMBER_INPUT, STATE, readings};
 use super::data::{Alias, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
-use super::extensions::{ContainerRecord, Extension, MemberRecord, SetRecord, TextRecord};
+use super::extensions::{ContainerRecord, Extension, MemberRecord, SetRecord, TagRecord, TextRecord, ValueRecord};
 use super::facts::Facts;
 use super::instruction::{Encoded, Instruction, LAST_OF_FORMAT_1, MapOperands, take_list};
 use super::records::*;
@@ -76,10 +76,17 @@ impl View<'_> {
         ensure_all(self.extension(Extension::Containers), "container", |ContainerRecord { item, table }| {
             in_order(item) && (table as usize) < self.tables().count()
         })?;
-        ensure_all(self.extension(Extension::TextProperties), "text property", is_name)?;
+        ensure_all(self.extension(Extension::TextProperties), "text property", &is_name)?;
         let mut in_order = ascending();
         ensure_all(self.extension(Extension::Texts), "text", |TextRecord { item, property, text }| {
             in_order((item, property)) && is_text(text)
+        })?;
+        let mut in_order = ascending();
+        ensure_all(self.extension(Extension::Values), "value", |it: ValueRecord| in_order((it.item, it.property)))?;
+        // Lists that are searched need no order to be safe, and those of the odds are checked as they are read.
+        ensure_all(self.extension(Extension::Tags), "tag", |tag: TagRecord| {
+            let all = tag.items.checked_add(tag.tables);
+            is_name(tag.name) && all.and_then(|all| self.extension::<u32>(Extension::Tagged).part(tag.first, all)).is_some()
         })
     }
 

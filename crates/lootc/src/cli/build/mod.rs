@@ -27,9 +27,9 @@ pub(super) struct Args {
     /// Where to write the table, or `-` for stdout [default: `output` in loot.toml]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also write constants for engine code, in rust, c or csharp; may be repeated
+    /// Also write constants for engine code, in rust, c or csharp, or the catalogue in json; may be repeated
     #[arg(long, value_name = "LANGUAGE=FILE", value_parser = emit)]
-    emit: Vec<(Language, PathBuf)>,
+    emit: Vec<(Option<Language>, PathBuf)>,
     /// What starts each C macro, and names the C# class [default: loot]
     #[arg(long, value_name = "NAME", requires = "emit")]
     prefix: Option<Prefix>,
@@ -76,15 +76,18 @@ impl From<Aim> for Optimise {
 enum Strip {
     Names,
     Labels,
+    Catalogue,
 }
 
-fn emit(text: &str) -> Result<(Language, PathBuf), &'static str> {
+/// No language is the catalogue.
+fn emit(text: &str) -> Result<(Option<Language>, PathBuf), &'static str> {
     let (language, path) = text.split_once('=').filter(|(_, path)| !path.is_empty()).unwrap_or_default();
     match language {
-        "rust" => Ok((Language::Rust, path.into())),
-        "c" => Ok((Language::C, path.into())),
-        "csharp" => Ok((Language::CSharp, path.into())),
-        _ => Err("write rust=FILE, c=FILE (for C++ too) or csharp=FILE"),
+        "rust" => Ok((Some(Language::Rust), path.into())),
+        "c" => Ok((Some(Language::C), path.into())),
+        "csharp" => Ok((Some(Language::CSharp), path.into())),
+        "json" => Ok((None, path.into())),
+        _ => Err("write rust=FILE, c=FILE (for C++ too), csharp=FILE or json=FILE"),
     }
 }
 
@@ -119,14 +122,19 @@ impl Args {
         config.optimise = self.optimise.map_or(config.optimise, Into::into);
         config.strip_names |= self.strip.contains(&Strip::Names);
         config.strip_labels |= self.strip.contains(&Strip::Labels);
+        config.strip_catalogue |= self.strip.contains(&Strip::Catalogue);
     }
 
     fn bindings(&self, analysis: &Analysis, table: &[u8], console: &mut Console) -> Fallible<Vec<Vec<u8>>> {
         let prefix = self.prefix.clone().unwrap_or_default();
-        let needs = compiled::open(table, &self.rules.path)?.capacities();
+        let rules = compiled::open(table, &self.rules.path)?;
         let (mut sources, mut clashes) = (Vec::new(), Vec::new());
         for (language, _) in &self.emit {
-            match bindings::generate(&analysis.model, needs, *language, &prefix) {
+            let source = match language {
+                Some(language) => bindings::generate(&analysis.model, rules.capacities(), *language, &prefix),
+                None => Ok(bindings::catalogue(&analysis.model, rules.fingerprint())),
+            };
+            match source {
                 Ok(source) => sources.push(source.into_bytes()),
                 Err(found) => clashes.extend(found),
             }

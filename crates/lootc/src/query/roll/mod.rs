@@ -58,6 +58,11 @@ impl<'a> Rolls<'a> {
         Ok(Self { rules, setup, stories, printer: Printer::new(rules), rng, drops, made: 0 })
     }
 
+    /// In place of the question's seed.
+    pub(crate) fn with_generator(self, rng: Rng) -> Self {
+        Self { rng, ..self }
+    }
+
     pub(crate) fn roll(&mut self) -> Fallible<Rolled<'a, '_>> {
         let story = self.stories.as_mut().map(|stories| stories.next(&self.rng)).transpose()?;
         let Setup { table, inputs, state, switches } = &mut self.setup;
