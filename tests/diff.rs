@@ -134,3 +134,25 @@ fn a_change_to_a_shared_table_is_told_once() {
     let run = run.prints("ruby 60 tables mob_60 15% → 24% ×1.6").prints("`--all` shows 118 more changes.");
     assert!(run.stdout.lines().count() < 15, "{}", run.stdout);
 }
+
+#[test]
+fn an_edit_under_many_large_tables_is_found_by_a_glance() {
+    let veins: String = (0..110).map(|n| format!("item ore{n}\nprivate table vein{n} {{ 1%: ore{n} }}\n")).collect();
+    let rolls: String = (0..110).map(|n| format!("roll vein{n}\n")).collect();
+    let mines: String = (1..=4).map(|n| format!("table mine{n} {{ repeat {n} {{ roll hill }} }}\n")).collect();
+    let old = format!("{veins}private table hill {{\n{rolls}}}\n{mines}");
+    let run = of_files(&old, &old.replace("1%: ore7 ", "10%: ore7 ")).exits(1).prints("4 tables changed.");
+    run.prints("mine2 (at samples").prints("ore7 1.99% → 19% ×9.548 0.02 → 0.2 ×10");
+}
+
+#[test]
+fn the_new_lines_are_compared() {
+    let start = "tag #gem\nitem a #gem\nitem b #gem\nitem ring, dust\nstate had: set of #gem\n";
+    let diff = |old: &str, new: &str| of_files(&format!("{start}table t {{ {old} }}"), &format!("{start}table t {{ {new} }}"));
+    diff("try 2 { 50%: a }", "try 3 { 50%: a }").exits(1).prints("a 75% → 87.5%");
+    diff("distinct { pick 2 from #gem }", "pick 2 from #gem").exits(1).prints("a 100% → 75%");
+    diff("ring with { 50%: a }", "ring with { 25%: a }").exits(1).prints("a 50% → 25%");
+    let shards = |count| format!("try {{ distinct in had {{ a }} }} else {{ dust x {count} }}");
+    diff(&shards(1), &shards(5)).exits(1).prints("dust had=a 100% 1 → 5");
+    diff(&shards(1), &shards(1)).succeeds();
+}

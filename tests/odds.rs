@@ -252,3 +252,23 @@ fn sources_calls_a_case_the_best_only_if_it_is() {
     let slope = Scratch::rules(&format!("{inputs}table t {{ y / 1000000: gem }}"));
     slope.lootc("sources rules.loot gem").prints("y=1000000").prints("its best and its usual one");
 }
+
+#[test]
+fn sources_go_through_containers_parts_and_sets() {
+    let scratch = Scratch::rules(
+        "tag #card\nitem ace #card\nitem king #card\nitem gem, ring\nitem chest opens in_chest\nitem box opens in_box
+        state had: set of #card\ntable bear { 10%: chest }\ntable in_chest { 50%: box }\ntable in_box { 20%: gem }
+        table smith { ring with { 5%: gem } }\ntable pack { distinct in had { pick from #card } }",
+    );
+    let found = scratch.lootc("sources rules.loot gem --json").json();
+    let rows = found["sources"].as_array().unwrap().iter().map(|it| format!("{} {} {}", it["table"], it["through"], it["chance"]));
+    let expected = [
+        r#""in_box" null "1/5""#,
+        r#""in_chest" ["box"] "1/10""#,
+        r#""smith" null "1/20""#,
+        r#""bear" ["chest","box"] "1/100""#,
+    ];
+    assert_eq!(rows.collect::<Vec<_>>(), expected);
+    scratch.lootc("sources rules.loot gem").prints("bear, then chest, then box");
+    scratch.lootc("sources rules.loot ace").prints("had=king").prints("always").prints("50%");
+}

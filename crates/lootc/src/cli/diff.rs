@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// Apply this file or folder over the new rules; give it again for more layers, in order
     #[arg(long = "patch", value_name = "PATH")]
     patches: Vec<PathBuf>,
-    /// Show every case of each change, and not just the first few
+    /// Show every change, and look at every table that an edit reaches, however long that takes
     #[arg(long)]
     all: bool,
     /// Exit with 1 if the odds changed, or may have
@@ -59,8 +59,8 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
         old.layers.truncate(1);
     }
     let old = rules::open(&old, console)?;
-    let mut found = old.diff(&rules::open(&new, console)?)?;
-    found.show_all(args.all);
+    let new = rules::open(&new, console)?;
+    let found = if args.all { old.diff_all(&new) } else { old.diff(&new) }?;
     match if args.json { Format::Json } else { args.format } {
         Format::Json => console.json(&found)?,
         Format::Markdown => write!(console, "{}", found.markdown())?,

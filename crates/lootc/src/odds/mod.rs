@@ -56,5 +56,5 @@ pub use roll::{Mistake, Roll, Summaries, Summary, ValueOdds, value_odds, value_o
 pub use selection::{Counted, Kind, Routes, Selection, Split};
 pub use set_cases::set_cases;
 pub(crate) use shown::{ShownOdds, shown_odds};
-pub use sources::{Best, Source, Sources, sources, sources_among};
+pub use sources::{Best, Source, Sources, sources_among};
 pub use unroll::row_shares;

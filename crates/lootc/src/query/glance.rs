@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 use super::figures::summary_cells;
-use crate::model::{ItemId, Model, TableId};
-use crate::odds::{Case, Roll, Selection, Space, Split, Summary, sources_among};
+use crate::model::{ItemId, Model};
+use crate::odds::{Case, Roll, Selection, Space, Split, Summary};
 use crate::pipeline::Analysis;
 use crate::text::grid::{Align, Grid};
 use crate::text::words::count;
@@ -76,22 +76,21 @@ pub(crate) fn of_item(analysis: &Analysis, name: &str) -> Option<String> {
     if !model[item].active {
         return Some("It is not active, so it never drops.".to_owned());
     }
-    let proof = |table: TableId| &analysis.proofs.tables[table.index()];
-    let (sound, broken): (Vec<_>, Vec<_>) = model.public_tables().map(|(id, _)| id).partition(|&id| proof(id).sound);
-    let tables = sound.into_iter().filter(|&id| proof(id).drops.contains(&item));
-    let mut sources = sources_among(model, tables, &Selection::item(item), &Case::default()).ok()?.list;
+    let broken = model.public_tables().filter(|(id, _)| !analysis.proofs.tables[id.index()].sound).count();
+    let mut sources = super::sources::find(analysis, Selection::item(item), &Case::default()).ok()?.0.list;
     // Only each table's best case, which comes first.
     let mut listed = BTreeSet::new();
     sources.retain(|source| listed.insert(source.table));
     let mut grid = grid("from");
     for source in sources.iter().take(MOST_ROWS) {
-        grid.row(cells(&model[source.table].about.name, &source.odds, source.case.show(model)));
+        let name = format!("{}{}", model[source.table].about.name, if source.opened { ", opened" } else { "" });
+        grid.row(cells(&name, &source.odds, source.case.show(model)));
     }
     let found = if sources.is_empty() { "No table drops it.\n".to_owned() } else { grid.to_string() };
-    let unknown = if broken.is_empty() {
+    let unknown = if broken == 0 {
         String::new()
     } else {
-        format!("Left out: {} with errors.", count(broken.len(), "table"))
+        format!("Left out: {} with errors.", count(broken, "table"))
     };
     Some(found + &and_more(sources.len(), "sources") + &unknown)
 }

@@ -1,8 +1,10 @@
 //! The drops that a question is about.
 
+use std::collections::BTreeSet;
+
 use super::{Rules, names};
 use crate::failure::{Failure, Fallible};
-use crate::model::{ItemId, Model, Reads};
+use crate::model::{Expr, ExprKind, ItemId, Model, PropertyId};
 use crate::odds::{Case, Mistake, Selection, explain_fault};
 use crate::pipeline::Analysis;
 use crate::resolve::Purpose;
@@ -14,9 +16,19 @@ pub(super) fn select(rules: &mut Rules, items: Option<&str>, filter: Option<&str
     Ok(with_properties(rules.model(), Selection { items, filter, ..Selection::default() }))
 }
 
+/// Those that it reads of the drop, and not of its parts.
+fn add_own_properties(expr: &Expr, properties: &mut BTreeSet<PropertyId>) {
+    match expr.kind() {
+        ExprKind::DropProperty(property) => properties.extend([property]),
+        ExprKind::Holds { .. } => {}
+        kind => kind.each_child(|child| add_own_properties(child, properties)),
+    }
+}
+
 /// Leaves out the items that lack a property which the selection reads and no `with` rolls.
 pub(crate) fn with_properties(model: &Model, mut selection: Selection) -> Selection {
-    let Reads { mut properties, .. } = selection.reads();
+    let mut properties = BTreeSet::new();
+    selection.filter.iter().chain(&selection.weight).for_each(|expr| add_own_properties(expr, &mut properties));
     properties.retain(|property| model[*property].default.is_none());
     properties.retain(|property| model.tables.iter().all(|table| !table.reads.sets_properties.contains(property)));
     if !properties.is_empty() {

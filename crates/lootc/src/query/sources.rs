@@ -1,6 +1,6 @@
 //! Where an item comes from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -10,13 +10,19 @@ use super::figures::{BOUNDS_NOTE, Object, SUMMARY_COLUMNS, json_case, json_summa
 use super::selection::{mistake, select};
 use super::{Row, Rules, names, values};
 use crate::error::Error;
-use crate::odds::{self, Best, Case};
+use crate::model::{ItemId, TableId};
+use crate::odds::{self, Best, Case, Counted, Mistake, Selection, Source};
+use crate::pipeline::Analysis;
 use crate::text::grid::Align;
 use crate::text::sheet::Sheet;
 use crate::text::words::{count, printable};
 
 /// The most cases of one table that the text shows, unless all are asked for.
 const CASES: usize = 8;
+/// The most members of sets that a case shows.
+const SHOWN_MEMBERS: usize = 4;
+/// The most tables whose missing cases are each given a sentence.
+const REMARKS: usize = 12;
 
 /// The question of `lootc sources`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -44,6 +50,7 @@ pub struct ItemSources {
     rules: Rules,
     name: String,
     found: odds::Sources,
+    through: Ways,
     all: bool,
 }
 
@@ -52,14 +59,46 @@ impl Rules {
         self.answer(|mut rules| {
             let selection = select(&mut rules, Some(&asked.item), asked.filter.as_deref())?;
             let given = Case::from(&values::given(rules.model(), &asked.values)?);
-            let found = odds::sources(rules.model(), &selection, &given);
-            let found = found.map_err(|found| mistake(&rules.analysis, found, &given))?;
-            Ok(ItemSources { rules, name: names::name(&asked.item), found, all: asked.all })
+            let found = find(&rules.analysis, selection, &given);
+            let (found, through) = found.map_err(|found| mistake(&rules.analysis, found, &given))?;
+            Ok(ItemSources { rules, name: names::name(&asked.item), found, through, all: asked.all })
         })
     }
 }
 
+/// For each table that gives the drops inside a container, the containers on the shortest way, outermost first.
+type Ways = BTreeMap<TableId, Vec<ItemId>>;
+
+/// Of the tables that are proved sound.
+pub(crate) fn find(analysis: &Analysis, selection: Selection, given: &Case) -> Result<(odds::Sources, Ways), Mistake> {
+    let model = &analysis.model;
+    let sound = || model.public_tables().map(|(id, _)| (id, &analysis.proofs.tables[id.index()])).filter(|(_, proof)| proof.sound);
+    let is_wanted = |item: &ItemId| selection.items.as_ref().is_none_or(|items| items.binary_search(item).is_ok());
+    let direct: BTreeSet<_> = sound().filter(|(_, proof)| proof.drops.iter().any(is_wanted)).map(|(id, _)| id).collect();
+
+    let (mut ways, mut reached) = (Ways::new(), BTreeMap::from_iter(direct.iter().map(|table| (*table, Vec::new()))));
+    while !reached.is_empty() {
+        let way_from = |item: &ItemId| {
+            let inside = reached.get(&model[*item].opens.filter(|_| model[*item].active)?)?;
+            Some([&[*item], &inside[..]].concat())
+        };
+        let further = sound().filter(|(id, _)| !ways.contains_key(id));
+        reached = further.filter_map(|(id, proof)| Some((id, proof.drops.iter().find_map(way_from)?))).collect();
+        ways.extend(reached.clone());
+    }
+    let selection = Selection { counted: Counted::Both, ..selection };
+    let mut found = odds::sources_among(model, direct, &selection, given)?;
+    found.merge(odds::sources_among(model, ways.keys().copied(), &Selection { opened: true, ..selection }, given)?);
+    found.sort();
+    Ok((found, ways))
+}
+
 impl ItemSources {
+    fn through(&self, source: &Source) -> Vec<&str> {
+        let way = self.through.get(&source.table).filter(|_| source.opened);
+        way.into_iter().flatten().map(|item| &*self.rules.model()[*item].about.name).collect()
+    }
+
     /// Best first: by chance, then by mean.
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         let rows = self.found.list.iter();
@@ -72,6 +111,7 @@ impl Serialize for ItemSources {
         let model = self.rules.model();
         let entries = self.found.list.iter().map(|source| {
             let mut entry = Object::from_iter([("table".to_owned(), json!(*model[source.table].about.name))]);
+            entry.extend(source.opened.then(|| ("through".to_owned(), json!(self.through(source)))));
             entry.extend(json_case(model, &source.case, &source.example));
             entry.extend(json_summary(&source.odds));
             entry.extend(self.found.abridged.get(&source.table).map(|best| {
@@ -106,12 +146,19 @@ impl fmt::Display for ItemSources {
             *seen += 1;
             if *seen <= most {
                 let about = &model[source.table].about;
-                let names = [about.name.to_string(), about.label.clone().unwrap_or_default(), source.case.show(model)];
+                let way = [vec![&*about.name], self.through(source)].concat().join(", then ");
+                let mut when = source.case.show(model);
+                if let Some((at, _)) = when.match_indices(',').nth(SHOWN_MEMBERS - 1) {
+                    when = format!("{} and {} more", &when[..at], when[at..].matches(',').count());
+                }
+                let names = [way, about.label.clone().unwrap_or_default(), when];
                 sheet.row(names.into_iter().chain(summary_cells(&source.odds)));
             }
         }
         write!(out, "{title} comes from {}\n{}", count(cases.len(), "table"), sheet.text())?;
-        for (table, seen) in cases {
+        cases.retain(|table, seen| found.abridged.contains_key(table) || *seen > most);
+        let remarks = if self.all { usize::MAX } else { REMARKS };
+        for (&table, &seen) in cases.iter().take(remarks) {
             let name = &model[table].about.name;
             if let Some(best) = found.abridged.get(&table) {
                 let shown = match best {
@@ -120,10 +167,13 @@ impl fmt::Display for ItemSources {
                     Best::Unknown => "none that was tried gives it, but one of the others may",
                 };
                 writeln!(out, "`{name}` has too many cases to list: {shown}.")?;
-            } else if seen > most {
+            } else {
                 let more = count(seen - most, "more case");
                 writeln!(out, "`{name}` has {more} with lower odds, which `--all` shows.")?;
             }
+        }
+        if cases.len() > remarks {
+            writeln!(out, "{} have cases that are not shown.", count(cases.len() - remarks, "more table"))?;
         }
         if found.list.iter().any(|source| !source.odds.is_exact()) {
             writeln!(out, "{BOUNDS_NOTE}")?;

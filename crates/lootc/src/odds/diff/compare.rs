@@ -79,6 +79,16 @@ fn paired<K: Ord + Clone, V>([mut old, mut new]: [BTreeMap<K, V>; 2]) -> Vec<(K,
     keys.into_iter().map(|key| (key.clone(), [old.remove(&key), new.remove(&key)])).collect()
 }
 
+/// Each item's chance, mean and range.
+pub(super) fn main_figures(sides: [Side; 2]) -> Vec<Finding> {
+    let items = paired(sides.map(|side| side.by_name(side.roll.split(side.selection, Split::ITEMS).unwrap_or_default())));
+    let findings = items.into_iter().filter_map(|(name, found)| {
+        let [old, new] = found.map(|found| found.map_or(Summary::NOTHING, |(_, summary)| summary));
+        Some((Subject::Item(name), of_summaries(&old, &new)?))
+    });
+    findings.collect()
+}
+
 pub(super) fn in_one_roll(sides: [Side; 2]) -> Vec<Finding> {
     let items =
         paired(sides.map(|side| side.by_name(side.roll.split(side.selection, Split::ITEMS).unwrap_or_default())));
@@ -97,7 +107,7 @@ pub(super) fn in_one_roll(sides: [Side; 2]) -> Vec<Finding> {
             let kinds: Vec<_> = alike.iter().map(|(_, kinds)| &kinds[at]).collect();
             let items: BTreeSet<_> = kinds.iter().filter_map(|kind| kind.item).collect();
             sides[at].roll.counts_by(
-                &Selection { items: Some(items.into_iter().collect()), ..Selection::default() },
+                &Selection { items: Some(items.into_iter().collect()), ..sides[at].selection.clone() },
                 Split::ITEMS,
                 &kinds,
             )

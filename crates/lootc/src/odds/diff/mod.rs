@@ -3,16 +3,18 @@
 mod compare;
 mod declarations;
 mod joint;
+mod schedule;
 mod shape;
 mod table;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use joint::Joint;
 use shape::{Shaper, Shapes};
 
-use super::{Case, Figure, Roll, Selection, Space, Split, Summary};
+use super::{Case, Counted, Figure, Memo, Roll, Selection, Space, Split, Summary};
 use crate::model::{Model, TableId};
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +43,8 @@ pub struct TableDiff {
     pub changes: Vec<Change>,
     /// Every combination that both versions allow was compared, and not just samples.
     pub complete: bool,
+    /// False if it only reaches an edit, and the budget ran out before it.
+    pub compared: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,35 +95,58 @@ impl Diff {
     }
 }
 
-/// Both must be free of errors.
+/// Both must be free of errors. Where an edit reaches many large tables, only some are compared.
 pub fn diff(old: &Model, new: &Model) -> Diff {
+    diff_within(old, new, schedule::GLANCES)
+}
+
+/// The same, with a budget for the glances at large tables.
+pub fn diff_within(old: &Model, new: &Model, glances: usize) -> Diff {
     let (joint, shapes) = (Joint::new(old, new), Shapes::default());
-    let [mut old_shaper, mut new_shaper] = [old, new].map(|model| Shaper::new(model, &shapes));
-    let names: BTreeSet<_> =
-        old.public_tables().chain(new.public_tables()).map(|(_, table)| &table.about.name).collect();
-    let tables = names.into_iter().filter_map(|name| {
-        let (fate, changes, complete) =
-            match [old, new].map(|model| model.table_named(name).filter(|table| model[*table].public)) {
-                [Some(before), Some(after)] if old_shaper.table(before) == new_shaper.table(after) => return None,
-                [Some(before), Some(after)] => table::compare(&joint, &shapes, [before, after]),
-                [Some(before), None] => (Fate::Removed, contents(old, before, |odds| [odds, Summary::NOTHING]), true),
-                [None, after] => (Fate::Added, contents(new, after?, |odds| [Summary::NOTHING, odds]), true),
-            };
-        Some(TableDiff { name: name.clone(), fate, changes, complete })
-    });
-    let tables: Vec<_> = tables.collect();
+    let mut shapers = [old, new].map(|model| Shaper::new(model, &shapes));
+    let names: BTreeSet<_> = old.public_tables().chain(new.public_tables()).map(|(_, table)| &table.about.name).collect();
+    let (mut tables, mut edited) = (Vec::new(), IndexMap::<_, ([TableId; 2], Vec<_>)>::new());
+    for name in names {
+        let whole = |fate, changes| TableDiff { name: name.clone(), fate, changes, complete: true, compared: true };
+        match [old, new].map(|model| model.table_named(name).filter(|table| model[*table].public)) {
+            [Some(before), Some(after)] => {
+                let pair = [shapers[0].table(before), shapers[1].table(after)];
+                if pair[0] != pair[1] {
+                    // Tables that are alike on both sides are compared once.
+                    edited.entry(pair).or_insert(([before, after], Vec::new())).1.push(name);
+                }
+            }
+            [Some(before), None] => tables.push(whole(Fate::Removed, contents(old, before, |odds| [odds, Summary::NOTHING]))),
+            [None, Some(after)] => tables.push(whole(Fate::Added, contents(new, after, |odds| [Summary::NOTHING, odds]))),
+            [None, None] => {}
+        }
+    }
+    let pairs: Vec<_> = edited.values().map(|(pair, _)| *pair).collect();
+    for ((_, names), found) in edited.values().zip(schedule::compare_all(&joint, &mut shapers, &pairs, glances)) {
+        let compared = found.is_some();
+        let (fate, changes, complete) = found.unwrap_or((Fate::Unsure, Vec::new(), false));
+        let each = names.iter().map(|name| TableDiff { name: Arc::clone(name), fate, changes: changes.clone(), complete, compared });
+        tables.extend(each);
+    }
+    tables.sort_by(|one, other| one.name.cmp(&other.name));
     let [gained, lost] = [(old, 0), (new, 1)].map(|(without, side)| nowhere_in(without, &tables, side));
     let settings = [joint.settings(new), declarations::settings([old, new])].concat();
     Diff { settings, tables, gained, lost }
 }
 
+/// Every item, as a drop or as a part.
+fn everything() -> Selection {
+    Selection { counted: Counted::Both, ..Selection::default() }
+}
+
 /// The items of a table that only one side has, with bounds over all its inputs.
 fn contents(model: &Model, table: TableId, pair: impl Fn(Summary) -> [Summary; 2]) -> Vec<Change> {
     let space = Space::of_table(model, table);
-    let cases = space.regions(200, |case| Roll::new(model, table, case).open(&Selection::default(), Split::ITEMS));
+    let cases = space.regions(200, |case| Roll::new(model, table, case).open(&everything(), Split::ITEMS));
     let found = cases.unwrap_or_else(|| vec![Case::default()]).into_iter().flat_map(|case| {
-        let items = Roll::new(model, table, &case).items().into_iter();
+        let items = Roll::new(model, table, &case).split(&everything(), Split::ITEMS).unwrap_or_default().into_iter();
         items
+            .filter_map(|(kind, odds)| Some((kind.item?, odds)))
             .map(|(item, odds)| {
                 (Subject::Item(model[item].about.name.clone()), case.clone(), Detail::Odds(Box::new(pair(odds))))
             })
@@ -138,15 +165,17 @@ fn nowhere_in(model: &Model, tables: &[TableDiff], side: usize) -> Vec<Arc<str>>
         })
         .collect();
     let items = model.items().filter(|(_, item)| absent.contains(&item.about.name)).map(|(id, _)| id);
-    let selection = Selection { items: Some(items.collect()), ..Selection::default() };
+    let selection = Selection { items: Some(items.collect()), ..everything() };
+    let memo = Memo::default();
     for (table, _) in model.public_tables() {
         if absent.is_empty() {
             break;
         }
         let cases = Space::of_table(model, table)
-            .regions(200, |case| Roll::new(model, table, case).open(&selection, Split::ITEMS));
-        for case in cases.unwrap_or_else(|| vec![Case::default()]) {
-            let given = Roll::new(model, table, &case).split(&selection, Split::ITEMS).unwrap_or_default().into_keys();
+            .regions(200, |case| Roll::new(model, table, case).sharing(&memo).open(&selection, Split::ITEMS));
+        for mut case in cases.unwrap_or_else(|| vec![Case::default()]) {
+            model[table].reads.sets.iter().for_each(|set| case.open_set(*set));
+            let given = Roll::new(model, table, &case).sharing(&memo).split(&selection, Split::ITEMS).unwrap_or_default().into_keys();
             given.filter_map(|kind| kind.item).for_each(|item| _ = absent.remove(&model[item].about.name));
         }
     }

@@ -3,61 +3,93 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::compare::{Finding, Side, in_one_roll, in_the_long_run, next_states, together};
+use super::compare::{Finding, Side, in_one_roll, in_the_long_run, main_figures, next_states, together};
 use super::joint::Joint;
 use super::shape::{Shaper, Shapes};
-use super::{Change, Detail, Fate, Subject};
+use super::{Change, Detail, Fate, Subject, everything};
 use crate::model::{ItemId, Model, TableId, Variable};
-use crate::odds::{Case, Roll, Selection, Space, Split, show_values};
+use crate::odds::{Case, Memo, Roll, Selection, Space, Split, set_cases, show_values};
 
 /// The most cases that are compared one by one; and the samples that are taken past that.
 const CASES: usize = 1_200;
 const SAMPLES: usize = 40;
 /// The most items of a table that are looked at one at a time.
 const ITEMS: usize = 200;
+/// The most contents of its sets that are tried.
+const FILLINGS: usize = 200;
 
 type Found = Vec<(Subject, Case, Detail)>;
 
-struct Pair<'a> {
+/// A table's fate, its changes, and whether every case was compared.
+pub(super) type Comparison = (Fate, Vec<Change>, bool);
+
+pub(super) struct Pair<'a> {
     joint: &'a Joint<'a>,
     tables: [TableId; 2],
     /// Of the old rules' own variables, and of the joint ones.
     spaces: [Space<'a>; 2],
-}
-
-pub(super) fn compare(joint: &Joint, shapes: &Shapes, tables: [TableId; 2]) -> (Fate, Vec<Change>, bool) {
-    let old = Space::of_table(joint.old, tables[0]);
-    let both = Space::of_table_and(&joint.model, tables[1], old.variables.iter().map(|variable| joint.twin(*variable)));
-    let pair = Pair { joint, tables, spaces: [old, both] };
-    let (mut found, mut complete) = pair.items(shapes);
-    if pair.models().into_iter().zip(tables).any(|(model, table)| !model[table].reads.sets_state.is_empty()) {
-        complete &= pair.state(&mut found);
-    }
-    let known = |found: &Found| found.iter().any(|(.., detail)| *detail != Detail::Unknown);
-    if found.is_empty() {
-        let (cases, all) = pair.cases(&Default::default());
-        found = pair.each(&cases, &Default::default(), together);
-        complete &= all;
-    }
-    let fate = match known(&found) {
-        true => Fate::Changed,
-        false if complete && found.is_empty() => Fate::Rewritten,
-        false => Fate::Unsure,
-    };
-    (fate, gather(&pair.spaces[1], found, complete), complete)
+    memo: &'a Memo,
 }
 
 impl<'a> Pair<'a> {
+    pub(super) fn new(joint: &'a Joint, tables: [TableId; 2], memo: &'a Memo) -> Self {
+        let old = Space::of_table(joint.old, tables[0]);
+        let both = Space::of_table_and(&joint.model, tables[1], old.variables.iter().map(|variable| joint.twin(*variable)));
+        Self { joint, tables, spaces: [old, both], memo }
+    }
+
+    pub(super) fn compare(&self) -> Comparison {
+        let (mut found, mut complete) = self.items(&Shapes::default());
+        let all = [everything(), everything()];
+        let reads = [0, 1].map(|side| &self.models()[side][self.tables[side]].reads);
+        if reads.iter().any(|reads| !reads.sets_state.is_empty()) {
+            complete &= self.state(&mut found);
+        }
+        if found.is_empty() {
+            let (cases, every) = self.cases(&all);
+            found = self.each(&cases, &all, together);
+            complete &= every;
+        }
+        // So far the sets were empty. Some other contents are tried, but never all.
+        if reads.iter().any(|reads| !reads.sets.is_empty() || !reads.changes_sets.is_empty()) {
+            let fillings = self.usual().filter(|_| found.is_empty()).map(|usual| {
+                set_cases(&self.joint.model, self.tables[1], &all[1], &usual, FILLINGS).0
+            });
+            let each = fillings.iter().flat_map(|cases| cases.chunks(1)).map(|case| self.each(case, &all, in_one_roll));
+            found.extend(each.into_iter().find(|found| !found.is_empty()).unwrap_or_default());
+            complete = false;
+        }
+        self.conclude(found, complete)
+    }
+
+    /// Only the main figures of some items, in the usual case.
+    pub(super) fn glance(&self, selections: &[Selection; 2]) -> Comparison {
+        self.conclude(self.each(self.usual().as_slice(), selections, main_figures), false)
+    }
+
+    fn usual(&self) -> Option<Case> {
+        self.spaces[1].example(&Case::default())
+    }
+
+    fn conclude(&self, found: Found, complete: bool) -> Comparison {
+        let fate = match found.iter().any(|(.., detail)| *detail != Detail::Unknown) {
+            true => Fate::Changed,
+            false if complete && found.is_empty() => Fate::Rewritten,
+            false => Fate::Unsure,
+        };
+        (fate, gather(&self.spaces[1], found, complete), complete)
+    }
+
     fn models(&self) -> [&'a Model; 2] {
         [self.joint.old, &self.joint.model]
     }
 
     fn items(&self, shapes: &Shapes) -> (Found, bool) {
-        let Some(edited) = self.edited_items(shapes) else { return self.of_items(&Default::default()) };
+        let Some(edited) = self.edited_items(shapes) else { return self.of_items(&[everything(), everything()]) };
         let selections = |items: &[[Option<ItemId>; 2]]| {
             [0, 1].map(|side| {
                 let ids: BTreeSet<_> = items.iter().filter_map(|ids| ids[side]).collect();
-                Selection { items: Some(ids.into_iter().collect()), ..Selection::default() }
+                Selection { items: Some(ids.into_iter().collect()), ..everything() }
             })
         };
         let (found, complete) = self.of_items(&selections(&edited));
@@ -76,6 +108,9 @@ impl<'a> Pair<'a> {
     fn edited_items(&self, shapes: &Shapes) -> Option<Vec<[Option<ItemId>; 2]>> {
         let mut items = BTreeMap::<&Arc<str>, [Option<ItemId>; 2]>::new();
         for (side, model) in self.models().into_iter().enumerate() {
+            if model[self.tables[side]].reads.adds_parts {
+                return None;
+            }
             for (item, _) in Roll::new(model, self.tables[side], &Case::default()).rough_items() {
                 items.entry(&model[item].about.name).or_default()[side] = Some(item);
             }
@@ -104,7 +139,7 @@ impl<'a> Pair<'a> {
             let rolled = model[table].reads.sets_properties.iter().copied().map(Some);
             let splits = rolled.chain([None]).map(|property| Split { property, ..Split::ITEMS });
             splits
-                .flat_map(|split| Roll::new(model, table, case).open(&selections[side], split))
+                .flat_map(|split| Roll::new(model, table, case).sharing(self.memo).open(&selections[side], split))
                 .collect::<BTreeSet<_>>()
         };
         let regions = both.regions(CASES, |case| match self.joint.in_old(case, &old.variables) {
@@ -147,7 +182,7 @@ impl<'a> Pair<'a> {
             let Ok(Some(before)) = self.joint.in_old(case, &old.variables) else { continue };
             if old.allows(&before) != Ok(false) {
                 let side = |side: usize, case| Side {
-                    roll: Roll::new(self.models()[side], self.tables[side], case),
+                    roll: Roll::new(self.models()[side], self.tables[side], case).sharing(self.memo),
                     selection: &selections[side],
                 };
                 found.extend(
@@ -192,7 +227,11 @@ pub(super) fn gather(space: &Space, found: Found, join: bool) -> Vec<Change> {
             let inputs = case.iter().map(|(variable, values)| {
                 (model.variable_name(variable).to_owned(), show_values(model, model.variable_type(variable), values))
             });
-            changes.push(Change { subject: subject.clone(), inputs: inputs.collect(), detail });
+            let sets = case.sets().filter_map(|set| {
+                let members: Vec<_> = case.members(set)?.iter().map(|item| &*model[*item].about.name).collect();
+                (!members.is_empty()).then(|| (model[set].about.name.to_string(), members.join(",")))
+            });
+            changes.push(Change { subject: subject.clone(), inputs: inputs.chain(sets).collect(), detail });
         }
     }
     changes

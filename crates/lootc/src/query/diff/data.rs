@@ -17,7 +17,7 @@ pub(super) fn json(diff: &Diff) -> Value {
             Fate::Unsure => "unsure",
         };
         let changes: Vec<_> = table.changes.iter().map(json_change).collect();
-        json!({ "table": *table.name, "status": status, "complete": table.complete, "changes": changes })
+        json!({ "table": *table.name, "status": status, "complete": table.complete, "compared": table.compared, "changes": changes })
     });
     let [gained, lost] = [&diff.gained, &diff.lost].map(|items| items.iter().map(|item| &**item).collect::<Vec<_>>());
     let (settings, tables): (Value, Value) = (settings.collect(), tables.collect());

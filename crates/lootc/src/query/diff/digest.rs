@@ -61,7 +61,9 @@ pub(super) fn effects(diff: &Diff) -> (Sheet, String) {
         sheet.row(names.into_iter().chain(cells(&change.detail)));
     }
     let mut rest = format!("`--all` shows {}", count(changes(diff).count() - greatest.len(), "more change"));
-    let sampled = diff.tables.iter().filter(|table| !table.complete).count();
-    rest.extend((sampled > 0).then(|| format!("; {} had too many cases to compare them all", count(sampled, "table"))));
+    let skipped = diff.tables.iter().filter(|table| !table.compared).count();
+    rest.extend((skipped > 0).then(|| format!(", and compares the other {} that the edits reach", count(skipped, "table"))));
+    let sampled = diff.tables.iter().filter(|table| !table.complete).count() - skipped;
+    rest.extend((sampled > 0).then(|| format!(". In {}, only samples were compared", count(sampled, "table"))));
     (sheet, rest + ".")
 }

@@ -23,9 +23,19 @@ pub struct Diff {
 impl Rules {
     /// What changed from these rules to `new`. Tables, items and inputs are matched by name.
     pub fn diff(&self, new: &Self) -> Result<Diff, Error> {
+        self.compare(new, false)
+    }
+
+    /// The same, as with `--all`: it prints every change, and looks at every table that an edit reaches.
+    pub fn diff_all(&self, new: &Self) -> Result<Diff, Error> {
+        self.compare(new, true)
+    }
+
+    fn compare(&self, new: &Self, all: bool) -> Result<Diff, Error> {
         self.answer(|old| {
-            let edits = edits::between([&old.analysis, &new.analysis]);
-            Ok(Diff { found: odds::diff::diff(old.model(), new.model()), edits, all: false })
+            let (edits, [old, new]) = (edits::between([&old.analysis, &new.analysis]), [old.model(), new.model()]);
+            let found = if all { odds::diff::diff_within(old, new, usize::MAX) } else { odds::diff::diff(old, new) };
+            Ok(Diff { found, edits, all })
         })
     }
 }
@@ -34,11 +44,6 @@ impl Diff {
     /// Whether all that is compared is known to be equal.
     pub fn is_empty(&self) -> bool {
         self.found.is_empty()
-    }
-
-    /// Whether the text and the Markdown hold every change, and not just the largest.
-    pub fn show_all(&mut self, all: bool) {
-        self.all = all;
     }
 
     pub fn markdown(&self) -> String {

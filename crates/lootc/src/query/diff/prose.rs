@@ -88,6 +88,7 @@ pub(crate) fn remark(table: &TableDiff) -> &'static str {
     match table.fate {
         Fate::Added => " (added)",
         Fate::Removed => " (removed)",
+        _ if !table.compared => " (it rolls an edited table, and was not compared: `--all` does that)",
         Fate::Unsure if table.changes.is_empty() => {
             " (edited: the samples agree, but there are too many cases to compare them all)"
         }
