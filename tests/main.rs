@@ -35,3 +35,4 @@ mod runtime;
 mod settings;
 mod showing;
 mod support;
+mod waits;

@@ -16,6 +16,9 @@ mod init;
 mod lsp;
 mod messages;
 mod odds;
+mod progress;
+mod solve;
+mod until;
 mod report;
 mod roll;
 pub mod rules;
@@ -60,6 +63,8 @@ enum Command {
     Check(check::Args),
     Build(build::Args),
     Odds(odds::Args),
+    Until(until::Args),
+    Solve(solve::Args),
     Sources(sources::Args),
     Eval(eval::Args),
     Diff(diff::Args),
@@ -80,6 +85,8 @@ fn run(command: &Command, console: &mut Console) -> Fallible {
         Command::Check(args) => check::run(args, console),
         Command::Build(args) => build::run(args, console),
         Command::Odds(args) => odds::run(args, console),
+        Command::Until(args) => until::run(args, console),
+        Command::Solve(args) => solve::run(args, console),
         Command::Sources(args) => sources::run(args, console),
         Command::Eval(args) => eval::run(args, console),
         Command::Diff(args) => diff::run(args, console),

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use crate::cli::console::Console;
+use crate::cli::progress;
 use crate::cli::rules::RulesArgs;
 use crate::cli::watch::WatchArgs;
 use crate::failure::Fallible;
@@ -28,12 +29,18 @@ pub(super) struct Args {
     /// Average over endless rolls, carrying the state along, and show the waits
     #[arg(long, conflicts_with_all = ["counts", "explain"])]
     long_run: bool,
+    /// Give the total of this many rolls, carrying the state along
+    #[arg(long, value_name = "N", conflicts_with = "long_run")]
+    rolls: Option<u64>,
+    /// Count what containers hold, in their place
+    #[arg(long)]
+    open: bool,
     /// List the ways to an item, with their lines
     #[arg(long, value_name = "ITEM", conflicts_with = "item")]
     explain: Option<String>,
-    /// Only this item, or those with this #tag
+    /// Only this item, or those with this #tag; give it again for the odds of any and of all together
     #[arg(long, value_name = "ITEM | #TAG")]
-    item: Option<String>,
+    item: Vec<String>,
     /// Only the drops that meet a condition, such as 'item.fortune == 3'
     #[arg(long = "where", value_name = "CONDITION")]
     filter: Option<String>,
@@ -46,6 +53,12 @@ pub(super) struct Args {
     /// Add a total of each count times a property or an expression, for gold per kill
     #[arg(long, alias = "weight", value_name = "PROPERTY")]
     total: Vec<String>,
+    /// The percentiles to give of each total [default: 1,10,50,90,99]
+    #[arg(long, value_name = "PERCENT", value_delimiter = ',', requires = "total", conflicts_with = "long_run")]
+    shares: Vec<String>,
+    /// Give no estimates, however loose the bounds
+    #[arg(long)]
+    exact: bool,
     #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
     format: Format,
     /// The same as --format json
@@ -74,7 +87,9 @@ Examples:
   lootc odds loot bear --tags --total value      totals by tag, and gold per kill
   lootc odds loot enchanter --by fortune         how often each level is rolled
   lootc odds loot wish --long-run                the true rate under pity, and the waits
-  lootc odds loot --format markdown              drop rates to publish";
+  lootc odds loot bear --rolls 200 --total value the gold of a lucky and an unlucky evening
+  lootc odds loot boss --item helm --item cape   each, either and both
+  lootc odds loot --long-run --format markdown   drop rates to publish";
 
 pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     args.watch.run(&args.rules, console, |console| odds(args, console))
@@ -88,11 +103,13 @@ fn odds(args: &Args, console: &mut Console) -> Fallible {
     };
     let is_table = |word: &&String| !word.contains('=') || rules.model().table_named(&name(word)).is_some();
     let table = args.words.first().filter(is_table).cloned();
-    let odds = rules.odds(&OddsQuestion {
+    let format = if args.json { Format::Json } else { args.format };
+    let asked = OddsQuestion {
         values: args.words[usize::from(table.is_some())..].to_vec(),
         table,
         sweep: args.sweep.clone(),
-        item: args.explain.clone().or(args.item.clone()),
+        item: args.explain.clone().or(args.item.first().cloned()),
+        also: args.item.iter().skip(1).cloned().collect(),
         filter: args.filter.clone(),
         by: args.by.clone(),
         totals: args.total.clone(),
@@ -100,8 +117,13 @@ fn odds(args: &Args, console: &mut Console) -> Fallible {
         counts: args.counts,
         paths: args.explain.is_some(),
         long_run: args.long_run,
-    })?;
-    let format = if args.json { Format::Json } else { args.format };
+        disclosure: args.long_run && matches!(format, Format::Markdown | Format::Csv),
+        rolls: args.rolls,
+        shares: args.shares.clone(),
+        open: args.open,
+        exact: args.exact,
+    };
+    let odds = progress::showing(rules, console, |rules| rules.odds(&asked))?;
     for table in odds.sampled_tables().filter(|_| matches!(format, Format::Json | Format::Csv)) {
         console.status(format_args!("`{table}` has too many cases to list, so these are samples"));
     }

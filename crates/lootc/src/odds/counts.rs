@@ -28,6 +28,15 @@ impl Counts {
         Some(Self { ways, total: len.into() })
     }
 
+    /// `ways` are ascending, none weighs zero, and they add up to `total`.
+    pub(super) fn of_ways(ways: Vec<(i128, UBig)>, total: UBig) -> Self {
+        Self { ways, total }
+    }
+
+    pub(super) fn ways(&self) -> (&[(i128, UBig)], &UBig) {
+        (&self.ways, &self.total)
+    }
+
     /// How many values it can take.
     pub fn outcomes(&self) -> usize {
         self.ways.len()

@@ -93,6 +93,11 @@ pub(crate) fn put(object: &mut Object, name: &str, figure: &odds::Figure) {
     }
 }
 
+/// A number where JSON has one for it, and otherwise text.
+pub(crate) fn json_whole(number: &crate::number::Number) -> Value {
+    crate::number::whole(number).map_or_else(|| json!(number.to_string()), Value::from)
+}
+
 pub(crate) fn json_summary(summary: &Summary) -> Object {
     let mut object = Object::new();
     for (name, figure) in

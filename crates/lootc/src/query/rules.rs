@@ -17,6 +17,7 @@ use crate::stack::{Deep, with_deep_stack};
 pub struct Rules {
     pub(crate) analysis: Arc<Deep<Analysis>>,
     pub(crate) config: Config,
+    pub(super) watcher: Option<super::progress::Watcher>,
 }
 
 impl Rules {
@@ -28,7 +29,7 @@ impl Rules {
     }
 
     pub(crate) fn of(analysis: Analysis, config: &Config) -> Self {
-        Self { analysis: Arc::new(Deep::new(analysis)), config: config.clone() }
+        Self { analysis: Arc::new(Deep::new(analysis)), config: config.clone(), watcher: None }
     }
 
     /// The names of the public tables, in order.
@@ -50,6 +51,12 @@ impl Rules {
         let analysis = Arc::make_mut(&mut self.analysis);
         let expr = analysis.expression(origin, text, purpose);
         expr.map_err(|mistakes| Failure::usage(format!("{origin} has a mistake")).because(mistakes, &analysis.files))
+    }
+
+    pub(super) fn goal(&mut self, text: &str) -> Fallible<crate::model::Goal> {
+        let analysis = Arc::make_mut(&mut self.analysis);
+        let goal = analysis.goal("the goal", text);
+        goal.map_err(|mistakes| Failure::usage("the goal has a mistake").because(mistakes, &analysis.files))
     }
 }
 

@@ -62,6 +62,19 @@ pub(crate) fn significant(value: &Number, digits: isize, round: Rounding) -> Str
     with_point(&scaled, places as usize, |units| grouped(units))
 }
 
+/// The number with so many significant digits.
+pub(crate) fn rounded(value: &Number, digits: isize, round: Rounding) -> Number {
+    let unit = power(magnitude(value) + 1 - digits);
+    Number::from(round(&(value / &unit))) * unit
+}
+
+/// Exactly: as a decimal if it has one, however long.
+pub(crate) fn in_full(number: &Number) -> String {
+    let scaled = (0..=number.denominator().bit_len()).map(|places| (number * power(places as isize), places));
+    let whole = scaled.into_iter().find(|(scaled, _)| scaled.is_int());
+    whole.map_or_else(|| number.to_string(), |(scaled, places)| with_point(scaled.numerator(), places, str::to_owned))
+}
+
 /// Puts a point before the last `places` digits, and leaves out the zeros at the end.
 fn with_point(scaled: &IBig, places: usize, write_units: impl Fn(&str) -> String) -> String {
     let digits = format!("{:0>width$}", scaled.unsigned_abs().to_string(), width = places + 1);

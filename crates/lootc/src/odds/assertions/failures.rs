@@ -20,7 +20,7 @@ use crate::source::Span;
 const PLACES: usize = 3;
 
 impl Wording<'_> {
-    fn failed(&self, span: Span, what: &str) -> Diagnostic {
+    pub(super) fn failed(&self, span: Span, what: &str) -> Diagnostic {
         let title = match &self.assertion.name {
             Some(name) => format!("\"{name}\" fails: {what}"),
             None => format!("an assertion fails: {what}"),
@@ -238,7 +238,7 @@ fn item_names(model: &Model, items: &BTreeSet<ItemId>, joiner: &str) -> String {
 }
 
 /// With enough digits to tell it from what was expected.
-fn measured(measure: Measure, figure: &Figure) -> String {
+pub(super) fn measured(measure: Measure, figure: &Figure) -> String {
     let (scale, unit) = if measure == Measure::Chance { (100, "%") } else { (1, "") };
     let digits = if show::fraction(figure).is_some() { 6 } else { 12 };
     let rounded = match show::digits(&(figure * &scale.into()), digits) {
@@ -248,7 +248,7 @@ fn measured(measure: Measure, figure: &Figure) -> String {
     show::with_fraction(rounded, figure)
 }
 
-fn expectation(measure: Measure, expected: &[(Comparison, Figure)]) -> String {
+pub(super) fn expectation(measure: Measure, expected: &[(Comparison, Figure)]) -> String {
     let each = expected.iter().map(|(comparison, figure)| {
         let words = match comparison {
             Comparison::Equal => "",

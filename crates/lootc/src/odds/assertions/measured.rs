@@ -12,7 +12,7 @@ use crate::odds::fold::{Chance, Mean};
 use crate::odds::inquiry::{Inquiry, Reading};
 use crate::odds::memory::Memory;
 use crate::odds::unroll::Precision;
-use crate::odds::{Case, Figure, Kind, LongRun, Memo, Mistake, NoLongRun, Selection, Space, Split};
+use crate::odds::{Case, Figure, Kind, LongRun, Memo, Mistake, Halt, Selection, Space, Split};
 
 pub(super) struct Measured<'m> {
     pub model: &'m Model,
@@ -105,10 +105,10 @@ impl<'m> Measured<'m> {
                 };
                 (Ok(figure), run.open().clone(), run.steps())
             }
-            Err(NoLongRun::Open(open)) => (Err(Trouble::Unclear), open, 1_000),
-            Err(NoLongRun::Mistake(mistake)) => (Err(Trouble::Mistake(mistake)), BTreeSet::new(), 0),
+            Err(Halt::Open(open)) => (Err(Trouble::Unclear), open, 1_000),
+            Err(Halt::Mistake(mistake)) => (Err(Trouble::Mistake(mistake)), BTreeSet::new(), 0),
             // Fewer steps than a roll's quick look, so that it is not tried again with more.
-            Err(NoLongRun::TooLarge) => (Err(Trouble::TooManyStates), BTreeSet::new(), STEPS / 10 - 1),
+            Err(Halt::TooLarge) => (Err(Trouble::TooManyStates), BTreeSet::new(), STEPS / 10 - 1),
         };
         Sighting { figure, inside: [false; 2], open, steps }
     }

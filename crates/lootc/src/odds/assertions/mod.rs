@@ -8,6 +8,7 @@ mod guards;
 mod measured;
 mod obtainable;
 mod search;
+mod waits;
 mod wording;
 
 use std::collections::BTreeSet;
@@ -88,7 +89,9 @@ impl<'m> Checker<'m> {
         let against_zero =
             |comparison| vec![(comparison, Expr::constant(0, Type::Number(NumberKind::Plain), assertion.span))];
         let (items, tables, measure, expected, weight, long_run) = match &assertion.claim {
-            Claim::Wait { .. } => todo!("waits"),
+            Claim::Wait { statistic, goal, tables, expected } => {
+                return self.check_wait(wording, &waits::Awaited { model, statistic, goal, expected, when }, tables);
+            }
             Claim::That(condition) => return self.check_that(wording, condition),
             Claim::Obtainable { items, tables } => return self.check_obtainable(wording, items, tables),
             Claim::Never { items, tables } => {

@@ -4,7 +4,7 @@ use crate::diagnostic::codes;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::NUMBER_BITS;
 use crate::model::{Assertion, Expr, Fault, ItemSet, Model, TableId, TableSet};
-use crate::odds::{Case, LongRun, Mistake};
+use crate::odds::{Case, MOST_STATES, Mistake};
 use crate::source::{Files, Span};
 
 /// The most names that one sentence lists.
@@ -128,7 +128,7 @@ impl Wording<'_> {
             .label("the table's state takes too many values to follow")
             .note(format!(
                 "`long_run` follows up to {} combinations of the state that the drops depend on",
-                LongRun::MOST_STATES
+                MOST_STATES
             ))
             .help("give that state a narrower range")
     }

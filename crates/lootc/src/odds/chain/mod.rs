@@ -13,7 +13,9 @@ mod weight;
 
 pub(super) use absorbing::{Absorbing, Row};
 pub(super) use interval::Interval;
-pub(super) use race::{Race, Runner, Timing};
+pub(super) use lump::{lump, merged};
+pub use race::Timing;
+pub(super) use race::{Race, Runner};
 pub(super) use stationary::Stationary;
 pub(super) use walk::Walk;
 pub(super) use weight::{Meter, Weight};
@@ -85,7 +87,7 @@ impl Rolls {
     }
 
     /// What two sets of bounds on one number say together.
-    pub(super) fn and(self, other: &Self) -> Self {
+    pub(crate) fn and(self, other: &Self) -> Self {
         match (self, other) {
             (Self::Endless, _) | (_, Self::Endless) => Self::Endless,
             (Self::Finite(own), Self::Finite(their)) => Self::Finite(own.within(their.low(), their.high())),

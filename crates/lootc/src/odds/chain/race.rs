@@ -2,7 +2,7 @@
 
 use super::absorbing::Solved;
 use super::sweep::sweep;
-use super::{Absorbing, Interval, Meter, Rolls, Weight};
+use super::{Absorbing, Interval, Meter, Rolls, Walk, Weight};
 use crate::number::Number;
 use crate::odds::Figure;
 
@@ -18,14 +18,24 @@ pub(crate) struct Runner {
 /// Groups are independent of one another. Of the runners within a group nothing is assumed.
 pub(crate) struct Race(pub Vec<Vec<Runner>>);
 
-pub(crate) struct Timing {
+/// The figures of a wait.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timing {
     pub mean: Rolls,
     pub worst: Rolls,
     pub ever: Figure,
     /// For each share that was asked for.
     pub rolls_for: Vec<Rolls>,
-    /// The chance of being done by each roll that has at most two significant digits, as far as was needed.
+    /// The chance of being done by each roll that has at most three significant digits, as far as was needed.
     pub curve: Vec<(u64, Figure)>,
+}
+
+impl Timing {
+    /// Where nothing is known.
+    pub(crate) fn unknown(shares: usize) -> Self {
+        let any = Rolls::between(1, None);
+        Self { rolls_for: vec![any.clone(); shares], mean: any.clone(), worst: any, ever: Figure::any_chance(), curve: Vec::new() }
+    }
 }
 
 type Entry<'a> = (&'a Runner, Solved);
@@ -40,7 +50,7 @@ impl Race {
             .iter()
             .map(|group| group.iter().map(|runner| (runner, runner.chain.solve(each))).collect())
             .collect();
-        let ever = entries.iter().fold(Figure::ONE, |ever, group| &ever * &all_ever(group));
+        let ever = entries.iter().fold(Figure::ONE, |ever, group| &ever * &all_of(group.iter().map(|(runner, solved)| (solved.ever.clone(), runner.copies))));
         let latest = |of: &dyn Fn(&Entry) -> Rolls| {
             entries.iter().flatten().fold(Rolls::between(0, Some(0)), |latest, entry| latest.max(&of(entry)))
         };
@@ -88,8 +98,34 @@ impl Race {
             None if worst.whole().is_some_and(|worst| worst <= roll) => (roll, Figure::ONE),
             None => (roll, bounds.chance()),
         });
-        let curve = curve.collect();
+        let mut curve: Vec<_> = curve.collect();
+        // A guarantee that is not far off ends the curve.
+        let last = curve.last().map_or(0, |(roll, _)| *roll);
+        curve.extend(worst.whole().filter(|worst| last < *worst && *worst <= last + last / 4).map(|worst| (worst, Figure::ONE)));
         Timing { mean: mean.and(&up_to(&worst)), worst, ever, rolls_for, curve }
+    }
+
+    /// The chance that all are done within so many rolls.
+    pub(crate) fn by(&self, rolls: u64, work: u64) -> Figure {
+        let (exact_work, work) = (Meter::new(work), Meter::new(4 * work));
+        let own = |Runner { chain, copies }: &Runner| {
+            let exact = || chain.exact_curve(&exact_work).nth(usize::try_from(rolls - 1).ok()?);
+            let chance = match chain.worst().whole() {
+                Some(worst) if worst <= rolls => Figure::ONE,
+                _ => (rolls < exact_work.left()).then(exact).flatten().map(Figure::from).unwrap_or_else(|| {
+                    let mut walk = Walk::new(chain);
+                    walk.advance(rolls, &work);
+                    walk.chances()[0].chance()
+                }),
+            };
+            (chance, *copies)
+        };
+        self.0.iter().fold(Figure::ONE, |all, group| &all * &all_of(group.iter().map(own)))
+    }
+
+    /// Whether every chain was explored to its end.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.0.iter().flatten().all(|runner| runner.chain.is_whole())
     }
 
     /// The chains, if all are independent.
@@ -102,11 +138,12 @@ fn up_to(worst: &Rolls) -> Rolls {
     worst.whole().map_or(Rolls::AtLeast(Number::ZERO), |worst| Rolls::between(0, Some(worst)))
 }
 
-/// The chance that all of a group are done in the end, whatever ties them.
-fn all_ever(group: &[Entry]) -> Figure {
-    let missing = group.iter().map(|(runner, solved)| (Number::ONE - solved.ever.low()) * Number::from(runner.copies));
-    let most = group.iter().map(|(_, solved)| solved.ever.high()).min().cloned().unwrap_or(Number::ONE);
-    Figure::between(missing.fold(Number::ONE, |left, missing| left - missing).max(Number::ZERO), most)
+/// The chance that all of some events happen, whatever ties them. Each comes with how many are like it.
+fn all_of(events: impl Iterator<Item = (Figure, u64)>) -> Figure {
+    let (least, most) = events.fold((Number::ONE, Number::ONE), |(least, most), (chance, copies)| {
+        (least - (Number::ONE - chance.low()) * Number::from(copies), most.min(chance.high().clone()))
+    });
+    Figure::between(least.max(Number::ZERO), most)
 }
 
 fn joined(chains: &[&Absorbing]) -> Option<Absorbing> {

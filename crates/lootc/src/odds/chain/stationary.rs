@@ -1,9 +1,6 @@
 //! Averages over endless time.
 
-use std::hash::Hash;
-
 use super::linear::{Factored, Problem, solve};
-use super::lump::lump;
 use super::order::components;
 use super::{Interval, Matrix, Meter, Weight};
 use crate::number::ratio;
@@ -15,34 +12,28 @@ const LOOKS: usize = 50_000_000;
 /// For a walk from state 0. It needs no settling, so it holds for cycles and for chains with several ends too.
 pub(crate) struct Stationary {
     matrix: Matrix,
-    /// For each state of the matrix, one of those that it stands for.
-    states: Vec<usize>,
     /// The share of all time that is spent in each state.
     shares: Option<Vec<Figure>>,
 }
 
 impl Stationary {
-    /// States with equal `marks` have equal values in every average.
-    pub(crate) fn new(matrix: Matrix, marks: impl Iterator<Item = impl Eq + Hash>, work: u64) -> Self {
-        let all = (0..matrix.len()).collect();
-        let (matrix, states) = lump(&matrix, marks).unwrap_or((matrix, all));
-        Self { shares: solve(&Shares(&matrix), &matrix, work), matrix, states }
+    pub(crate) fn new(matrix: Matrix, work: u64) -> Self {
+        Self { shares: solve(&Shares(&matrix), &matrix, work), matrix }
     }
 
     /// Of a value for each state.
-    pub(crate) fn average<'a>(&self, value: impl Fn(usize) -> &'a Figure) -> Figure {
-        let values: Vec<_> = self.states.iter().map(|state| value(*state)).collect();
+    pub(crate) fn average(&self, values: &[Figure]) -> Figure {
         if values.iter().all(|value| *value == values[0]) {
             return values[0].clone();
         }
-        let low = values.iter().map(|value| value.low()).fold(values[0].low(), Ord::min);
-        let high = values.iter().map(|value| value.high()).fold(values[0].high(), Ord::max);
+        let low = values.iter().map(Figure::low).fold(values[0].low(), Ord::min);
+        let high = values.iter().map(Figure::high).fold(values[0].high(), Ord::max);
         if let Some(shares) = self.shares.as_ref().filter(|shares| shares.iter().all(Figure::is_exact)) {
-            return Figure::average(shares.iter().zip(values.iter().copied()));
+            return Figure::average(shares.iter().zip(values));
         }
         // Bounds in floating point are never negative, as a weighted total may be.
         let shift = Figure::from(low.clone().min(0.into()));
-        let raised = values.iter().map(|value| Interval::from(&(*value - &shift)));
+        let raised = values.iter().map(|value| Interval::from(&(value - &shift)));
         let average = match &self.shares {
             Some(shares) => shares.iter().zip(raised).map(|(share, value)| Interval::from(share) * value).sum(),
             None => self.draw_together(raised.collect()),

@@ -16,7 +16,7 @@ pub(super) struct Swept {
     pub mean: Interval,
     /// For each share: no earlier roll can reach it, and the second, if there is one, surely does.
     pub reached: Vec<(u64, Option<u64>)>,
-    /// The chance of being done by each roll that has at most two significant digits.
+    /// The chance of being done by each roll that has at most three significant digits.
     pub curve: Vec<(u64, Interval)>,
 }
 
@@ -49,7 +49,8 @@ pub(super) fn sweep(groups: &[Vec<(&Runner, Solved)>], shares: &[Interval], need
             break;
         }
         let is_single = needs_mean && work - field.meter.left() < SINGLE_WORK.min(work / 2);
-        let stride = if is_single { 1 } else { round_down(now / if needs_mean { 4_000 } else { 100 }) };
+        let stride = if is_single { 1 } else if needs_mean { round_down(now / 4_000) } else { u64::MAX };
+        let stride = stride.min(10u64.pow(now.max(1).ilog10().saturating_sub(2)));
         let rolls = stride - now % stride;
         let mut slope = field.advance(rolls);
         let mut after = field.done();
@@ -65,7 +66,7 @@ pub(super) fn sweep(groups: &[Vec<(&Runner, Solved)>], shares: &[Interval], need
         slope = slope.and(after.less(done).or_less());
         swept.mean += stride_sum([done.complement(), after.complement()], slope, rolls);
         (now, done) = (now + rolls, after);
-        if now < 100 || now % 10u64.pow(now.ilog10() - 1) == 0 {
+        if now % 10u64.pow(now.ilog10().saturating_sub(2)) == 0 {
             swept.curve.push((now, done));
         }
         field.retire();

@@ -1,16 +1,15 @@
-//! Odds for programs and spreadsheets: as JSON, and as CSV.
+//! Odds for programs, as JSON.
 
-use crate::model::Model;
-use crate::number::ratio;
-use crate::odds::{Case, Figure, Try, Wait, show};
+use crate::odds::{Case, Figure, Try, Wait};
 use crate::pipeline::Analysis;
 use crate::source::Span;
 use serde_json::{Value, json};
 
 use super::details::{TRIES, quote};
-use super::page::{Figures, Page, Question, Row, Subject};
-use super::prose::TARGETS;
-use crate::query::cases::carries_state;
+use super::page::{Figures, Page, Row};
+use super::question::{Horizon, Question, Subject};
+use crate::query::estimate::put_estimate;
+use crate::query::shares;
 use crate::query::figures::{Object, json_case, json_summary, json_value, put};
 
 /// Up to this many combinations of a table each get an entry of their own, unless they are swept.
@@ -38,6 +37,10 @@ pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page]) -> 
             entry.extend(json_case(&analysis.model, &case, &space.example(&case).unwrap_or_default()));
             entry.extend((!page.cover.complete).then(|| ("sample".to_owned(), json!(true))));
             entry.extend(figures.states.map(|states| ("states".to_owned(), json!(states))));
+            if let Horizon::Many(rolls) = question.horizon {
+                entry.insert("rolls".to_owned(), json!(rolls));
+            }
+            entry.extend(figures.trials.map(|trials| ("trials".to_owned(), json!(trials))));
             entry.extend(json_rows(analysis, question, &figures.rows, listed));
             tables.push(entry);
         }
@@ -45,13 +48,14 @@ pub(super) fn json(analysis: &Analysis, question: &Question, pages: &[Page]) -> 
     json!({ "tables": tables })
 }
 
-/// `items`, each holding its own `by` and `paths`; and `totals`, if there are any.
+/// `items`, each holding its own `by` and `paths`; and `parts` and `totals`, if there are any.
 fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row], listed: u64) -> Object {
     let (model, files) = (&analysis.model, &analysis.files);
-    let (mut items, mut totals) = (Vec::<Value>::new(), Vec::new());
+    let [mut items, mut parts, mut totals] = [(); 3].map(|()| Vec::<Value>::new());
+    let mut is_in_parts = false;
     for row in rows {
         let (list, mut entry) = match &row.subject {
-            Subject::Item(item) => (None, json!({ "item": *model[*item].about.name })),
+            Subject::Item(item) | Subject::Part(item) => (None, json!({ "item": *model[*item].about.name })),
             Subject::Value(_, property, value) => {
                 let value = value.map(|value| json_value(model, model[*property].domain.ty, value));
                 (Some("by"), json!({ "property": *model[*property].about.name, "value": value }))
@@ -61,10 +65,14 @@ fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row], listed: u64
                 (Some("paths"), json!({ "lines": route.iter().map(line).collect::<Vec<_>>() }))
             }
             Subject::Tag(tag) => (None, json!({ "tag": *model[*tag].about.name })),
+            Subject::Tier(rarity, tier) => (None, json!({ "rarity": json_value(model, model[*rarity].domain.ty, *tier) })),
+            Subject::All => (None, json!({ "all": true })),
             Subject::Any => (None, json!({ "any": true })),
             Subject::Total(weight) => (None, json!({ "weight": weight })),
         };
         entry.as_object_mut().into_iter().for_each(|entry| entry.extend(json_figures(question, row, listed)));
+        is_in_parts |= matches!(row.subject, Subject::Part(_));
+        let items = if is_in_parts { &mut parts } else { &mut items };
         match (list, items.last_mut().and_then(Value::as_object_mut)) {
             (Some(list), Some(item)) => item
                 .entry(list)
@@ -76,21 +84,37 @@ fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row], listed: u64
             _ => totals.push(entry),
         }
     }
-    let totals = (!totals.is_empty()).then(|| ("totals".to_owned(), totals.into()));
-    [("items".to_owned(), items.into())].into_iter().chain(totals).collect()
+    let lists = [("items", items), ("parts", parts), ("totals", totals)].into_iter();
+    lists.filter(|(name, list)| *name == "items" || !list.is_empty()).map(|(name, list)| (name.to_owned(), list.into())).collect()
 }
 
 fn json_figures(question: &Question, row: &Row, listed: u64) -> Object {
     let mut entry = json_summary(&row.odds);
-    if question.counts && !matches!(row.subject, Subject::Path(..)) {
-        let counts = row
-            .counts
-            .as_ref()
-            .map(|counts| counts.iter().map(|(count, chance)| (count.to_string(), json!(chance.to_string()))));
-        entry.insert("counts".to_owned(), counts.map_or(Value::Null, |counts| Value::Object(counts.collect())));
+    put_estimate(&mut entry, "chance", row.estimates.chance.as_ref());
+    put_estimate(&mut entry, "mean", row.estimates.mean.as_ref());
+    row.base.iter().for_each(|base| put(&mut entry, "base_chance", base));
+    if question.counts && !matches!(row.subject, Subject::Path(..) | Subject::All) {
+        entry.insert("counts".to_owned(), Value::Null);
+        let list = row.totals.iter().flat_map(|totals| totals.list()).map(|(count, chance)| (count.to_string(), chance));
+        put_each(&mut entry, "counts", &list.collect::<Vec<_>>());
     }
+    let keys = || question.shares.iter().map(shares::key);
+    put_each(&mut entry, "percentiles", &keys().zip(row.percentiles.iter().cloned()).collect::<Vec<_>>());
+    let estimates: Object = keys().zip(&row.estimates.percentiles).filter_map(|(key, it)| Some((key, it.as_ref()?.json()))).collect();
+    entry.extend((!estimates.is_empty()).then(|| ("percentiles_estimate".to_owned(), estimates.into())));
     entry.extend(row.wait.iter().flat_map(|wait| json_wait(wait, listed)));
     entry
+}
+
+/// Fractions by key; or null, with the bounds of each under `NAME_bounds`.
+fn put_each(entry: &mut Object, name: &str, figures: &[(String, Figure)]) {
+    let each = |value: fn(&Figure) -> Value| Value::Object(figures.iter().map(|(key, figure)| (key.clone(), value(figure))).collect());
+    if figures.iter().any(|(_, figure)| !figure.is_exact()) {
+        entry.insert(name.to_owned(), Value::Null);
+        entry.insert(format!("{name}_bounds"), each(|figure| json!([figure.low().to_string(), figure.high().to_string()])));
+    } else if !figures.is_empty() {
+        entry.insert(name.to_owned(), each(|figure| json!(figure.low().to_string())));
+    }
 }
 
 fn json_wait(wait: &Wait, listed: u64) -> Object {
@@ -109,70 +133,4 @@ fn json_wait(wait: &Wait, listed: u64) -> Object {
     });
     entry.insert("steps".to_owned(), steps.collect());
     entry
-}
-
-pub(super) fn csv(analysis: &Analysis, question: &Question, pages: &[Page]) -> String {
-    let model = &analysis.model;
-    let mut headings = vec![
-        "table",
-        "inputs",
-        "item",
-        "label",
-        "chance",
-        "chance_fraction",
-        "mean",
-        "mean_fraction",
-        "min",
-        "max",
-        "exact",
-    ];
-    headings.extend(if question.long_run {
-        &["mean_wait", "worst_wait"][..]
-    } else {
-        &["rolls_for_50", "rolls_for_90", "rolls_for_99"]
-    });
-    headings.extend(question.counts.then_some("counts"));
-    let mut records = vec![headings.into_iter().map(str::to_owned).collect::<Vec<_>>()];
-    for page in pages {
-        let table = &model[page.table];
-        for (case, row) in page.rows() {
-            let names = [table.about.name.to_string(), case.show(model), row.full_name(analysis), label(model, row)];
-            let mut record: Vec<_> = names.map(as_text).into();
-            record.extend(csv_figures(row, !carries_state(model, page.table)));
-            let counts =
-                row.counts.iter().flat_map(|counts| counts.iter()).map(|(count, chance)| format!("{count}={chance}"));
-            record.extend(question.counts.then(|| counts.collect::<Vec<_>>().join(" ")));
-            records.push(record);
-        }
-    }
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    records.iter().for_each(|record| writer.write_record(record).expect("the records are of one length"));
-    String::from_utf8_lossy(&writer.into_inner().expect("it writes to memory")).into_owned()
-}
-
-fn label(model: &Model, row: &Row) -> String {
-    row.subject.item().and_then(|item| model[item].about.label.clone()).unwrap_or_default()
-}
-
-fn csv_figures(row: &Row, independent: bool) -> Vec<String> {
-    let decimal = |figure: &Figure| figure.approximate().to_string();
-    let fraction = |figure: &Figure| figure.exact().map(ToString::to_string).unwrap_or_default();
-    let odds = &row.odds;
-    let mut cells = vec![decimal(&odds.chance), fraction(&odds.chance), decimal(&odds.mean), fraction(&odds.mean)];
-    cells.extend([odds.least.low().to_string(), odds.most.high().to_string(), odds.is_exact().to_string()]);
-    match &row.wait {
-        Some(wait) => cells.extend(
-            [wait.mean.as_ref().map(decimal), wait.worst.map(|worst| worst.to_string())].map(Option::unwrap_or_default),
-        ),
-        None => cells.extend(TARGETS.map(|target| {
-            let rolls = show::rolls_for(&odds.chance, &ratio(target, 100)).filter(|_| independent);
-            rolls.map(|rolls| rolls.to_string()).unwrap_or_default()
-        })),
-    }
-    cells
-}
-
-/// Keeps a spreadsheet from taking a name for a formula.
-fn as_text(text: String) -> String {
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
 }

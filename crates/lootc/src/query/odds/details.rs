@@ -4,8 +4,10 @@ use crate::odds::{Wait, show};
 use crate::pipeline::Analysis;
 use crate::source::{Files, Span};
 
-use super::page::{Question, Row, Subject};
-use crate::query::bars::{bars, histogram};
+use super::page::Row;
+use super::question::{Question, Subject};
+use crate::query::bars::{bars_of, histogram};
+use crate::query::shares;
 use crate::text::document::Document;
 use crate::text::grid::Align;
 use crate::text::number::grouped;
@@ -27,15 +29,17 @@ pub(super) fn write(analysis: &Analysis, question: &Question, rows: &[Row], suff
     }
     for row in others {
         let name = row.subject.name(&analysis.model);
-        match &row.counts {
-            Some(counts) => {
+        if !row.percentiles.is_empty() {
+            out.note(&format!("Percentiles of {name}{suffix}:"));
+            out.sheet(&percentiles(question, row));
+        }
+        match &row.totals {
+            _ if !question.counts || row.subject == Subject::All => {}
+            Some(totals) => {
                 out.note(&format!("Count of {name}{suffix}:"));
-                out.drawing(&histogram(&bars(counts), 4));
+                out.drawing(&histogram(&bars_of(totals), 4));
             }
-            None if question.counts => {
-                out.note(&format!("Count of {name}{suffix}: there are too many outcomes to list exactly."));
-            }
-            None => {}
+            None => out.note(&format!("Count of {name}{suffix}: there are too many outcomes to list exactly.")),
         }
     }
     let is_told = |row: &Row, wait: &Wait| wait.is_steady() && *wait.first_chance() == row.odds.chance;
@@ -53,6 +57,15 @@ pub(super) fn write(analysis: &Analysis, question: &Question, rows: &[Row], suff
         out.note(&format!("The first {}{suffix}: {}.{}", names[0], first_wait(wait), alike.unwrap_or_default()));
         out.sheet(&tries(wait));
     }
+}
+
+fn percentiles(question: &Question, row: &Row) -> Sheet {
+    let mut sheet = Sheet::new([("players", Align::Right), ("get at most", Align::Right)]);
+    for (position, (share, total)) in question.shares.iter().zip(&row.percentiles).enumerate() {
+        let estimate = row.estimates.percentiles.get(position).and_then(Option::as_ref);
+        sheet.row([format!("{}%", shares::key(share)), estimate.map_or_else(|| show::amount(total), |it| it.show(show::amount))]);
+    }
+    sheet
 }
 
 fn ways(files: &Files, paths: &[&Row]) -> Sheet {

@@ -2,8 +2,13 @@
 
 mod data;
 mod details;
+mod disclosure;
+mod estimates;
 mod page;
 mod prose;
+mod question;
+mod rows;
+mod sheet;
 
 use std::fmt;
 
@@ -12,7 +17,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{Row, Rules, names};
 use crate::error::Error;
 use crate::stack::{Deep, with_deep_stack};
-use page::{Page, Question};
+use page::Page;
+use question::Question;
 
 /// The question of `lootc odds`. The default asks about every table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -27,6 +33,8 @@ pub struct OddsQuestion {
     pub sweep: Vec<String>,
     /// Only this item, or those with this `#tag`.
     pub item: Option<String>,
+    /// More items or `#tag`s, for the odds of each, of any and of all together.
+    pub also: Vec<String>,
     /// Only the drops that meet a condition, such as `item.fortune == 3`.
     pub filter: Option<String>,
     /// A property to split each item by.
@@ -41,6 +49,16 @@ pub struct OddsQuestion {
     pub paths: bool,
     /// Average over endless rolls, with the state carried along, and add the waits.
     pub long_run: bool,
+    /// The long run with base rates and tiers, which make [`Odds::markdown`] and [`Odds::csv`] fit to publish.
+    pub disclosure: bool,
+    /// Give the total of so many rolls, with the state carried along.
+    pub rolls: Option<u64>,
+    /// The percentiles to give of each total. With none, 1, 10, 50, 90 and 99.
+    pub shares: Vec<String>,
+    /// Count what containers hold, in their place.
+    pub open: bool,
+    /// Give no estimates, however loose the bounds.
+    pub exact: bool,
 }
 
 impl OddsQuestion {
@@ -71,11 +89,15 @@ impl Rules {
                 None => rules.model().public_tables().map(|(id, _)| id).collect(),
             };
             let question = Deep::new(Question::new(asked, &mut rules)?);
+            rules.report("working out the odds", None);
             let pages = crate::parallel::map(&tables, |table| question.page(&rules.analysis, *table));
             let mut pages = pages.into_iter().collect::<Result<Vec<_>, _>>()?;
             // A question about some drops, put to every table, leaves out those that have none.
             if asked.table.is_none() && question.is_narrowed() {
                 pages.retain(|page| page.rows().next().is_some());
+            }
+            if !question.exact {
+                estimates::add(&rules, &question, &mut pages);
             }
             Ok(Odds { rules, question, pages })
         })
@@ -96,11 +118,14 @@ impl Odds {
     }
 
     pub fn markdown(&self) -> String {
+        if self.question.disclosure && !self.pages.is_empty() {
+            return disclosure::markdown(self.rules.model(), &self.question, &self.pages);
+        }
         prose::write(&self.rules.analysis, &self.question, &self.pages, true)
     }
 
     pub fn csv(&self) -> String {
-        data::csv(&self.rules.analysis, &self.question, &self.pages)
+        sheet::csv(&self.rules.analysis, &self.question, &self.pages)
     }
 }
 

@@ -1,35 +1,17 @@
 //! The figures that `odds` shows for a table, before they take a format.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{ItemId, Model, PropertyId, TableId, TagId, Variable};
-use crate::odds::{
-    Case, Counts, Cover, Kind, LongRun, NoLongRun, Roll, Routes, Selection, Space, Split, Summary, Wait,
-};
+use super::disclosure;
+use super::estimates::Estimates;
+use super::question::{Horizon, Question, Subject};
+use super::rows;
+use crate::failure::Fallible;
+use crate::model::{ItemId, Model, TableId, Variable};
+use crate::odds::{Case, Cover, Figure, Memo, Roll, Split, Summary, Totals, Wait};
 use crate::pipeline::Analysis;
-use crate::resolve::Purpose;
-use crate::source::Span;
-use crate::syntax::quote_name;
-
-use super::OddsQuestion;
-use crate::failure::{Failure, Fallible};
-use crate::query::cases::{Setting, carries_state};
-use crate::query::selection::{mistake, select, with_properties};
-use crate::query::{Rules, names};
-use crate::text::number::grouped;
-
-pub(super) struct Question {
-    pub setting: Setting,
-    selection: Selection,
-    by: Option<PropertyId>,
-    tags: bool,
-    /// Each `--total` as typed, and the drops with its weight.
-    totals: Vec<(String, Selection)>,
-    explain: bool,
-    pub counts: bool,
-    pub long_run: bool,
-}
+use crate::query::cases::carries_state;
 
 pub(super) struct Page {
     pub table: TableId,
@@ -38,11 +20,13 @@ pub(super) struct Page {
     pub cover: Cover<Figures>,
 }
 
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub(super) struct Figures {
     pub rows: Vec<Row>,
     /// How many states the long run reaches.
     pub states: Option<usize>,
+    /// How many trials its estimates come from, if it has any.
+    pub trials: Option<u64>,
 }
 
 #[derive(PartialEq)]
@@ -50,24 +34,14 @@ pub(super) struct Row {
     pub subject: Subject,
     pub odds: Summary,
     /// None if it was not asked for, or is too long.
-    pub counts: Option<Counts>,
+    pub totals: Option<Totals>,
+    /// One for each of the question's shares, if they were asked for.
+    pub percentiles: Vec<Figure>,
     pub wait: Option<Wait>,
+    /// For a disclosure: the chance on a player's first roll.
+    pub base: Option<Figure>,
+    pub estimates: Estimates,
 }
-
-#[derive(Clone, PartialEq)]
-pub(super) enum Subject {
-    Item(ItemId),
-    Value(ItemId, PropertyId, Option<i64>),
-    /// The `roll`s that lead to the item, then its own line.
-    Path(ItemId, Vec<Span>),
-    Tag(TagId),
-    /// All that the question selects.
-    Any,
-    Total(String),
-}
-
-/// The rows of one case, and how many states it reaches in the long run.
-type Rows = (Vec<(Kind, Row)>, Option<usize>);
 
 impl Page {
     pub(super) fn rows(&self) -> impl Iterator<Item = (&Case, &Row)> {
@@ -76,6 +50,10 @@ impl Page {
 }
 
 impl Row {
+    pub(super) fn new(subject: Subject, odds: Summary) -> Self {
+        Self { subject, odds, totals: None, percentiles: Vec::new(), wait: None, base: None, estimates: Estimates::default() }
+    }
+
     /// With the lines of its path, if it has one.
     pub(super) fn full_name(&self, analysis: &Analysis) -> String {
         let route = if let Subject::Path(_, route) = &self.subject { &route[..] } else { &[] };
@@ -84,74 +62,21 @@ impl Row {
     }
 }
 
-impl Subject {
-    pub(super) fn item(&self) -> Option<ItemId> {
-        match self {
-            Self::Item(item) | Self::Value(item, ..) | Self::Path(item, _) => Some(*item),
-            _ => None,
-        }
-    }
-
-    pub(super) fn name(&self, model: &Model) -> String {
-        match self {
-            Self::Item(item) | Self::Path(item, _) => model[*item].about.name.to_string(),
-            Self::Value(item, property, value) => {
-                let value =
-                    value.map_or("none".to_owned(), |value| model.show(&value.into(), model[*property].domain.ty));
-                format!("{} with {} = {value}", model[*item].about.name, model[*property].about.name)
-            }
-            Self::Tag(tag) => format!("#{}", model[*tag].about.name),
-            Self::Any => "any of these".to_owned(),
-            Self::Total(weight) => format!("total {weight}"),
-        }
-    }
-}
-
 impl Question {
-    pub(super) fn new(asked: &OddsQuestion, rules: &mut Rules) -> Fallible<Self> {
-        let setting = Setting::new(rules.model(), &asked.values, &asked.sweep)?;
-        let selection = select(rules, asked.item.as_deref(), asked.filter.as_deref())?;
-        let mut totals = Vec::new();
-        for typed in &asked.totals {
-            let property = names::property(rules.model(), typed);
-            let text =
-                property.map_or(typed.clone(), |id| format!("item.{}", quote_name(&rules.model()[id].about.name)));
-            let weight = Some(rules.expression("--total", &text, Purpose::DropWeight)?);
-            totals.push((typed.clone(), with_properties(rules.model(), Selection { weight, ..selection.clone() })));
-        }
-        let model = rules.model();
-        let by = asked.by.as_deref().and_then(|typed| names::property(model, typed));
-        let by_tag = by.is_none() && asked.by.as_deref() == Some("tag");
-        if let Some(typed) = asked.by.as_deref().filter(|_| by.is_none() && !by_tag) {
-            let known = model.properties.iter().map(|property| &*property.about.name);
-            return Err(Failure::unknown("property", typed, known));
-        }
-        let (tags, explain) = (asked.tags || by_tag, asked.paths);
-        Ok(Self { setting, selection, by, tags, totals, explain, counts: asked.counts, long_run: asked.long_run })
-    }
-
-    /// Whether it is about only some drops.
-    pub(super) fn is_narrowed(&self) -> bool {
-        self.selection.items.is_some() || self.selection.filter.is_some()
-    }
-
-    fn selections(&self) -> impl Iterator<Item = &Selection> {
-        std::iter::once(&self.selection).chain(self.totals.iter().map(|(_, selection)| selection))
-    }
-
-    /// Of all that the table and the question read.
-    pub(super) fn space<'m>(&self, model: &'m Model, table: TableId) -> Space<'m> {
-        Space::of_table_and(model, table, self.selections().flat_map(|selection| selection.reads().variables))
+    /// Whether one roll, with its containers, can change the odds of the next.
+    pub(super) fn is_stateful(&self, model: &Model, table: TableId) -> bool {
+        carries_state(model, table) || (self.selection.opened && self.reads(model, table).changes_state())
     }
 
     pub(super) fn page(&self, analysis: &Analysis, table: TableId) -> Fallible<Page> {
         let model = &analysis.model;
         let space = self.setting.narrow(self.space(model, table))?;
-        let stateful = self.long_run && carries_state(model, table);
-        let memo = crate::odds::Memo::default();
+        let stateful = self.horizon != Horizon::One && self.is_stateful(model, table);
+        let memo = Memo::default();
         let open = |case: &Case| -> BTreeSet<Variable> {
             let split = Split { property: self.by, ..Split::ITEMS };
-            let open = self.selections().flat_map(|selection| Roll::new(model, table, case).sharing(&memo).open(selection, split));
+            let parts = self.reads(model, table).adds_parts.then(|| self.scope(model, &Subject::Part(ItemId(0))).0);
+            let open = self.selections().chain(&parts).flat_map(|it| Roll::new(model, table, case).sharing(&memo).open(it, split));
             // What one roll does not read, a later one may.
             if stateful { space.variables.iter().copied().collect() } else { open.collect() }
         };
@@ -162,78 +87,46 @@ impl Question {
     }
 
     fn figures(&self, analysis: &Analysis, roll: Roll) -> Fallible<Figures> {
-        let model = roll.model;
-        let mut figures = Figures { rows: Vec::new(), states: None };
-        let mut add = |selection: &Selection, split, subject: &dyn Fn(Kind) -> Option<Subject>| {
-            let (rows, states) = self.rows(analysis, roll, selection, split)?;
-            let found: Vec<_> = rows.iter().filter_map(|(kind, _)| kind.item).collect();
-            figures.states = figures.states.max(states);
-            figures
-                .rows
-                .extend(rows.into_iter().filter_map(|(kind, row)| Some(Row { subject: subject(kind)?, ..row })));
-            Fallible::Ok(found)
+        let (model, mut figures) = (roll.model, Figures::default());
+        // Each subject stands for all of its sort.
+        let mut add = |sort: Subject| {
+            let found = rows::of_sort(self, analysis, roll, &sort)?;
+            let items: Vec<_> = found.rows.iter().filter_map(|row| row.subject.item()).collect();
+            figures.states = figures.states.max(found.states);
+            figures.rows.extend(found.rows);
+            Fallible::Ok(items)
         };
-        let items = add(&self.selection, Split::ITEMS, &|kind| kind.item.map(Subject::Item))?;
-        if let Some(property) = self.by {
-            let split = Split { property: self.by, ..Split::ITEMS };
-            add(&self.selection, split, &|kind| Some(Subject::Value(kind.item?, property, kind.value)))?;
+        let any = ItemId(0);
+        let drops = add(Subject::Item(any))?;
+        let parts = if self.reads(model, roll.table).adds_parts { add(Subject::Part(any))? } else { Vec::new() };
+        let items = [&drops[..], &parts].concat();
+        let mut sorts = Vec::from_iter(self.by.map(|property| Subject::Value(any, property, None)));
+        sorts.extend(self.explain.then(|| Subject::Path(any, Vec::new())));
+        let named = if self.selection.items.is_some() { items.len() } else { drops.len() };
+        sorts.extend(((self.is_narrowed() && named > 1) || !self.together.is_empty()).then_some(Subject::Any));
+        sorts.extend((!self.together.is_empty() && self.horizon != Horizon::LongRun).then_some(Subject::All));
+        let tags = items.iter().flat_map(|item| &model[*item].tags).filter(|_| self.tags).chain(&self.named_tags);
+        sorts.extend(tags.collect::<BTreeSet<_>>().into_iter().map(|tag| Subject::Tag(*tag)));
+        for tier in disclosure::tiers(model, roll.table, &drops).into_iter().filter(|_| self.disclosure) {
+            sorts.extend((!sorts.contains(&tier)).then_some(tier));
         }
-        if self.explain {
-            add(&self.selection, Split { routes: Routes::Whole, ..Split::ITEMS }, &|kind| {
-                Some(Subject::Path(kind.item?, kind.route))
-            })?;
-        }
-        if self.is_narrowed() && items.len() > 1 {
-            add(&self.selection, Split::default(), &|_| Some(Subject::Any))?;
-        }
-        for tag in items.iter().flat_map(|item| &model[*item].tags).filter(|_| self.tags).collect::<BTreeSet<_>>() {
-            let tagged = items.iter().copied().filter(|item| model[*item].tags.contains(tag)).collect();
-            add(&Selection { items: Some(tagged), ..self.selection.clone() }, Split::default(), &|_| {
-                Some(Subject::Tag(*tag))
-            })?;
-        }
-        for (typed, selection) in &self.totals {
-            add(selection, Split::default(), &|_| Some(Subject::Total(typed.clone())))?;
-        }
+        sorts.extend(self.totals.iter().map(|(typed, _)| Subject::Total(typed.clone())));
+        sorts.into_iter().try_for_each(|sort| add(sort).map(drop))?;
         sort(model, &mut figures.rows);
         Ok(figures)
     }
-
-    fn rows(&self, analysis: &Analysis, roll: Roll, selection: &Selection, split: Split) -> Fallible<Rows> {
-        let row = |kind, odds, counts, wait| (kind, Row { subject: Subject::Any, odds, counts, wait });
-        if self.long_run {
-            let run =
-                LongRun::new(roll.model, roll.table, roll.case, selection, split).map_err(|reason| match reason {
-                    NoLongRun::Mistake(found) => mistake(analysis, found, roll.case),
-                    _ => too_many_states(roll),
-                })?;
-            let rows =
-                run.summaries().into_iter().map(|(kind, odds)| row(kind.clone(), odds, None, Some(run.wait(&kind))));
-            return Ok((rows.collect(), Some(run.states())));
-        }
-        let found = roll.split(selection, split).map_err(|found| mistake(analysis, found, roll.case))?;
-        let wanted = self.counts && split.routes == Routes::None;
-        let mut counts =
-            if wanted { roll.counts_by(selection, split, &found.keys().collect::<Vec<_>>()) } else { Vec::new() }
-                .into_iter();
-        Ok((found.into_iter().map(|(kind, odds)| row(kind, odds, counts.next().flatten(), None)).collect(), None))
-    }
 }
 
-fn too_many_states(roll: Roll) -> Failure {
-    let (name, most) = (&roll.model[roll.table].about.name, grouped(LongRun::MOST_STATES as u64));
-    Failure::failed(format!("the state of `{name}` takes too many values to follow: the limit is {most} combinations"))
-        .help("ask about one item with `--item`, or give the state a narrower range")
-}
-
-/// The likeliest item first, each followed by its own parts; then the totals.
+/// The likeliest item first, each followed by its own details; then the parts; then the totals.
 fn sort(model: &Model, rows: &mut [Row]) {
-    let items = rows.iter().filter(|row| matches!(row.subject, Subject::Item(_)));
-    let chances: std::collections::BTreeMap<_, _> =
-        items.map(|row| (row.subject.item(), row.odds.chance.high().clone())).collect();
+    let mut ranks = BTreeMap::new();
+    for row in rows.iter().filter(|row| matches!(row.subject, Subject::Item(_) | Subject::Part(_))) {
+        ranks.entry(row.subject.item()).or_insert((matches!(row.subject, Subject::Item(_)), row.odds.chance.high().clone()));
+    }
     rows.sort_by_cached_key(|row| {
         let item = row.subject.item();
+        let rank = if matches!(row.subject, Subject::Part(_)) { Some((false, row.odds.chance.high().clone())) } else { ranks.get(&item).cloned() };
         let path = matches!(row.subject, Subject::Path(..)).then(|| Reverse(row.odds.chance.high().clone()));
-        (Reverse(chances.get(&item).cloned()), item.map(|item| &model[item].about.name), path)
+        (Reverse(rank), item.map(|item| &model[item].about.name), path)
     });
 }

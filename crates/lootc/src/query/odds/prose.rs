@@ -6,8 +6,10 @@ use crate::odds::{Figure, show};
 use crate::pipeline::Analysis;
 
 use super::details;
-use super::page::{Page, Question, Row, Subject};
-use crate::query::cases::{carries_state, case_cell, varying};
+use super::page::{Page, Row};
+use super::question::{Horizon, Question, Subject};
+use crate::query::cases::{case_cell, varying};
+use crate::query::estimate;
 use crate::query::figures::{BOUNDS_NOTE, SUMMARY_COLUMNS, summary_cells};
 use crate::text::document::Document;
 use crate::text::grid::Align;
@@ -23,8 +25,11 @@ pub(super) fn write(analysis: &Analysis, question: &Question, pages: &[Page], ma
     }
     let mut out = Document::new(markdown);
     pages.iter().for_each(|page| write_page(analysis, question, page, &mut out));
-    if pages.iter().flat_map(Page::rows).any(|(_, row)| !row.odds.is_exact()) {
+    if pages.iter().flat_map(Page::rows).any(|(_, row)| !row.odds.is_exact()) || out.text.contains('≈') {
         out.note(BOUNDS_NOTE);
+    }
+    if let Some(trials) = pages.iter().flat_map(|page| &page.cover.cases).filter_map(|(_, figures)| figures.trials).min() {
+        out.note(&estimate::note(trials));
     }
     out.text
 }
@@ -38,18 +43,25 @@ fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut D
     heading.extend(table.about.label.iter().map(|label| format!(" ({label})")));
     heading.extend((!page.given.is_empty()).then(|| format!(", with {}", page.given.show(model))));
     let states = page.cover.cases.iter().filter_map(|(_, figures)| figures.states).max();
-    heading.extend(states.map(|states| format!(", in the long run over {}", count(states, "state"))));
+    match question.horizon {
+        Horizon::One => {}
+        Horizon::Many(rolls) => heading += &format!(", in {}", count(rolls, "roll")),
+        Horizon::LongRun => heading += ", in the long run",
+    }
+    heading.extend(states.map(|states| format!(" over {}", count(states, "state"))));
+    heading.extend(question.selection.opened.then_some(", opening containers"));
     out.heading(&heading);
-    let stateful = carries_state(model, page.table);
-    out.sheet(&overview(model, page, &variables, question.long_run, stateful));
+    let stateful = question.is_stateful(model, page.table);
+    out.sheet(&overview(model, page, &variables, question.horizon, stateful));
     if !page.cover.complete {
         let names: Vec<_> = variables.iter().map(|variable| model.variable_name(*variable)).collect();
         out.note(&format!(
-            "These are samples: {} make too many cases to list. Give all but one, and `--sweep` that.",
-            names.join(", ")
+            "These are samples: {} make too many cases to list. {}",
+            names.join(", "),
+            if question.setting.swept.is_empty() { "Give all but one, and `--sweep` that." } else { "Give more of them a value." }
         ));
     }
-    if stateful && !question.long_run {
+    if stateful && question.horizon == Horizon::One {
         out.note("These are the odds of one roll, which changes the state. `--long-run` gives the rates over many.");
     }
     for (case, figures) in &page.cover.cases {
@@ -60,8 +72,8 @@ fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut D
 }
 
 /// A line for each item in each case.
-fn overview(model: &Model, page: &Page, variables: &[Variable], long_run: bool, stateful: bool) -> Sheet {
-    let waits = if long_run { ["mean wait", "worst wait", ""] } else { ["rolls for 50%", "90%", "99%"] };
+fn overview(model: &Model, page: &Page, variables: &[Variable], horizon: Horizon, stateful: bool) -> Sheet {
+    let waits = if horizon == Horizon::LongRun { ["mean wait", "worst wait", ""] } else { ["rolls for 50%", "90%", "99%"] };
     let cases = variables.iter().map(|variable| (model.variable_name(*variable), Align::Left));
     let names = [("item", Align::Left), ("", Align::Left)];
     let mut sheet =
@@ -72,9 +84,10 @@ fn overview(model: &Model, page: &Page, variables: &[Variable], long_run: bool, 
             sheet.row(cells.iter().cloned().chain(["nothing".to_owned()]));
         }
         for row in figures.rows.iter().filter(|row| !matches!(row.subject, Subject::Path(..))) {
-            let waits = if long_run || !stateful { wait_cells(row) } else { Vec::new() };
+            let is_steady = horizon == Horizon::One && !stateful && !estimate::is_loose(&row.odds.chance);
+            let waits = if is_steady || row.wait.is_some() { wait_cells(row) } else { Vec::new() };
             let case = std::mem::replace(&mut cells, vec![String::new(); variables.len()]);
-            sheet.row(case.into_iter().chain(name_cells(model, row)).chain(summary_cells(&row.odds)).chain(waits));
+            sheet.row(case.into_iter().chain(name_cells(model, row)).chain(figure_cells(row)).chain(waits));
         }
     }
     sheet
@@ -83,10 +96,24 @@ fn overview(model: &Model, page: &Page, variables: &[Variable], long_run: bool, 
 fn name_cells(model: &Model, row: &Row) -> [String; 2] {
     let name = row.subject.name(model);
     match &row.subject {
-        Subject::Item(item) => [name, model[*item].about.label.clone().unwrap_or_default()],
+        Subject::Item(item) | Subject::Part(item) => [name, model[*item].about.label.clone().unwrap_or_default()],
         Subject::Value(item, ..) => [format!(" {}", &name[model[*item].about.name.len()..]), String::new()],
         _ => [name, String::new()],
     }
+}
+
+fn figure_cells(row: &Row) -> [String; 5] {
+    let mut cells = summary_cells(&row.odds);
+    if let Some(chance) = &row.estimates.chance {
+        (cells[0], cells[1]) = (chance.show(show::percent), String::new());
+    }
+    if let Some(mean) = &row.estimates.mean {
+        cells[3] = mean.show(show::amount);
+    }
+    if row.subject == Subject::All {
+        cells[3..].fill(String::new());
+    }
+    cells
 }
 
 fn wait_cells(row: &Row) -> Vec<String> {

@@ -1,0 +1,107 @@
+//! The chain of a player's progress: the rules' state, with what is still missing.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::need::Need;
+use crate::odds::budget::{Budget, STEPS};
+use crate::odds::chain::{Absorbing, Row, merged};
+use crate::odds::inquiry::Inquiry;
+use crate::odds::step::{Halt, Joint, MOST_STATES, Move, Stepper, Trail};
+use crate::odds::{Figure, Roll};
+
+/// The most moves of one chain, and what each costs in steps.
+const MOST_MOVES: u64 = 1_500_000;
+const MOVE_STEPS: u64 = 2;
+/// The most counts that are followed together, besides those of `each`.
+const MOST_COUNTS: usize = 24;
+
+/// The chain of some needs together, as much of it as `steps` can explore. It adds to the trail.
+pub(super) fn chain(roll: Roll, needs: &[Need], steps: u64, trail: &mut Trail) -> Result<Absorbing, Halt> {
+    let is_collected = |need: &&Need| {
+        let has_parts = need.selection.reads_from(roll.model, roll.table).adds_parts;
+        need.each && need.selection.filter.is_none() && !has_parts && u32::try_from(need.count).is_ok()
+    };
+    let (collected, counted): (Vec<_>, Vec<_>) = needs.iter().partition(is_collected);
+    let counted: Vec<_> = counted.into_iter().flat_map(Need::singly).collect();
+    if counted.len() > MOST_COUNTS {
+        return Ok(Absorbing::new(Vec::new()));
+    }
+    // The engine learns from the terms whether containers are opened, so there is always one.
+    let idle = needs.first().filter(|_| counted.is_empty()).map(|need| need.of_items(Vec::new()));
+    let selections: Vec<_> = counted.iter().chain(&idle).map(|need| need.selection.clone()).collect();
+    let collections: Vec<_> = collected.iter().map(|need| (need.items().to_vec(), need.count as u32)).collect();
+    let inquiry = Inquiry::of_terms(roll.model, roll.table, &selections).of_every_count().carrying().collecting(&collections);
+    let mut explorer = Explorer {
+        stepper: Stepper::new(&inquiry, roll.case),
+        enough: counted.iter().map(|need| need.count).collect(),
+        collections: collections.len(),
+        moves: Vec::new(),
+        is_complete: Vec::new(),
+    };
+    let rows = explorer.rows(steps);
+    trail.open.extend(&explorer.stepper.trail.open);
+    trail.steps += explorer.stepper.trail.steps;
+    Ok(Absorbing::new(rows?))
+}
+
+struct Explorer<'a> {
+    stepper: Stepper<'a, Joint>,
+    enough: Vec<u64>,
+    collections: usize,
+    /// For each state of the rules, once a player has rolled from it.
+    moves: Vec<Option<Vec<Move>>>,
+    /// For each state of the rules: every collection is complete.
+    is_complete: Vec<bool>,
+}
+
+impl Explorer<'_> {
+    /// Nearest first, so that a chain which is cut short is right about the early rolls.
+    fn rows(&mut self, steps: u64) -> Result<Vec<Row>, Halt> {
+        let mut places = IndexSet::<(usize, Vec<u64>), FxBuildHasher>::from_iter([(0, self.enough.clone())]);
+        let (mut rows, mut size, mut stepped) = (Vec::new(), 0, 0);
+        while let Some((state, missing)) = places.get_index(rows.len()).cloned() {
+            self.moves.resize(self.stepper.states.len(), None);
+            if self.stepper.trail.steps > steps || size > MOST_MOVES {
+                break;
+            }
+            if self.moves[state].is_none() {
+                stepped += 1;
+                match (stepped <= MOST_STATES).then(|| self.step(state)) {
+                    Some(Ok(moves)) => self.moves[state] = Some(moves),
+                    None | Some(Err(Halt::TooLarge)) => break,
+                    Some(Err(halt)) => return Err(halt),
+                }
+            }
+            let (mut moves, mut done) = (Vec::new(), Figure::ZERO);
+            for step in self.moves[state].iter().flatten() {
+                for (gains, chance) in self.stepper.outcomes[step.outcome].ways() {
+                    let mut left = missing.clone();
+                    gains.iter().for_each(|gain| left[gain.count] = left[gain.count].saturating_sub(gain.amount));
+                    if self.is_complete[step.to] && left.iter().all(|left| *left == 0) {
+                        done = &done + &(&step.chance * chance);
+                    } else {
+                        moves.push((places.insert_full((step.to, left)).0, &step.chance * chance));
+                    }
+                }
+            }
+            size += moves.len() as u64 + 4;
+            self.stepper.trail.steps += MOVE_STEPS * moves.len() as u64;
+            rows.push(Row { moves: merged(moves), done: done.as_chance() });
+        }
+        Ok(rows)
+    }
+
+    fn step(&mut self, state: usize) -> Result<Vec<Move>, Halt> {
+        let budget = Budget::new(STEPS);
+        let moves = self.stepper.step(state, &|reading, node| Joint::read(reading, node, &self.enough, &budget))?;
+        let Stepper { inquiry, case, states, outcomes, trail } = &self.stepper;
+        // Whether a goal is certain or endless hangs on which moves there are, so none may be in doubt.
+        if !moves.iter().flat_map(|step| outcomes[step.outcome].ways()).all(|(_, chance)| chance.is_positive()) {
+            return Err(trail.doubt());
+        }
+        let new = states.iter().skip(self.is_complete.len());
+        self.is_complete.extend(new.map(|state| (0..self.collections).all(|each| inquiry.missing(case, state, each) == 0)));
+        Ok(moves)
+    }
+}
