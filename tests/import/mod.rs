@@ -4,10 +4,13 @@ mod forms;
 mod generated;
 mod oracle;
 mod packs;
+mod questions;
 mod semantics;
 mod sheets;
 mod vanilla;
+mod versions;
 mod workbooks;
+mod wow;
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -38,6 +41,10 @@ fn item(name: &str) -> Value {
 fn with(mut object: Value, fields: Value) -> Value {
     object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     object
+}
+
+fn sheet(text: &str) -> Scratch {
+    Scratch::with(&[("drops.csv", text)])
 }
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {

@@ -178,7 +178,9 @@ impl Game<'_> {
     fn apply_all(&self, functions: &[Value], stack: Stack) -> Spread<Stack> {
         functions.iter().fold(sure(stack), |stacks, function| {
             then(stacks, |stack| {
-                then(self.passes(function), |passes| {
+                // The game does not read a sequence's own conditions.
+                let passes = if function["function"] == "sequence" { sure(true) } else { self.passes(function) };
+                then(passes, |passes| {
                     if passes { self.apply(function, stack.clone()) } else { sure(stack.clone()) }
                 })
             })

@@ -1,6 +1,6 @@
 //! `lootc import sheet`, on text files.
 
-use super::{import, odds, refused};
+use super::{import, odds, refused, sheet};
 use crate::support::Scratch;
 
 /// Table, item, least, most and chance in percent.
@@ -45,10 +45,6 @@ pub fn assert_out_is_the_mobs(scratch: &Scratch) {
     scratch.lootc("diff mobs.loot out --exit-code").succeeds();
     scratch.write("mobs.loot", MOBS_AS_RULES.replace("35%", "36%"));
     scratch.lootc("diff mobs.loot out --exit-code").exits(1);
-}
-
-fn sheet(text: &str) -> Scratch {
-    Scratch::with(&[("drops.csv", text)])
 }
 
 #[test]
@@ -129,7 +125,7 @@ fn grouped_chances_exclude_one_another_only_if_the_flag_says_so() {
 #[test]
 fn unusual_headers_are_asked_about_and_mapped() {
     let scratch = sheet("Beast,Item,Luck,Pile\nwolf,fang,25%,3\n");
-    refused(&scratch, "sheet drops.csv").says("--column 'table=HEADER'");
+    refused(&scratch, "sheet drops.csv").says("--column 'table=Beast'").says("--column 'chance=Luck'");
     refused(&scratch, "sheet drops.csv --column chance=luck").says("no column is known to hold the tables");
     refused(&scratch, "sheet drops.csv --column chance=luck --column table=Beast").says("does `Pile` hold the counts?");
     scratch.lootc("import sheet drops.csv -o out --column table=Beest").exits(2).says("did you mean `Beast`?");

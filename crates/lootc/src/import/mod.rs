@@ -8,9 +8,13 @@
 //!
 //! let pasted = [Source { name: "pasted", bytes: b"Mob\tItem\tRate\nWolf\tFang\t25\n" }];
 //! let mut options = SheetOptions::default();
-//! assert!(import::sheets(&pasted, &options).is_err(), "25 could be out of 100, or out of 10,000");
+//! let refusal = import::sheets(&pasted, &options).unwrap_err();
 //!
-//! options.set("chance-scale", "percent")?;
+//! // Is 25 out of 100, or out of 10,000?
+//! let answer = refusal.problems()[0].answers.iter().find(|answer| answer.label == "in percent").unwrap();
+//! for (option, value) in &answer.settings {
+//!     options.set(option, value)?;
+//! }
 //! let imported = import::sheets(&pasted, &options)?;
 //! assert!(imported.files.iter().any(|file| file.text.contains("25%: fang")));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -22,11 +26,15 @@ mod output;
 mod problem;
 mod sheet;
 mod text;
+mod wow;
+mod writer;
 
 pub use minecraft::{MinecraftOptions, minecraft};
 pub use output::{File, Imported, Note};
-pub use problem::{Error, Problem};
+pub use problem::{Answer, Error, Problem};
 pub use sheet::{SheetOptions, Source, sheets};
+pub use wow::wow;
 
 pub(crate) use output::NOTES_FILE;
 pub(crate) use sheet::FILE_BYTES;
+pub(crate) use wow::is_wow_export;

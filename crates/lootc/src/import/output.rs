@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use super::problem::{Parsed, Problem};
 use super::text::excerpt;
-use crate::limits;
+use crate::{limits, parallel};
 use crate::source::FileId;
 use crate::text::words::printable;
 
@@ -12,7 +14,7 @@ use crate::text::words::printable;
 pub(crate) const NOTES_FILE: &str = "import-notes.txt";
 
 /// The rules, and what a person should know about them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Imported {
     pub files: Vec<File>,
@@ -22,7 +24,7 @@ pub struct Imported {
     pub items: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct File {
     /// Within the rule set, with `/` between folders.
@@ -31,9 +33,12 @@ pub struct File {
 }
 
 /// `Display` gives it as one line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Note {
+    /// What is imported as it stands, and is probably a mistake.
+    Warning(String),
     /// A table that is not in the rules, and why.
     Skipped(String),
     /// What was left out, or how something was taken.
@@ -43,33 +48,11 @@ pub enum Note {
 impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Warning(text) => write!(out, "warning: {}", printable(text)),
             Self::Skipped(text) => write!(out, "skipped {}", printable(text)),
             Self::Remark(text) => write!(out, "note: {}", printable(text)),
         }
     }
-}
-
-/// Past this a file is continued in another, well within the compiler's limit.
-const PART_BYTES: usize = limits::FILE_BYTES / 4;
-
-/// `stem.loot` holding the declarations under a heading, and `stem.2.loot` and so on if they are
-/// very many. A declaration of several lines has an empty line on each side.
-pub(super) fn drafts(stem: &str, heading: &str, declarations: impl IntoIterator<Item = String>) -> Vec<File> {
-    let mut drafts: Vec<File> = Vec::new();
-    let mut wants_gap = false;
-    for declaration in declarations {
-        if drafts.last().is_none_or(|draft| draft.text.len() > PART_BYTES) {
-            let part = if drafts.is_empty() { String::new() } else { format!(".{}", drafts.len() + 1) };
-            drafts.push(File { path: format!("{stem}{part}.loot"), text: format!("// {heading}\n") });
-            wants_gap = true;
-        }
-        let is_tall = declaration.contains('\n');
-        if let Some(File { text, .. }) = drafts.last_mut() {
-            text.extend([if wants_gap || is_tall { "\n" } else { "" }, &declaration, "\n"]);
-        }
-        wants_gap = is_tall;
-    }
-    drafts
 }
 
 /// In the formatter's layout. That also finds text which is past one of the syntax's limits.
@@ -78,8 +61,8 @@ pub(super) fn laid_out(drafts: Vec<File>) -> Parsed<Vec<File>> {
         let limit = limits::SOURCE_BYTES >> 20;
         return Err(Problem::general(format!("the rules would be too large: the compiler's limit is {limit} MiB")));
     }
-    let lay_out = |File { path, text }| match crate::format::format(FileId(0), &text) {
-        Ok(text) => Ok(File { path, text }),
+    let lay_out = |File { path, text }: &File| match crate::format::format(FileId(0), text) {
+        Ok(text) => Ok(File { path: path.clone(), text }),
         Err(mistakes) => {
             let (start, title) = mistakes.first().map_or((0, ""), |first| (first.primary.span.start, &first.title));
             let line_start = text[..start as usize].rfind('\n').map_or(0, |end| end + 1);
@@ -87,5 +70,10 @@ pub(super) fn laid_out(drafts: Vec<File>) -> Parsed<Vec<File>> {
             Err(Problem::general(format!("nothing was written, as {path} would not compile: {title}, in `{line}`")))
         }
     };
-    drafts.into_iter().map(lay_out).collect()
+    parallel::map(&drafts, lay_out).into_iter().collect()
+}
+
+pub(super) fn notes_file(notes: &[Note]) -> File {
+    let lines: String = notes.iter().map(|note| format!("{note}\n")).collect();
+    File { path: NOTES_FILE.to_owned(), text: if notes.is_empty() { "Nothing was left out.\n".to_owned() } else { lines } }
 }

@@ -4,8 +4,10 @@ use std::path::Path;
 use std::{fmt, io};
 
 use indexmap::IndexSet;
+use serde::Serialize;
 
 use crate::text::spelling;
+use crate::text::words::joined;
 
 pub(super) type Parsed<T> = Result<T, Problem>;
 
@@ -28,18 +30,62 @@ pub enum Error {
 }
 
 /// A mistake in a source, or a question about it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Problem {
     /// The file, and where in it. Empty if the problem has no one place.
     pub place: String,
     pub message: String,
     pub help: Option<String>,
+    /// What a question can be answered with. A mistake has none: the source must be mended.
+    pub answers: Box<[Answer]>,
+    #[serde(skip)]
     is_usage: bool,
+}
+
+/// One way to settle a question.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// A few words, as for a button.
+    pub label: String,
+    /// Each option and its value, for [`SheetOptions::set`](super::SheetOptions::set).
+    pub settings: Vec<(&'static str, String)>,
+}
+
+impl Answer {
+    pub(super) fn new(label: impl Into<String>, option: &'static str, value: impl Into<String>) -> Self {
+        Self { label: label.into(), settings: vec![(option, value.into())] }
+    }
+
+    /// The settings of both, under this one's label.
+    pub(super) fn and(mut self, other: Self) -> Self {
+        self.settings.extend(other.settings);
+        self
+    }
+
+    /// As typed in a shell.
+    fn flags(&self) -> String {
+        let flag = |(option, value): &(&str, String)| match value.as_str() {
+            "" => format!("--{option}"),
+            _ if value.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') => format!("--{option} {value}"),
+            _ => format!("--{option} '{}'", value.replace('\'', r"'\''")),
+        };
+        self.settings.iter().map(flag).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Error {
+    pub fn problems(&self) -> &[Problem] {
+        match self {
+            Self::Usage(problem) | Self::Unusable(problem) => std::slice::from_ref(problem),
+            Self::Problems(problems) | Self::Unsupported(problems) => problems,
+        }
+    }
 }
 
 impl Problem {
     pub(super) fn new(place: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { place: place.into(), message: message.into(), help: None, is_usage: false }
+        Self { place: place.into(), message: message.into(), help: None, answers: Box::default(), is_usage: false }
     }
 
     pub(super) fn general(message: impl Into<String>) -> Self {
@@ -48,10 +94,7 @@ impl Problem {
 
     /// An option names a column, say, that does not exist.
     pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self {
-            help: spelling::hint(name, known),
-            ..Self::general(format!("there is no {kind} named `{name}`")).usage()
-        }
+        Self { help: spelling::hint(name, known), ..Self::general(format!("there is no {kind} named `{name}`")).usage() }
     }
 
     pub(super) fn unreadable(path: &Path, error: &io::Error) -> Self {
@@ -60,6 +103,13 @@ impl Problem {
 
     pub(super) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Makes it a question, whose help is the flags that answer it.
+    pub(super) fn answers(self, answers: impl IntoIterator<Item = Answer>) -> Self {
+        let answers: Box<[_]> = answers.into_iter().collect();
+        let ways: Vec<_> = answers.iter().map(|answer| format!("{} ({})", answer.flags(), answer.label)).collect();
+        Self { help: Some(format!("say so: {}", joined(&ways, "or"))), answers, ..self }
     }
 
     pub(super) fn usage(self) -> Self {
@@ -79,8 +129,11 @@ impl From<Problem> for Error {
     }
 }
 
+/// The questions come first, so that no run of mistakes buries them.
 pub(super) fn each_once(problems: impl IntoIterator<Item = Problem>) -> Vec<Problem> {
-    problems.into_iter().collect::<IndexSet<_>>().into_iter().collect()
+    let mut problems: Vec<_> = problems.into_iter().collect::<IndexSet<_>>().into_iter().collect();
+    problems.sort_by_key(|problem| problem.answers.is_empty());
+    problems
 }
 
 fn lines(problems: &[Problem]) -> String {

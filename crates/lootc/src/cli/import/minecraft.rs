@@ -8,7 +8,7 @@ use crate::failure::Fallible;
 use crate::import::{self, MinecraftOptions, Note};
 use crate::text::words::count;
 
-/// Import the loot tables of Java-edition data packs, from 1.16 on
+/// Import the loot tables of Java-edition data packs, from 1.16 to 26.2
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// `luck` runs from -N to N
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=1024))]
     max_luck: u16,
-    /// The game's data pack format, which decides the overlays that apply [default: the first pack's]
+    /// The game's data pack format, which decides its rules and the overlays that apply [default: as the packs state]
     #[arg(long, value_name = "N")]
     pack_format: Option<u32>,
 }

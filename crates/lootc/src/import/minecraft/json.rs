@@ -11,7 +11,7 @@ use crate::import::text;
 const LARGEST: f32 = i32::MAX as f32;
 
 pub(super) fn parse(bytes: &[u8], file: &str) -> Parsed<Value> {
-    let text = text::decode(bytes).ok_or_else(|| Problem::new(file, "broken JSON: this is not a text file"))?;
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     serde_json::from_str(&text).map_err(|error| {
         let reason = error.to_string();
         let reason = reason.rsplit_once(" at line ").map_or(reason.as_str(), |(reason, _)| reason);

@@ -54,6 +54,8 @@ pub(super) struct Function {
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Effect {
     SetCount(Quantity),
+    /// A count below zero then stays there, for later functions to build on.
+    SetSignedCount(Quantity),
     Add(Quantity),
     Multiply(Quantity),
     Clamp {
@@ -68,7 +70,7 @@ pub(super) enum Effect {
     },
     /// Each unit survives with this chance.
     Decay(Quantity),
-    Smelt,
+    Smelt(Yield),
     SetItem(Id),
     /// Turns a book into an enchanted book: a single one, unless it `keeps_count`.
     EnchantBook {
@@ -82,6 +84,16 @@ pub(super) enum Effect {
         pass: Vec<Function>,
         fail: Vec<Function>,
     },
+}
+
+/// How many a smelted stack holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Yield {
+    SameCount,
+    /// The recipe's count for each item that went in, up to a full stack.
+    ForEach,
+    /// The recipe's count, however many went in.
+    ForAll,
 }
 
 impl Function {

@@ -11,6 +11,7 @@ mod lower;
 mod pack;
 mod read;
 mod rules;
+mod version;
 mod write;
 
 use std::path::PathBuf;
@@ -18,7 +19,7 @@ use std::path::PathBuf;
 use self::convert::{Conversion, Skip};
 use self::pack::{Data, Kind};
 use self::read::Widths;
-use super::output::{self, File, Imported, NOTES_FILE, Note};
+use super::output::{self, Imported, Note};
 use super::problem::{self, Error, Problem};
 use crate::stack::with_deep_stack;
 use crate::text::words::some_of;
@@ -60,9 +61,7 @@ fn import(packs: &[PathBuf], options: &MinecraftOptions) -> Result<Imported, Err
 
     let (drafts, items) = write::drafts(&conversion);
     let mut files = output::laid_out(drafts)?;
-    let in_full: Vec<_> = notes(&data, &conversion, usize::MAX).iter().map(Note::to_string).collect();
-    let text = if in_full.is_empty() { "Nothing was left out.".to_owned() } else { in_full.join("\n") };
-    files.push(File { path: NOTES_FILE.to_owned(), text: text + "\n" });
+    files.push(output::notes_file(&notes(&data, &conversion, usize::MAX)));
     Ok(Imported { files, notes: notes(&data, &conversion, 2), tables, items })
 }
 
@@ -73,5 +72,6 @@ fn notes(data: &Data, conversion: &Conversion, most: usize) -> Vec<Note> {
         Skip::Rolls(other) => format!("{table}: it rolls {other}, which is skipped"),
     });
     let of_tables = conversion.notes.iter().map(|(note, tables)| format!("{note} (in {})", some_of(tables, most)));
-    skipped.map(Note::Skipped).chain(data.notes.iter().cloned().chain(of_tables).map(Note::Remark)).collect()
+    let remarks = data.notes.iter().cloned().chain(of_tables).map(Note::Remark);
+    data.warnings.iter().cloned().map(Note::Warning).chain(skipped.map(Note::Skipped)).chain(remarks).collect()
 }

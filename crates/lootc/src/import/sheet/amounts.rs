@@ -20,6 +20,8 @@ pub(super) struct Chance {
     pub value: Number,
     /// It was written as one, and should stay one.
     pub is_fraction: bool,
+    /// Its cell also gave a number of tries.
+    pub has_tries: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,8 +149,38 @@ pub(super) fn chance(cell: &Cell, scale: Option<&Scale>, mark: Option<DecimalMar
         _ if value < Number::ZERO => Err(Doubt::Negative),
         _ if value > Number::ONE => Err(Doubt::AboveCertain),
         _ if number::bits(&value) > 62 => Err(Doubt::TooLarge),
-        _ => Ok(Chance { value, is_fraction }),
+        _ => Ok(Chance { value, is_fraction, has_tries: false }),
     }
+}
+
+/// A percentage, a fraction or `always`: what needs no scale to be read as a chance.
+pub(super) fn is_plainly_a_chance(cell: &Cell) -> bool {
+    let cell = tries(cell).map_or_else(|| cell.clone(), |(_, cell)| cell);
+    let exact = if let Cell::Text(text) = &cell { Cell::text(text.trim_start_matches(['~', '≈'])) } else { Some(cell) };
+    exact.is_some_and(|cell| match chance(&cell, None, Some(DecimalMark::Point)) {
+        Ok(chance) => chance.value > Number::ZERO,
+        Err(doubt) => doubt == Doubt::AboveCertain && (matches!(cell, Cell::Share(_)) || cell.to_string().ends_with('%')),
+    })
+}
+
+/// The two parts of `2 x 1/512`, or of `1/512 x 2`.
+pub(super) fn tries(cell: &Cell) -> Option<(Count, Cell)> {
+    let Cell::Text(text) = cell else { return None };
+    let (left, right) = text.split_once(['x', 'X', '×', '*'])?;
+    let read = |times: &str, chance: &str| {
+        let times = times.trim().parse().ok()?;
+        // In `2 x 5` there is no telling which is which.
+        let chance = Cell::text(chance).filter(|_| chance.trim().parse::<u32>().is_err())?;
+        Some((Count { least: times, most: times }, chance))
+    };
+    read(left, right).or_else(|| read(right, left))
+}
+
+/// The two parts of `5-15 (noted)`. Brackets that hold a number are no mere remark.
+pub(super) fn remark(cell: &Cell) -> Option<(Cell, String)> {
+    let Cell::Text(text) = cell else { return None };
+    let (figure, remark) = text.strip_suffix(')')?.split_once('(')?;
+    Some((Cell::text(figure)?, remark.to_owned())).filter(|_| !remark.contains(char::is_numeric))
 }
 
 fn whole(value: &Number) -> Result<u32, Doubt> {

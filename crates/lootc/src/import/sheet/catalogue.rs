@@ -58,24 +58,25 @@ enum Kind {
     Word,
 }
 
-fn truth(cell: &Cell) -> Option<bool> {
+pub(super) fn truth(cell: &Cell) -> Option<bool> {
     match folded(&cell.to_string()).as_str() {
         "true" | "yes" | "y" | "t" | "1" | "sim" | "verdadeiro" | "si" | "verdadero" | "oui" | "vrai" | "ja"
-        | "wahr" => Some(true),
-        "false" | "no" | "n" | "f" | "0" | "nao" | "falso" | "non" | "faux" | "nein" | "falsch" => Some(false),
+        | "wahr" | "x" | "✓" | "✔" | "1.0" => Some(true),
+        "false" | "no" | "n" | "f" | "0" | "nao" | "falso" | "non" | "faux" | "nein" | "falsch" | "0.0" => Some(false),
         _ => None,
     }
 }
 
-impl Reader<'_> {
-    pub(super) fn catalogue(&mut self) -> Parsed<()> {
-        let columns: Vec<_> = self.layout.others.iter().filter_map(|column| self.property_column(column)).collect();
+impl Reader<'_, '_> {
+    pub(super) fn catalogue(&mut self) {
+        let layout = self.layout;
+        self.book.problems.extend(layout.rivals.iter().cloned());
+        let columns: Vec<_> = layout.others.iter().filter_map(|column| self.property_column(column)).collect();
         let mut listed = HashSet::new();
-        for row in self.layout.rows() {
+        for row in layout.rows() {
             let outcome = self.catalogue_row(row, &columns, &mut listed);
             self.keep(outcome);
         }
-        Ok(())
     }
 
     fn catalogue_row(
@@ -85,7 +86,7 @@ impl Reader<'_> {
         listed: &mut HashSet<usize>,
     ) -> Parsed<()> {
         let place = self.layout.sheet.row_place(row);
-        self.layout.check_width(row)?;
+        self.layout.check(row, false)?;
         let mention =
             Mention::read(self.layout, row, ITEM)?.ok_or_else(|| Problem::new(&place, "this row names no item"))?;
         let item = self.item(row, &mention, &place)?;
@@ -97,16 +98,7 @@ impl Reader<'_> {
         let facts = &mut self.book.catalogue.facts[item];
         facts.is_listed = true;
         facts.doc = self.layout.figure(row, Role::Note).map(|(cell, _)| cell.to_string()).or(facts.doc.take());
-        if let Some((cell, column)) = self.layout.figure(row, Role::Active) {
-            let unclear = || {
-                self.layout.sheet.problem(
-                    row,
-                    column,
-                    format!("`{}` is neither yes nor no", excerpt(&cell.to_string())),
-                )
-            };
-            facts.is_inactive = !truth(cell).ok_or_else(unclear)?;
-        }
+        facts.is_inactive |= !self.layout.is_active(row)?;
         for (column, name, kind) in columns {
             let Some(cell) = row.get(*column).filter(|cell| !cell.is_placeholder()) else { continue };
             let value = match kind {
@@ -134,6 +126,8 @@ impl Reader<'_> {
         let name = slug(&column.header);
         let kind = match &cells[..] {
             [] => return None,
+            _ if self.layout.header.get(column.index).is_none() => None,
+            _ if cells.iter().any(|cell| matches!(cell, Cell::Error(_) | Cell::Uncalculated(_))) => None,
             _ if !is_word(&name) || BUILT_IN.contains(&name.as_str()) => None,
             _ if cells.iter().all(|cell| matches!(self.whole(cell), Ok(_) | Err(Doubt::Thousands))) => {
                 Some(Kind::Whole)

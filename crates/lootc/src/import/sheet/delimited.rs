@@ -1,23 +1,33 @@
 //! CSV and TSV. The separator is whichever one makes the best header.
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
 use super::grid::{self, Cell, Row, Sheet};
-use super::header::{self, Mapping};
+use super::{SheetOptions, Source, header};
 use crate::import::problem::{Parsed, Problem};
-use crate::import::text;
 
 const SEPARATORS: [u8; 4] = *b"|,;\t";
 /// Put on a line after the text: a quote that is never closed swallows it.
 const END: &str = "\0";
 
-pub(super) fn read(bytes: &[u8], file: &str, mappings: &[Mapping]) -> Parsed<Sheet> {
-    let text = text::decode(bytes).ok_or_else(|| {
-        Problem::new(file, "this is neither text nor an xlsx workbook").help("save it as .xlsx or as CSV")
-    })?;
+fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+pub(super) fn read(&Source { name: file, bytes }: &Source, options: &SheetOptions) -> Parsed<Sheet> {
+    let (text, encoding, is_malformed) = options.encoding.unwrap_or_else(|| likeliest_encoding(bytes)).decode(bytes);
+    if is_malformed || text.contains('\0') {
+        return Err(Problem::new(file, format!("this is neither text nor an xlsx workbook, if it is read as {}", encoding.name()))
+            .help("save it as .xlsx or as CSV in UTF-8, or name its encoding, as in --encoding utf-16le"));
+    }
     // The end-of-file mark of old Windows programs.
     let text = text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n") + "\n" + END;
     let merit = |separator: &u8| {
         let top: Vec<_> = rows(&text, *separator).take(header::SEARCHED_ROWS).collect();
-        let best = top.iter().map(|row| header::merit(row, mappings)).max();
+        let best = top.iter().map(|row| header::merit(row, &options.columns)).max();
         (best, top.iter().filter(|row| row.cells.len() > 1).count())
     };
     let separator = match text.trim_start_matches('"').as_bytes() {
@@ -25,7 +35,9 @@ pub(super) fn read(bytes: &[u8], file: &str, mappings: &[Mapping]) -> Parsed<She
         _ => SEPARATORS.into_iter().max_by_key(merit).unwrap_or(b','),
     };
 
-    let mut sheet = Sheet { file: file.to_owned(), tab: None, rows: Vec::new() };
+    let mut sheet = Sheet { file: file.to_owned(), ..Sheet::default() };
+    // UTF-16 is the other encoding that is written back as UTF-8.
+    sheet.legacy_encoding = (encoding.output_encoding() != UTF_8).then(|| encoding.name());
     let (mut cells, mut last) = (0, (1, false));
     for record in records(&text, separator) {
         let row = row_of(&record, &text);
@@ -66,5 +78,5 @@ fn row_of(record: &csv::StringRecord, text: &str) -> Row {
         _ => Cell::text(field),
     };
     let cells = record.iter().enumerate().filter_map(|(column, field)| Some((column, unquoted(field)?)));
-    Row { number, width: Some(record.len()), cells: cells.collect() }
+    Row { number, is_hidden: false, width: Some(record.len()), cells: cells.collect() }
 }

@@ -13,14 +13,14 @@ const DIGITS: usize = 12;
 const LONGEST: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum DecimalMark {
+pub(crate) enum DecimalMark {
     Comma,
     Point,
 }
 
 /// Why a cell has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Doubt {
+pub(crate) enum Doubt {
     Unreadable,
     /// `1,500`: one and a half, or fifteen hundred?
     Thousands,
@@ -118,11 +118,11 @@ pub(super) fn unsigned(text: &str, mark: Option<DecimalMark>) -> Result<Number, 
 }
 
 /// The one mark in a number, taken as its decimal one.
-pub(super) fn mark_in(digits: &str) -> DecimalMark {
+pub(crate) fn mark_in(digits: &str) -> DecimalMark {
     if digits.contains(',') { DecimalMark::Comma } else { DecimalMark::Point }
 }
 
-pub(super) fn signed(cell: &Cell, mark: Option<DecimalMark>) -> Result<Number, Doubt> {
+pub(crate) fn signed(cell: &Cell, mark: Option<DecimalMark>) -> Result<Number, Doubt> {
     match cell {
         Cell::Number(value) | Cell::Share(value) => Ok(value.clone()),
         Cell::Text(text) => {
@@ -130,7 +130,7 @@ pub(super) fn signed(cell: &Cell, mark: Option<DecimalMark>) -> Result<Number, D
             text.strip_prefix('-').map_or_else(|| unsigned(&text, mark), |size| unsigned(size, mark).map(|size| -size))
         }
         Cell::Date(_) => Err(Doubt::Date),
-        Cell::Error(_) => Err(Doubt::Unreadable),
+        Cell::Error(_) | Cell::Uncalculated(_) => Err(Doubt::Unreadable),
     }
 }
 

@@ -10,17 +10,24 @@ use crate::import::problem::Problem;
 /// The cells that hold something, in one file.
 pub(super) const CELLS: usize = 4_000_000;
 
-pub(super) struct Sheet {
+#[derive(Default)]
+pub(crate) struct Sheet {
     pub file: String,
     /// The tab's name, in a workbook.
     pub tab: Option<String>,
     /// Only those that hold something.
     pub rows: Vec<Row>,
+    pub is_hidden: bool,
+    /// The encoding that it was read in, if that is not Unicode.
+    pub legacy_encoding: Option<&'static str>,
+    /// The cells with formulas, if every one of them holds 0.
+    pub zero_formulas: Vec<String>,
 }
 
-pub(super) struct Row {
+pub(crate) struct Row {
     /// Counted from 1.
     pub number: usize,
+    pub is_hidden: bool,
     /// How many fields it had, in a text file.
     pub width: Option<usize>,
     /// Those that hold something, each with its column, from left to right.
@@ -28,7 +35,7 @@ pub(super) struct Row {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Text(String),
     Number(Number),
     /// A number that a workbook shows as a percentage or a fraction: 1/4 for 25%.
@@ -37,11 +44,36 @@ pub(super) enum Cell {
     Date(String),
     /// A formula that failed, such as `#REF!`.
     Error(String),
+    /// A formula with no result.
+    Uncalculated(String),
+}
+
+/// What a cell shows while its formula waits for data.
+const WAITING: [&str; 5] = ["Loading", "Carregando", "Cargando", "Chargement", "Wird geladen"];
+/// The errors that do not end in `!` or `?`: "not available", in many languages.
+const UNMARKED_ERRORS: [&str; 10] =
+    ["#N/A", "#N/D", "#NV", "#N/B", "#I/T", "#YOK", "#Н/Д", "#NEDOSTUPNÝ", "#HIÁNYZIK", "#GETTING_DATA"];
+
+/// Whether this is how some spreadsheet, in some language, shows that a formula failed.
+fn is_error(text: &str) -> bool {
+    match text.strip_prefix('#') {
+        Some(word) if word.ends_with(['!', '?']) => word.contains(char::is_uppercase) && !word.contains(char::is_lowercase),
+        Some(word) => UNMARKED_ERRORS.contains(&text) || (word.len() > 2 && word.bytes().all(|byte| byte == b'#')),
+        None => {
+            let code = ["Err:", "Erro:", "Fehler:"].iter().find_map(|prefix| text.strip_prefix(prefix));
+            let waiting = text.strip_suffix("...").or_else(|| text.strip_suffix('…'));
+            code.is_some_and(|code| code.parse::<u16>().is_ok()) || waiting.is_some_and(|word| WAITING.contains(&word))
+        }
+    }
 }
 
 impl Cell {
     /// Text as it looks on the screen. None if that is blank.
     pub(super) fn text(raw: &str) -> Option<Self> {
+        // Most cells of a large export are plain numbers.
+        if !raw.is_empty() && raw.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Some(Self::Text(raw.to_owned()));
+        }
         let visible: String = raw
             .chars()
             .filter(|c| {
@@ -59,8 +91,9 @@ impl Cell {
         let text = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(&text);
         match text {
             "" | "NULL" | "\\N" => None,
-            "#REF!" | "#N/A" | "#NAME?" | "#VALUE!" | "#DIV/0!" | "#NUM!" | "#N/D" | "#NOME?" | "#VALOR!" => {
-                Some(Self::Error(text.to_owned()))
+            _ if is_error(text) => Some(Self::Error(text.to_owned())),
+            _ if text.strip_prefix('=').is_some_and(|rest| rest.starts_with(char::is_alphanumeric) && !rest.ends_with('=')) => {
+                Some(Self::Uncalculated(text.to_owned()))
             }
             _ => Some(Self::Text(text.to_owned())),
         }
@@ -68,14 +101,18 @@ impl Cell {
 
     /// A dash or the like, typed to show that there is no figure.
     pub(super) fn is_placeholder(&self) -> bool {
-        matches!(self, Self::Text(text) if ["-", "–", "—", "n/a", "null"].contains(&text.to_lowercase().as_str()))
+        self.is_dash() || matches!(self, Self::Text(text) if ["n/a", "null"].iter().any(|word| text.eq_ignore_ascii_case(word)))
+    }
+
+    pub(super) fn is_dash(&self) -> bool {
+        matches!(self, Self::Text(text) if ["-", "–", "—"].contains(&text.as_str()))
     }
 }
 
 impl fmt::Display for Cell {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Text(text) | Self::Date(text) | Self::Error(text) => formatter.write_str(text),
+            Self::Text(text) | Self::Date(text) | Self::Error(text) | Self::Uncalculated(text) => formatter.write_str(text),
             Self::Number(value) => formatter.write_str(&crate::text::number::show(value)),
             Self::Share(value) => formatter.write_str(&crate::text::number::show_chance(value)),
         }
@@ -83,7 +120,7 @@ impl fmt::Display for Cell {
 }
 
 impl Row {
-    pub(super) fn get(&self, column: usize) -> Option<&Cell> {
+    pub(crate) fn get(&self, column: usize) -> Option<&Cell> {
         self.cells.binary_search_by_key(&column, |(column, _)| *column).ok().map(|found| &self.cells[found].1)
     }
 }
@@ -93,11 +130,11 @@ impl Sheet {
         self.tab.as_ref().map_or_else(|| self.file.clone(), |tab| format!("{}, sheet `{tab}`", self.file))
     }
 
-    pub(super) fn row_place(&self, row: &Row) -> String {
+    pub(crate) fn row_place(&self, row: &Row) -> String {
         format!("{}, row {}", self.place(), row.number)
     }
 
-    pub(super) fn problem(&self, row: &Row, column: usize, message: impl Into<String>) -> Problem {
+    pub(crate) fn problem(&self, row: &Row, column: usize, message: impl Into<String>) -> Problem {
         Problem::new(format!("{}, column {}", self.row_place(row), letters(column)), message)
     }
 }

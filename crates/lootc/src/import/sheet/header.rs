@@ -17,6 +17,10 @@ pub(super) enum Role {
     ItemId,
     ItemLabel,
     Chance,
+    TableChance,
+    NestedTable,
+    Condition,
+    Mode,
     Weight,
     Count,
     Min,
@@ -44,6 +48,10 @@ const NAMES: &[(Role, &str)] = &[
     (Role::ItemId, "item-id"),
     (Role::ItemLabel, "item-label"),
     (Role::Chance, "chance"),
+    (Role::TableChance, "table-chance"),
+    (Role::NestedTable, "nested-table"),
+    (Role::Condition, "condition"),
+    (Role::Mode, "mode"),
     (Role::Weight, "weight"),
     (Role::Count, "count"),
     (Role::Min, "min"),
@@ -88,7 +96,21 @@ const WORDS: &[(Role, &str)] = &[
     (Role::Ignore, "drop dropped loot of de do da del per por in em to kill"),
 ];
 
-/// `--column ROLE=HEADER`.
+/// Words that give a header no role, and make it worth a question.
+const HINTS: &[(Role, &str)] = &[
+    (Role::Chance, "likelihood luck frequency freq"),
+    (Role::Mode, "mode difficulty modo dificuldade dificultad difficulte modus schwierigkeit"),
+    (
+        Role::Condition,
+        "condition conditions conditional cond require requires required requirement requirements prerequisite quest if when unless only needs condicao condicion bedingung requisito",
+    ),
+    (Role::NestedTable, "reference references ref subtable nested referencia referenz"),
+    (Role::Rolls, "roll tries attempts"),
+];
+/// What a sheet often says of an item or a monster, with no bearing on what drops.
+const HARMLESS: &str = "price value cost worth sell buy alch level lvl xp exp hp preco precio valor prix preis wert nivel niveau";
+
+/// `--column ROLE=HEADER`. A `#` in the header stands for any number.
 #[derive(Clone, Debug)]
 pub(super) struct Mapping {
     pub role: Role,
@@ -112,8 +134,8 @@ impl Mapping {
     }
 
     pub(super) fn matches(&self, header: &str) -> bool {
-        let squeezed = |text| folded(text).split_whitespace().collect::<String>();
-        squeezed(&self.header) == squeezed(header)
+        let squeezed = |text: &str| folded(text).split_whitespace().collect::<String>();
+        [header, &pattern(header)].map(squeezed).contains(&squeezed(&self.header))
     }
 }
 
@@ -167,6 +189,53 @@ fn recognise(header: &str) -> Option<Role> {
     })
 }
 
+/// The first number outside brackets, and the text on each side of it.
+fn split_at_number(header: &str) -> Option<(&str, u32, &str)> {
+    let start = header.split(['(', '[']).next()?.find(|c: char| c.is_ascii_digit())?;
+    let (before, rest) = header.split_at(start);
+    let (digits, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+    Some((before, digits.parse().ok()?, after))
+}
+
+pub(super) fn number(header: &str) -> Option<u32> {
+    split_at_number(header).map(|(_, number, _)| number)
+}
+
+/// `Drop#id` for `Drop1id`.
+pub(super) fn pattern(header: &str) -> String {
+    split_at_number(header).map_or_else(|| header.to_owned(), |(before, _, after)| format!("{before}#{after}"))
+}
+
+/// The role of `Item 2`, but for its number.
+pub(super) fn numbered_role(header: &str) -> Option<Role> {
+    split_at_number(header).and_then(|(before, _, after)| recognise(&format!("{before} {after}")))
+}
+
+/// The words of `enemyModDropChance`.
+fn words_of(header: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, c) in std::iter::once(' ').chain(header.chars()).zip(header.chars()) {
+        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some(' '));
+        spaced.push(c);
+    }
+    folded(&spaced).split(|c: char| !c.is_alphabetic()).map(str::to_owned).collect()
+}
+
+/// The role that any word of a header speaks of, among those that bear on the odds.
+pub(super) fn spoken_of(header: &str) -> Option<Role> {
+    let words = words_of(header);
+    let own = WORDS.iter().filter(|(role, _)| matches!(role, Role::Chance | Role::Weight | Role::Group | Role::Rolls));
+    // `questrequired` and `hardmode` are run together, but a `pirate` is no rate.
+    let is_in = |known: &str, word: &str| word == known || ((known.len() > 5 || known == "mode") && word.ends_with(known)) || (known.len() > 5 && word.starts_with(known));
+    let is_said = |known: &str| words.iter().any(|word| is_in(known, word));
+    let found = own.chain(HINTS).find(|(_, known)| known.split(' ').any(is_said)).map(|(role, _)| *role);
+    found.or(header.contains(['%', '‰']).then_some(Role::Chance))
+}
+
+pub(super) fn is_harmless(header: &str) -> bool {
+    words_of(header).iter().any(|word| HARMLESS.split(' ').any(|known| known == word))
+}
+
 /// The known words that make up a word such as `mincount`.
 fn known_words(word: &str) -> Option<Vec<Role>> {
     let all = || WORDS.iter().flat_map(|(role, words)| words.split(' ').map(move |known| (*role, known)));
@@ -178,7 +247,10 @@ fn known_words(word: &str) -> Option<Vec<Role>> {
 /// How much a row looks like a header: the number of roles that it names.
 pub(super) fn merit(row: &Row, mappings: &[Mapping]) -> usize {
     let mut roles: Vec<_> =
-        row.cells.iter().filter_map(|(_, cell)| role_of(&cell.to_string(), mappings)).map(|(role, _)| role).collect();
+        row.cells.iter().filter_map(|(_, cell)| {
+            let text = cell.to_string();
+            role_of(&text, mappings).map(|(role, _)| role).or_else(|| numbered_role(&text).filter(|role| *role == Role::Item))
+        }).collect();
     roles.sort();
     roles.dedup();
     roles.len()
@@ -213,6 +285,22 @@ mod tests {
         ];
         for (header, role) in cases {
             assert_eq!(recognise(header), role, "{header}");
+        }
+    }
+
+    #[test]
+    fn one_word_is_enough_to_bear_on_the_odds() {
+        let cases = [
+            ("bossKeyDropChance", Some(Role::Chance)),
+            ("questrequired", Some(Role::Condition)),
+            ("Hardmode", Some(Role::Mode)),
+            ("Sub ref", Some(Role::NestedTable)),
+            ("Pirate", None),
+            ("Model", None),
+            ("Price", None),
+        ];
+        for (header, role) in cases {
+            assert_eq!(spoken_of(header), role, "{header}");
         }
     }
 }

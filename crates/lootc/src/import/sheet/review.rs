@@ -1,81 +1,40 @@
-//! What can be judged only once every sheet is read.
+//! What can be said of the names only once every sheet is read.
 
 use std::collections::HashSet;
 
-use crate::number::Number;
-use crate::text::spelling;
-
-use super::drops::{Drop, Gift};
+use super::drops::{Gift, Odds};
 use super::reader::Book;
 use super::register::{Mention, Register};
-use crate::import::problem::Problem;
+use crate::import::problem::{Answer, Problem};
+use crate::import::text::quoted;
+use crate::text::spelling;
 use crate::text::words::some_of;
 
 /// Looking for the nearest name takes a pass over the catalogue, so only so many get one.
 const SUGGESTIONS: usize = 20;
 
-impl Book {
+impl Book<'_> {
     pub(super) fn review(&mut self) {
-        self.check_shares();
-        self.check_rolls();
         self.note_unlisted();
         self.note_repeats();
-        for names in [&self.table_names, &self.items].into_iter().flat_map(Register::lookalikes) {
-            let names = some_of(names.iter().map(|name| format!("`{name}`")), 5);
-            self.notes.push(format!("{names} differ only in punctuation, and are kept apart"));
+        let registers = [&self.table_names, &self.items];
+        let sets = |sets: Vec<Vec<&str>>| some_of(sets.iter().map(|names| format!("({})", quoted(names, 4))), 5);
+        let doubtful: Vec<_> = registers.into_iter().flat_map(Register::doubtful).collect();
+        if !doubtful.is_empty() {
+            let message = format!("are names that differ only in underscores one thing or several? They are {}", sets(doubtful));
+            let answers = [("one thing", "merge"), ("several", "apart")];
+            self.problems.push(Problem::general(message).answers(answers.map(|(label, value)| Answer::new(label, "spellings", value))));
         }
-    }
-
-    fn drops(&self, table: usize) -> impl Iterator<Item = &Drop> {
-        self.tables[table].parts.iter().flat_map(|part| &part.rows)
-    }
-
-    fn check_shares(&mut self) {
-        for part in self.tables.iter().flat_map(|table| &table.parts) {
-            let total = part.total_chance();
-            if total > Number::ONE {
-                let message = format!(
-                    "the chances in this row's group add up to {}, and only one can drop",
-                    crate::text::number::show_chance(&total)
-                );
-                self.problems.push(Problem::new(&part.rows[0].place, message));
-            }
+        let lookalikes = registers.into_iter().flat_map(Register::lookalikes);
+        let mut notes: Vec<_> =
+            lookalikes.map(|names| format!("{} differ only in punctuation, and are kept apart", quoted(names, 5))).collect();
+        let respelt = registers.into_iter().flat_map(|register| {
+            register.respelt.iter().map(|(name, entry)| format!("`{name}` as `{}`", register.entries[*entry].shown()))
+        });
+        if let respelt @ [_, ..] = &respelt.collect::<Vec<_>>()[..] {
+            notes.push(format!("taken as one name, unless --spellings exact is given: {}", some_of(respelt, 5)));
         }
-    }
-
-    fn check_rolls(&mut self) {
-        let mut problems = Vec::new();
-        let mut finished = vec![false; self.tables.len()];
-        for table in 0..self.tables.len() {
-            self.follow(table, &mut Vec::new(), &mut finished, &mut problems);
-        }
-        self.problems.extend(problems);
-    }
-
-    fn follow(&self, table: usize, path: &mut Vec<usize>, finished: &mut [bool], problems: &mut Vec<Problem>) {
-        const DEEPEST: usize = 64;
-        if std::mem::replace(&mut finished[table], true) {
-            return;
-        }
-        path.push(table);
-        for drop in self.drops(table) {
-            let Gift::Table(name) = &drop.gift else { continue };
-            let message = match *self.table_names.named(name) {
-                [rolled] if path.contains(&rolled) => {
-                    let cycle = path.iter().skip_while(|&&other| other != rolled).chain([&rolled]);
-                    let names: Vec<_> = cycle.map(|&table| self.table_names.entries[table].shown()).collect();
-                    format!("these tables roll one another in a cycle: {}", names.join(" → "))
-                }
-                [_] if path.len() >= DEEPEST => format!("tables roll one another more than {DEEPEST} deep"),
-                [rolled] => {
-                    self.follow(rolled, path, finished, problems);
-                    continue;
-                }
-                _ => format!("this row rolls `{name}`, and there is no one table of that name"),
-            };
-            problems.push(Problem::new(&drop.place, message));
-        }
-        path.pop();
+        notes.into_iter().for_each(|note| self.remark(note));
     }
 
     /// An item that a catalogue lacks is often a slip of the keyboard.
@@ -93,23 +52,20 @@ impl Book {
         };
         if !listed.is_empty() && !unlisted.is_empty() {
             let names = some_of(unlisted.iter().enumerate().map(describe), SUGGESTIONS);
-            self.notes.push(format!("declared as new items, since the catalogue lacks them: {names}"));
+            self.remark(format!("declared as new items, since the catalogue lacks them: {names}"));
         }
     }
 
     fn note_repeats(&mut self) {
         let mut places = Vec::new();
-        for table in &self.tables {
+        for drops in &self.tables {
             let mut seen = HashSet::new();
-            let alone = table.parts.iter().filter(|part| !part.is_pick).flat_map(|part| &part.rows);
-            places.extend(
-                alone
-                    .filter(|drop| matches!(drop.gift, Gift::Item(item) if !seen.insert(item)))
-                    .map(|drop| &drop.place),
-            );
+            let alone = drops.iter().filter(|drop| drop.group.is_none() && matches!(drop.odds, Odds::Chance(_)));
+            let again = alone.filter(|drop| matches!(drop.gift, Gift::Item(item) if !seen.insert((item, &drop.when))));
+            places.extend(again.map(|drop| drop.place.clone()));
         }
-        if !places.is_empty() {
-            self.notes.push(format!("an item that a table lists again is rolled again: {}", some_of(places, 3)));
+        if !places.is_empty() && !self.options.is_one_pick {
+            self.remark(format!("an item that a table lists again is rolled again: {}", some_of(places, 3)));
         }
     }
 }

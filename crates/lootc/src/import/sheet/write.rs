@@ -2,17 +2,22 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::number::Number;
-use crate::syntax::{quote_label, quote_name, quote_table_name, quote_tag};
-
-use super::amounts::Count;
+use super::amounts::{Chance, Count};
 use super::catalogue::{Facts, Property, Value};
-use super::drops::{Drop, Gift, Odds, Part};
+use super::conditions::When;
+use super::drops::{Drop, Gift, Odds};
+use super::groups::{Block, Part};
 use super::header::folded;
 use super::reader::Book;
-use crate::import::output::{self, File};
-use crate::import::text::{braces, enumeration, type_name};
+use super::register::slug;
+use crate::import::output::{File, Note};
+use crate::import::text::quoted;
+use crate::import::writer::{self, Line, braces, enumeration, type_name};
+use crate::number::Number;
+use crate::syntax::{quote_name, quote_table_name, quote_tag};
+use crate::text::number::show_chance;
 
+const HEADING: &str = "Imported from a spreadsheet.";
 /// The tiers that games agree on the order of, commonest first, in the languages of the headers.
 const TIERS: [&str; 7] = [
     "junk poor trash",
@@ -26,33 +31,47 @@ const TIERS: [&str; 7] = [
 
 type Spelling = (String, Option<String>);
 
-struct Writer<'a> {
-    book: &'a Book,
+struct Printer<'a> {
+    book: &'a Book<'a>,
     items: Vec<Spelling>,
-    item_names: HashSet<String>,
+    /// The names of the items and the inputs, which are one set.
+    values: HashSet<String>,
     tables: Vec<Spelling>,
+    flags: Vec<String>,
+    /// The input, and its variants.
+    mode: (String, Vec<String>),
 }
 
 /// The files, and a note for each thing in them that a person should look at.
-pub(super) fn drafts(book: &Book) -> (Vec<File>, Vec<String>) {
+pub(super) fn drafts(book: &Book, tables: &[Vec<Block>]) -> (Vec<File>, Vec<Note>) {
     let items = book.items.spellings("item");
-    let item_names = items.iter().map(|(name, _)| name.clone()).collect();
-    let writer = Writer { book, items, item_names, tables: book.table_names.spellings("table") };
+    let mut values: HashSet<_> = items.iter().map(|(name, _)| name.clone()).collect();
+    let mut claim = |mut name: String| {
+        while !values.insert(name.clone()) {
+            name += "_input";
+        }
+        name
+    };
+    let inputs = &book.inputs;
+    let flags = inputs.flags.keys().cloned().map(&mut claim).collect();
+    let mut modes: Vec<_> = inputs.modes.iter().cloned().collect();
+    modes.extend((modes.len() < inputs.mode_count()).then(|| format!("not_{}", modes[0])));
+    let mode = inputs.mode.as_deref().map(slug).map(|name| {
+        let is_a_property = book.catalogue.properties.iter().any(|property| property.name == name);
+        claim(if is_a_property { name + "_input" } else { name })
+    });
+    let printer = Printer { book, items, values, tables: book.table_names.spellings("table"), flags, mode: (mode.unwrap_or_default(), modes) };
     let mut notes = Vec::new();
 
     let facts = &book.catalogue.facts;
     let tags: BTreeSet<_> = facts.iter().flat_map(|facts| &facts.tags).collect();
     let tags = tags.into_iter().map(|tag| format!("tag {}", quote_tag(tag)));
     let properties: Vec<_> = book.catalogue.properties.iter().map(|property| declare(property, &mut notes)).collect();
-    let items = facts.iter().enumerate().map(|(index, facts)| writer.item(index, facts));
-    let mut drafts =
-        output::drafts("items", "Imported from a spreadsheet.", properties.into_iter().chain(tags).chain(items));
-    drafts.extend(output::drafts(
-        "tables",
-        "Imported from a spreadsheet.",
-        (0..book.tables.len()).map(|table| writer.table(table)),
-    ));
-    (drafts, notes)
+    let items = facts.iter().enumerate().map(|(index, facts)| printer.item(index, facts));
+    let mut drafts = writer::files("items", HEADING, properties.into_iter().chain(tags).chain(items));
+    drafts.extend(writer::files("inputs", HEADING, printer.inputs(&mut notes)));
+    drafts.extend(writer::files("tables", HEADING, tables.iter().enumerate().map(|(index, blocks)| printer.table(index, blocks))));
+    (drafts, notes.into_iter().map(Note::Remark).collect())
 }
 
 fn declare(property: &Property, notes: &mut Vec<String>) -> String {
@@ -76,99 +95,118 @@ fn declare(property: &Property, notes: &mut Vec<String>) -> String {
         return enumeration("rarity", words);
     }
     match (wholes.clone().min(), wholes.max()) {
-        (Some(least), Some(most)) => format!("property {name}: {}..{}", least.min(0), most.max(0)),
-        _ if words.is_empty() => format!("property {name}: bool"),
-        _ => {
-            let kind = type_name(&property.name);
-            format!("{}\nproperty {name}: {kind}", enumeration(&format!("enum {kind}"), words))
-        }
+        (Some(least), Some(most)) => writer::property(&name, &format!("{}..{}", least.min(0), most.max(0))),
+        _ if words.is_empty() => writer::property(&name, "bool"),
+        _ => writer::enum_for(&property.name, words) + "\n" + &writer::property(&name, &type_name(&property.name)),
     }
-}
-
-fn label((_, label): &Spelling) -> String {
-    label.as_ref().map(|label| format!(" {}", quote_label(label))).unwrap_or_default()
 }
 
 fn range(count: Count) -> String {
-    if count.least == count.most { count.least.to_string() } else { format!("{}..{}", count.least, count.most) }
+    writer::range(count.least, count.most)
 }
 
-/// `1.125` could be read as over a thousand, so it gets another digit.
-fn weight(value: &Number) -> String {
-    match crate::text::number::decimal(value) {
-        Some(decimal)
-            if decimal.split_once('.').is_some_and(|(_, places)| places.len() == 3) && *value > Number::ONE =>
-        {
-            decimal + "0"
-        }
-        Some(decimal) => decimal,
-        None => format!("weight {value}"),
-    }
+fn share(chance: &Chance) -> String {
+    if chance.is_fraction && !chance.value.is_int() { chance.value.to_string() } else { show_chance(&chance.value) }
 }
 
-impl Writer<'_> {
+impl Printer<'_> {
     fn item(&self, index: usize, facts: &Facts) -> String {
-        let mut values: Vec<_> = self.book.items.entries[index].id.iter().map(|id| format!("id = {id}")).collect();
-        values.extend(facts.is_inactive.then(|| "active = false".to_owned()));
+        let mut values: Vec<_> = self.book.items.entries[index].id.iter().map(|id| ("id", id.to_string())).collect();
+        values.extend(facts.is_inactive.then(|| ("active", "false".to_owned())));
         for (property, value) in &facts.values {
-            let name = &self.book.catalogue.properties[*property].name;
+            let name = self.book.catalogue.properties[*property].name.as_str();
             let value = match value {
                 Value::Whole(whole) => whole.to_string(),
                 Value::Truth(truth) => truth.to_string(),
-                Value::Word(word) if self.item_names.contains(word) => {
-                    format!("{}.{}", type_name(name), quote_name(word))
-                }
-                Value::Word(word) => quote_name(word).into(),
+                Value::Word(word) => writer::variant(name, word, self.values.contains(word)),
             };
-            values.push(format!("{} = {value}", quote_name(name)));
+            values.push((name, value));
         }
-        let doc = facts.doc.as_ref().map(|doc| format!("/// {doc}\n")).unwrap_or_default();
+        let (name, label) = &self.items[index];
         let tags: String = facts.tags.iter().map(|tag| format!(" {}", quote_tag(tag))).collect();
-        let values = if values.is_empty() { String::new() } else { format!(" {{ {} }}", values.join(", ")) };
-        format!("{doc}item {}{}{tags}{values}", quote_name(&self.items[index].0), label(&self.items[index]))
+        let item = writer::item(&(writer::labelled(&quote_name(name), label.as_deref()) + &tags), &values);
+        facts.doc.iter().fold(item, |item, doc| writer::documented(doc, &item))
     }
 
-    fn table(&self, index: usize) -> String {
-        let parts: Vec<_> = self.book.tables[index].parts.iter().map(|part| self.part(part)).collect();
-        let spelling = &self.tables[index];
-        format!("table {}{} {}", quote_table_name(&spelling.0), label(spelling), braces(&parts.join("\n")))
+    fn inputs(&self, notes: &mut Vec<String>) -> Vec<String> {
+        let flags = self.flags.iter().zip(self.book.inputs.flags.values());
+        let mut inputs: Vec<_> = flags.map(|(name, doc)| writer::input(doc, &quote_name(name), "bool", "false")).collect();
+        if !inputs.is_empty() {
+            notes.push(format!("the rows that have a condition drop only once the engine sets its input: {}", quoted(&self.flags, 8)));
+        }
+        if let (name, modes @ [_, ..]) = (&self.mode.0, &self.mode.1[..]) {
+            // With one mode named, the plain case is the other.
+            let default = modes.len() - self.book.inputs.modes.len();
+            inputs.push(writer::enum_for(name, modes.iter().map(String::as_str)));
+            inputs.push(writer::input("Which of the modes is on.", &quote_name(name), &type_name(name), &self.mode(default)));
+            notes.push(format!("the input `{name}` is `{}` unless the engine sets it", modes[default]));
+        }
+        inputs
+    }
+
+    fn mode(&self, mode: usize) -> String {
+        let (name, modes) = &self.mode;
+        writer::variant(name, &modes[mode], self.values.contains(&modes[mode]))
+    }
+
+    fn condition(&self, when: &When) -> Option<String> {
+        let modes: Vec<_> = when.modes.iter().map(|&mode| format!("{} == {}", quote_name(&self.mode.0), self.mode(mode))).collect();
+        let mut all: Vec<String> = when.flags.iter().map(|&flag| quote_name(&self.flags[flag]).into()).collect();
+        match modes.join(" or ") {
+            any if modes.len() > 1 && !all.is_empty() => all.push(format!("({any})")),
+            any => all.extend((!any.is_empty()).then_some(any)),
+        }
+        (!all.is_empty()).then(|| all.join(" and "))
+    }
+
+    fn table(&self, index: usize, blocks: &[Block]) -> String {
+        let block = |block: &Block| {
+            let lines = writer::lines(&block.parts.iter().map(|part| self.part(part)).collect::<Vec<_>>());
+            match block.gate.as_ref().filter(|gate| gate.value < Number::ONE) {
+                Some(gate) => Line::new(Some(share(gate)), braces(&lines)).to_string(),
+                None => lines,
+            }
+        };
+        let (name, label) = &self.tables[index];
+        let lines = writer::lines(&blocks.iter().map(block).collect::<Vec<_>>());
+        writer::table(&writer::labelled(&quote_table_name(name), label.as_deref()), false, &braces(&lines))
     }
 
     fn part(&self, part: &Part) -> String {
         let mut lines: Vec<_> = part.rows.iter().map(|drop| self.line(drop, part.is_pick)).collect();
+        if lines.iter().all(|line| line.is_off) {
+            return writer::lines(&lines);
+        }
+        let times = range(part.rolls.unwrap_or(Count::ONE));
+        if !part.is_pick {
+            return writer::repeated(&times, writer::lines(&lines));
+        }
+        let live = || part.rows.iter().filter(|drop| !drop.is_off);
         let total = part.total_chance();
-        if part.is_pick && total > Number::ZERO && total < Number::ONE {
-            lines.push("rest: nothing".to_owned());
+        if total > Number::ZERO && total < Number::ONE && !live().any(|drop| matches!(drop.odds, Odds::Rest)) {
+            lines.push(Line::rest(writer::NOTHING));
         }
-        let times = part.rolls.filter(|rolls| *rolls != Count::ONE).map(|rolls| range(rolls) + " ");
-        match (lines.join("\n"), times) {
-            (text, _) if lines.iter().all(|line| line.starts_with("//")) => text,
-            (text, times) if part.is_pick => format!("pick {}{}", times.unwrap_or_default(), braces(&text)),
-            (text, Some(times)) => format!("repeat {times}{}", braces(&text)),
-            (text, None) => text,
-        }
+        let pick = writer::pick(&times, &writer::lines(&lines));
+        let mode = self.condition(&When { flags: Vec::new(), modes: part.mode.into_iter().collect() });
+        mode.iter().fold(pick, |pick, mode| writer::when(mode, &braces(&pick)))
     }
 
-    /// A row that can never happen is kept as a comment.
-    fn line(&self, drop: &Drop, is_in_pick: bool) -> String {
-        let (odds, size) = match &drop.odds {
-            Odds::Chance(chance) if chance.value == Number::ONE && !is_in_pick => (String::new(), &chance.value),
-            Odds::Chance(chance) if chance.is_fraction && !chance.value.is_int() => {
-                (format!("{}: ", chance.value), &chance.value)
-            }
-            Odds::Chance(chance) => (format!("{}: ", crate::text::number::show_chance(&chance.value)), &chance.value),
-            Odds::Weight(value) => (format!("{}: ", weight(value)), value),
+    fn line(&self, drop: &Drop, is_in_pick: bool) -> Line {
+        let odds = match &drop.odds {
+            Odds::Chance(chance) => (is_in_pick || chance.value < Number::ONE).then(|| share(chance)),
+            Odds::Weight(value) => Some(writer::weight(value)),
+            Odds::Rest => Some(writer::REST.to_owned()),
+            Odds::Unknown => None,
         };
         let action = match &drop.gift {
-            Gift::Nothing => "nothing".to_owned(),
-            Gift::Item(item) if drop.count == Count::ONE => quote_name(&self.items[*item].0).into(),
-            Gift::Item(item) => format!("{} x {}", quote_name(&self.items[*item].0), range(drop.count)),
-            Gift::Table(name) => {
-                let roll = format!("roll {}", quote_table_name(&self.tables[self.book.table_names.named(name)[0]].0));
-                if drop.count == Count::ONE { roll } else { format!("repeat {} {{ {roll} }}", range(drop.count)) }
-            }
+            Gift::Item(item) => writer::drop(&quote_name(&self.items[*item].0), &range(drop.count)),
+            Gift::Table(table) => writer::repeated(&range(drop.count), writer::roll(&quote_table_name(&self.tables[*table].0))),
+            Gift::Nothing | Gift::Reference(_) => writer::NOTHING.to_owned(),
         };
-        let note = drop.note.as_ref().map(|note| format!(" // {note}")).unwrap_or_default();
-        format!("{}{odds}{action}{note}", if *size == Number::ZERO { "// " } else { "" })
+        let (action, condition) = match self.condition(&drop.when) {
+            Some(condition) if is_in_pick && !matches!(drop.odds, Odds::Weight(_)) => (writer::only_if(&condition, &action), None),
+            condition => (action, condition),
+        };
+        Line { odds, action, condition, remark: drop.note.clone(), is_off: drop.is_off }
     }
 }

@@ -78,7 +78,7 @@ impl Lowering<'_> {
     fn copy_name(&mut self, table: &Id, functions: &[Function]) -> Parsed<Id> {
         let owner: String = self.owner.0.last_segment().chars().take(40).collect();
         let wanted = match functions {
-            [only] if *only.effect == Effect::Smelt => format!("{}_smelted", table.path()),
+            [only] if matches!(*only.effect, Effect::Smelt(_)) => format!("{}_smelted", table.path()),
             _ => format!("{}_for_{owner}", table.path()),
         };
         let mut id = table.with_path(&wanted);

@@ -1,11 +1,12 @@
 //! One stack's way through its functions.
 //!
-//! A count of zero or less reads back as zero, and a later function can raise it again.
+//! A count of zero or less reads back as zero, except up to 1.16, and a later function can raise it again.
 
 use super::Lowering;
 use crate::import::minecraft::id::Id;
-use crate::import::minecraft::loot::{Effect, Function};
+use crate::import::minecraft::loot::{Effect, Function, Yield};
 use crate::import::minecraft::rules::{Action, Condition, Line, Quantity, Setting, Value};
+use crate::import::minecraft::version::FULL_STACK;
 use crate::import::problem::Parsed;
 
 /// A count with more parts than this goes into a `let` before it is built on.
@@ -19,6 +20,8 @@ const FORKS: usize = 12;
 struct Stack {
     item: Id,
     count: Quantity,
+    /// The count may stay below zero.
+    is_signed: bool,
     with: Vec<Setting>,
     /// The functions still to run, the next one last.
     waiting: Vec<Function>,
@@ -28,7 +31,7 @@ struct Stack {
 impl Lowering<'_> {
     pub(super) fn drop(&mut self, item: &Id, functions: &[Function]) -> Parsed<Action> {
         let waiting = functions.iter().rev().cloned().collect();
-        self.finish(Stack { item: item.clone(), count: Quantity::plain(1), with: Vec::new(), waiting, forks: 0 })
+        self.finish(Stack { item: item.clone(), count: Quantity::plain(1), is_signed: false, with: Vec::new(), waiting, forks: 0 })
     }
 
     fn finish(&mut self, mut stack: Stack) -> Parsed<Action> {
@@ -61,7 +64,7 @@ impl Lowering<'_> {
             return Err(self.problem(format!("the count of `{}` can grow beyond the game's integers", stack.item)));
         }
         if stack.item.as_str() != "air" {
-            lines.push(Line::always(Action::Drop { item: stack.item, count: stack.count, with: stack.with }));
+            lines.push(Line::always(Action::Drop { item: stack.item, count: stack.count.not_negative(), with: stack.with }));
         }
         Ok(Action::Block(lines))
     }
@@ -83,7 +86,7 @@ impl Lowering<'_> {
                 return Ok(Some((when, Stack { count, ..as_item("enchanted_book", stack) })));
             }
             Effect::EnchantBook { .. } => {}
-            Effect::Smelt => return self.smelt(when, stack, lets),
+            Effect::Smelt(yields) => return self.smelt(*yields, when, stack, lets),
             Effect::Decorate(settings) => {
                 let when = if settings.len() > 1 { self.settled(&when, lets) } else { when };
                 for setting in settings {
@@ -96,7 +99,11 @@ impl Lowering<'_> {
                 self.spend(items.len() / 16)?;
                 self.schedule(if items.contains(&stack.item) { pass } else { fail }, &when, stack, lets);
             }
-            counting => stack.count = self.recount(counting, when, stack, lets).not_negative(),
+            counting => {
+                stack.is_signed |= matches!(counting, Effect::SetSignedCount(_));
+                let count = self.recount(counting, when, stack, lets);
+                stack.count = if stack.is_signed { count } else { count.not_negative() };
+            }
         }
         Ok(None)
     }
@@ -113,7 +120,7 @@ impl Lowering<'_> {
         let sometimes =
             |value: &Quantity, otherwise| Quantity::choose(when.clone(), value.clone(), Quantity::plain(otherwise));
         match effect {
-            Effect::SetCount(count) => return Quantity::choose(when, count.clone(), stack.count.clone()),
+            Effect::SetCount(count) | Effect::SetSignedCount(count) => return Quantity::choose(when, count.clone(), stack.count.clone()),
             Effect::Add(extra) => return stack.count.clone() + sometimes(extra, 0),
             Effect::Multiply(factor) => return stack.count.clone() * sometimes(factor, 1),
             _ => {}
@@ -129,7 +136,7 @@ impl Lowering<'_> {
         let count = stack.count.clone();
         let changed = match effect {
             Effect::CappedBonus { bonus, cap, .. } => (count + bonus.clone()).at_most(cap.clone()),
-            Effect::Decay(survival) => Quantity::binomial(count, survival.clone()),
+            Effect::Decay(survival) => Quantity::binomial(count.not_negative(), survival.clone()),
             Effect::Clamp { least, most } => {
                 let raised = least.iter().cloned().fold(count, Quantity::at_least);
                 most.iter().cloned().fold(raised, Quantity::at_most)
@@ -147,20 +154,26 @@ impl Lowering<'_> {
 
     fn smelt(
         &mut self,
+        yields: Yield,
         mut when: Condition,
         stack: &mut Stack,
         lets: &mut Vec<Line>,
     ) -> Parsed<Option<(Condition, Stack)>> {
-        let Some(item) = self.data.smelted(&stack.item)? else {
+        let Some((item, each)) = self.data.smelted(&stack.item)? else {
             self.notes.insert(format!("`{}` stays as it is when smelted: no pack has a recipe for it", stack.item));
             return Ok(None);
         };
         // The game does not smelt an empty stack, which shows if a later function revives it.
         let may_revive = |function: &Function| !matches!(*function.effect, Effect::Decay(_) | Effect::Decorate(_));
-        if stack.count.least == 0.into() && stack.waiting.iter().any(may_revive) {
+        if stack.count.least <= 0.into() && (yields == Yield::ForAll || stack.waiting.iter().any(may_revive)) {
             self.hold_count(stack, lets);
             when = when.and(&Condition::at_least(stack.count.clone(), Quantity::plain(1)));
         }
-        Ok(Some((when, Stack { item, ..stack.clone() })))
+        let count = match yields {
+            Yield::SameCount => stack.count.clone(),
+            Yield::ForEach => (stack.count.clone() * Quantity::plain(each)).at_most(Quantity::plain(FULL_STACK)),
+            Yield::ForAll => Quantity::plain(each.min(FULL_STACK)),
+        };
+        Ok(Some((when, Stack { item, count, ..stack.clone() })))
     }
 }

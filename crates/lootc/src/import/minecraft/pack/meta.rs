@@ -6,6 +6,7 @@ use regex_lite::Regex;
 
 use super::store::Store;
 use crate::import::minecraft::json::{self, Node};
+use crate::import::minecraft::version::NEWEST;
 use crate::import::problem::Parsed;
 
 #[derive(Default)]
@@ -38,18 +39,27 @@ impl Meta {
         let value = json::parse(&store.read(NAME, bytes_left)?, &place)?;
         let root = Node::root(&value, &place);
         let section = |name, list| root.get(name).map_or(Ok(Vec::new()), |section| section.list_at(list));
-        let format = root.get("pack").and_then(|pack| pack.get("pack_format").or_else(|| pack.get("max_format")));
         Ok(Self {
-            format: format.as_ref().map(major).transpose()?,
+            format: root.get("pack").map_or(Ok(None), |pack| format(&pack))?,
             overlays: section("overlays", "entries")?.iter().map(overlay).collect::<Parsed<_>>()?,
             filters: section("filter", "block")?.iter().map(filter).collect::<Parsed<_>>()?,
         })
     }
 
+    /// The game asks the entries about the namespace and about the path apart, so two may share a match.
     pub(super) fn hides(&self, namespace: &str, path: &str) -> bool {
         let matches = |pattern: &Option<Regex>, text| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
-        self.filters.iter().any(|filter| matches(&filter.namespace, namespace) && matches(&filter.path, path))
+        self.filters.iter().any(|filter| matches(&filter.namespace, namespace))
+ && self.filters.iter().any(|filter| matches(&filter.path, path))
     }
+}
+
+/// Of a range of formats, the newest that lootc knows. Packs often claim all that are to come.
+fn format(pack: &Node) -> Parsed<Option<i64>> {
+    let stated = |key| pack.get(key).as_ref().map(major).transpose();
+    let (least, most) = (stated("min_format")?, stated("max_format")?);
+    let newest_known = most.map(|most| least.map_or(most, |least| most.min(NEWEST.0).max(least)));
+    Ok(stated("pack_format")?.or(newest_known).or(least))
 }
 
 /// Of `94` or `[94, 1]`.

@@ -16,6 +16,7 @@ use self::meta::Meta;
 use self::store::Store;
 use super::id::Id;
 use super::json::{self, Node};
+use super::version::Version;
 use crate::import::problem::{Parsed, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -43,16 +44,13 @@ const FOLDERS: [(Kind, &str); 9] = [
     (Kind::EnchantmentTag, "tags/enchantment"),
     (Kind::BiomeTag, "tags/worldgen/biome"),
 ];
-const FIRST_SINGULAR_FORMAT: i64 = 45;
-const LAST_FORMAT_OF_1_16: i64 = 6;
 
 type Key = (Kind, Id);
 
 pub(super) struct File {
     /// As messages show it.
     pub place: String,
-    /// From a pack for 1.16 or earlier, which rounds counts down.
-    pub rounds_down: bool,
+    pub version: Version,
     /// Its path under `data/NAMESPACE/`.
     path: String,
     bytes: Vec<u8>,
@@ -73,19 +71,27 @@ pub(super) struct Data {
     /// Every pack's version of each file, earliest first.
     files: BTreeMap<Key, Vec<File>>,
     tags: RefCell<HashMap<Key, Rc<[Id]>>>,
-    smelting: OnceCell<Parsed<HashMap<Id, Id>>>,
+    smelting: OnceCell<Parsed<HashMap<Id, (Id, i64)>>>,
+    pub warnings: Vec<String>,
     pub notes: Vec<String>,
 }
 
 impl Data {
-    /// `format` chooses overlays; without it the first pack that states one decides.
-    pub(super) fn load(packs: &[PathBuf], mut format: Option<i64>) -> Parsed<Self> {
+    /// `given` is the game's format. Without it the first pack that states one chooses the overlays,
+    /// and each pack's tables follow its own.
+    pub(super) fn load(packs: &[PathBuf], given: Option<i64>) -> Parsed<Self> {
+        let mut format = given;
         let mut data = Self::default();
         let mut bytes_left = store::ALL_BYTES;
         for path in packs {
             let mut store = Store::open(path)?;
             let meta = Meta::read(&mut store, &mut bytes_left)?;
             format = format.or(meta.format);
+            let version = given.or(meta.format).or(format).map_or_else(Version::default, Version);
+            if version.is_unknown() {
+                let pack = path.display();
+                data.warnings.push(format!("{pack} is for {}; its tables are read by those rules", version.as_unknown()));
+            }
             data.files.retain(|(_, id), versions| {
                 versions.retain(|file| !meta.hides(id.namespace(), &file.path));
                 !versions.is_empty()
@@ -103,11 +109,10 @@ impl Data {
                 roots.extend(applies.then(|| format!("{}/data/", overlay.directory)));
             }
             for root in roots {
-                let plural = format.is_some_and(|format| format < FIRST_SINGULAR_FORMAT);
-                let rounds_down = meta.format.is_some_and(|format| format <= LAST_FORMAT_OF_1_16);
+                let plural = format.is_some_and(|format| Version(format).has_plural_folders());
                 for ((kind, id), (name, path)) in data.choose_files(&store, &root, plural)? {
                     let bytes = store.read(&name, &mut bytes_left)?;
-                    let file = File { place: store.place(&name), rounds_down, path, bytes, json: OnceCell::new() };
+                    let file = File { place: store.place(&name), version, path, bytes, json: OnceCell::new() };
                     data.files.entry((kind, id)).or_default().push(file);
                 }
             }

@@ -8,12 +8,13 @@ use crate::import::minecraft::json::Node;
 use crate::import::problem::{Parsed, Problem};
 
 impl Data {
-    pub(crate) fn smelted(&self, item: &Id) -> Parsed<Option<Id>> {
+    /// The recipe's item and count.
+    pub(crate) fn smelted(&self, item: &Id) -> Parsed<Option<(Id, i64)>> {
         let recipes = self.smelting.get_or_init(|| self.read_smelting()).as_ref().map_err(Problem::clone)?;
         Ok(recipes.get(item).cloned())
     }
 
-    fn read_smelting(&self) -> Parsed<HashMap<Id, Id>> {
+    fn read_smelting(&self) -> Parsed<HashMap<Id, (Id, i64)>> {
         let mut results = HashMap::new();
         for (_, file) in self.all(Kind::Recipe) {
             let recipe = match file.root() {
@@ -26,10 +27,11 @@ impl Data {
                 continue;
             }
             let result = recipe.require("result")?;
+            let count = result.integer_or("count", 1)?;
             let result = if result.value.is_object() { result.require_any(&["id", "item"])? } else { result }.id()?;
             for ingredient in recipe.require("ingredient")?.one_or_many() {
                 for item in self.ingredient(&ingredient)? {
-                    results.entry(item).or_insert_with(|| result.clone());
+                    results.entry(item).or_insert_with(|| (result.clone(), count));
                 }
             }
         }

@@ -58,7 +58,7 @@ impl Reader<'_> {
             "location_check" => self.location(node)?,
             "weather_check" => self.weather(node)?,
             "value_check" => self.value_check(node)?,
-            "time_check" | "entity_scores" | "enchantment_active_check" => self.unknown(id.as_str(), node),
+            "time_check" | "entity_scores" | "enchantment_active_check" | "environment_attribute_check" => self.unknown(id.as_str(), node),
             _ => self.unknown(&format!("{}_{}", id.namespace(), id.path()), node),
         })
     }
@@ -140,7 +140,7 @@ impl Reader<'_> {
             Ok((_, (None, None))) => Condition::Always,
             Ok((value, (Some(least), Some(most)))) => self.is_between(value, least, most),
             Err(_)
-                if ["score", "storage", "enchantment_level"]
+                if ["score", "storage", "enchantment_level", "environment_attribute"]
                     .iter()
                     .any(|kind| node.value.to_string().contains(kind)) =>
             {

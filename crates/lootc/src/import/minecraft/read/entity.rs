@@ -45,10 +45,12 @@ impl Reader<'_> {
         let mut parts = Vec::new();
         let mut kind = None;
         for (key, value) in predicate.fields()? {
+            // From 26.2 the keys are namespaced, and the kind is a part of the key.
+            let key = key.strip_prefix("minecraft:").unwrap_or(key);
             let specific = match key {
                 "type_specific" => Some(value.require("type")?.id()?.to_string()),
                 "fishing_hook" | "player" | "lightning_bolt" => Some(key.to_owned()),
-                _ => None,
+                _ => key.strip_prefix("type_specific/").map(|kind| kind.escape_debug().to_string()),
             };
             parts.push(self.inside(&value, |reader| match &specific {
                 Some(kind) => reader.type_specific(entity, kind, &value),
@@ -57,7 +59,8 @@ impl Reader<'_> {
             kind = kind.or(specific.filter(|_| parts.last().is_some_and(Condition::holds_by_default)));
         }
         // "Not sheared" holds only of a sheep, which a test of its colour already shows it to be.
-        let components = predicate.get("components").map_or(Ok(Vec::new()), |components| components.fields())?;
+        let components = predicate.get("components").or_else(|| predicate.get("minecraft:components"));
+        let components = components.map_or(Ok(Vec::new()), |components| components.fields())?;
         if let Some(kind) = kind.filter(|kind| !components.iter().any(|(key, _)| key.contains(&format!("{kind}/")))) {
             let doc = capitalised(&format!("{} is a `{kind}`.", entity.noun));
             parts.insert(0, self.flag(&entity.name(&format!("is_{kind}")), doc));
@@ -76,7 +79,7 @@ impl Reader<'_> {
     fn entity_field(&mut self, entity: &Subject, key: &str, value: &Node) -> Parsed<Condition> {
         let mut parts = Vec::new();
         match key {
-            "type" => {
+            "type" | "entity_type" => {
                 let doc = format!("The type of {}.", entity.noun);
                 parts.push(self.one_of(&entity.name("type"), &doc, Kind::EntityTag, value)?);
             }

@@ -8,9 +8,10 @@ use super::Reader;
 use super::number::Real;
 use crate::import::minecraft::id::Id;
 use crate::import::minecraft::json::Node;
-use crate::import::minecraft::loot::{Effect, Function};
+use crate::import::minecraft::loot::{Effect, Function, Yield};
 use crate::import::minecraft::pack::{self, Kind};
 use crate::import::minecraft::rules::{Condition, Property, Quantity, Setting, Value};
+use crate::import::minecraft::version::FULL_STACK;
 use crate::import::problem::Parsed;
 
 /// These change neither the item nor its count.
@@ -62,6 +63,12 @@ impl Reader<'_> {
                 return Ok(sequence(reader.functions(&node.list()?)?).map(Function::always));
             }
             let Some(effect) = reader.effect(node)? else { return Ok(None) };
+            if node.require("function")?.id()?.as_str() == "sequence" && !reader.version.is_unknown() {
+                if !node.list_at("conditions")?.is_empty() {
+                    reader.note("the `conditions` of a `sequence` function are ignored, as the game ignores them".to_owned());
+                }
+                return Ok(Some(Function::always(effect)));
+            }
             Ok(Some(Function { when: reader.conditions_of(node)?, effect: effect.into() }))
         })
     }
@@ -70,8 +77,7 @@ impl Reader<'_> {
         let name = node.require("function")?;
         let id = name.id()?;
         Ok(Some(match id.as_str() {
-            "set_count" if node.bool_or("add", false)? => Effect::Add(self.whole(&node.require("count")?)?),
-            "set_count" => Effect::SetCount(self.whole(&node.require("count")?)?),
+            "set_count" => self.set_count(node)?,
             "limit_count" => {
                 let (least, most) = self.limits(&node.require("limit")?)?;
                 Effect::Clamp { least, most }
@@ -79,7 +85,9 @@ impl Reader<'_> {
             "apply_bonus" => self.apply_bonus(node)?,
             "enchanted_count_increase" | "looting_enchant" => self.enchanted_increase(node)?,
             "explosion_decay" => Effect::Decay(self.explosion_survival()),
-            "furnace_smelt" => Effect::Smelt,
+            "furnace_smelt" if !self.version.smelts_by_count() => Effect::Smelt(Yield::SameCount),
+            "furnace_smelt" if node.bool_or("use_input_count", true)? => Effect::Smelt(Yield::ForEach),
+            "furnace_smelt" => Effect::Smelt(Yield::ForAll),
             "set_item" => Effect::SetItem(node.require("item")?.id()?),
             "discard" => Effect::Discard,
             "filtered" => return self.filtered(node),
@@ -100,6 +108,30 @@ impl Reader<'_> {
             }
             _ => return self.decorate(id, node, &name),
         }))
+    }
+
+    fn set_count(&mut self, node: &Node) -> Parsed<Effect> {
+        let (count, adds) = (self.whole(&node.require("count")?)?, node.bool_or("add", false)?);
+        if !self.version.caps_set_count() {
+            return Ok(match adds {
+                true => Effect::Add(count),
+                false if self.version.keeps_negative_counts() => Effect::SetSignedCount(count),
+                false => Effect::SetCount(count),
+            });
+        }
+        if adds || count.most > Number::ONE {
+            self.note(format!(
+                "from 1.17 to 1.20.4 `set_count` stops at a full stack, which is taken to be {FULL_STACK}: \
+                 some items stack lower, to 16 or 1, and packs do not say which"
+            ));
+        }
+        let full = Quantity::plain(FULL_STACK);
+        Ok(match adds {
+            true => Effect::Sequence(
+                [Effect::Add(count), Effect::Clamp { least: None, most: Some(full) }].map(Function::always).into(),
+            ),
+            false => Effect::SetCount(count.at_most(full)),
+        })
     }
 
     fn decorate(&mut self, id: Id, node: &Node, name: &Node) -> Parsed<Option<Effect>> {

@@ -15,6 +15,7 @@ use super::json::Node;
 use super::loot::LootTable;
 use super::pack::{self, Data, File, Kind};
 use super::rules::{Condition, Domain, Names, Test};
+use super::version::Version;
 use crate::import::problem::{Parsed, Problem};
 
 /// Entries, conditions, functions and numbers inside one another, references included.
@@ -47,7 +48,7 @@ pub(super) struct Reader<'a> {
     block: Option<Id>,
     /// The table's `type`, which says what the game passes to it.
     context: Option<Id>,
-    rounds_down: bool,
+    version: Version,
     /// The predicates and item modifiers that are being read.
     references: Vec<(Kind, Id)>,
     depth: usize,
@@ -63,7 +64,7 @@ impl<'a> Reader<'a> {
             widths,
             block,
             context: None,
-            rounds_down: false,
+            version: Version::default(),
             references: Vec::new(),
             depth: 0,
             findings,
@@ -72,11 +73,15 @@ impl<'a> Reader<'a> {
 
     pub(super) fn read(mut self, file: &File) -> (Parsed<LootTable>, Findings) {
         let table = file.root().and_then(|root| {
-            self.rounds_down = file.rounds_down;
+            self.version = file.version;
             self.context = root.get("type").map(|kind| kind.id()).transpose()?;
             self.table(&root)
         });
-        (table, self.findings)
+        let blamed = |problem: Problem| match problem.help {
+            None if file.version.is_unknown() => problem.help(format!("the table is in {}", file.version.as_unknown())),
+            _ => problem,
+        };
+        (table.map_err(blamed), self.findings)
     }
 
     fn context_is(&self, kinds: &[&str]) -> bool {

@@ -12,6 +12,7 @@ enum Provider<'a> {
     Constant(Number),
     Uniform { least: Node<'a>, most: Node<'a> },
     Binomial { tries: Node<'a>, chance: Node<'a> },
+    Sum(Vec<Node<'a>>),
 }
 
 /// A provider read as a real number.
@@ -31,6 +32,7 @@ fn provider<'a>(node: &Node<'a>) -> Parsed<Provider<'a>> {
         "constant" => Ok(Provider::Constant(node.require("value")?.float()?)),
         "uniform" => Ok(Provider::Uniform { least: node.require("min")?, most: node.require("max")? }),
         "binomial" => Ok(Provider::Binomial { tries: node.require("n")?, chance: node.require("p")? }),
+        "sum" => Ok(Provider::Sum(node.require("summands")?.list()?)),
         other => Err(node.problem(format!("a number of type `{other}` has no known range, so it has no exact odds"))),
     }
 }
@@ -47,7 +49,7 @@ impl Reader<'_> {
 
     pub(super) fn whole(&mut self, node: &Node) -> Parsed<Quantity> {
         self.inside(node, |reader| match provider(node)? {
-            Provider::Constant(value) if reader.rounds_down && !value.is_int() => {
+            Provider::Constant(value) if reader.version.rounds_counts_down() && !value.is_int() => {
                 reader.note("counts with fractions are rounded down, as the pack is for 1.16 or earlier".to_owned());
                 Ok(Quantity::plain(value.floor()))
             }
@@ -56,11 +58,23 @@ impl Reader<'_> {
                 let (least, most) = (reader.whole(&least)?, reader.whole(&most)?);
                 Ok(reader.between(least, most))
             }
+            Provider::Sum(summands) => {
+                let mut terms = summands.iter().map(|summand| reader.summand(summand));
+                terms.try_fold(Quantity::plain(0), |sum, term| Ok(sum + term?))
+            }
             Provider::Binomial { tries, chance } => {
                 let chance = Quantity::percent(reader.fixed(&chance)?).as_probability();
                 Ok(Quantity::binomial(reader.whole(&tries)?.not_negative(), chance))
             }
         })
+    }
+
+    /// Summands are read as real numbers, so only those that are always whole can be added exactly.
+    fn summand(&mut self, node: &Node) -> Parsed<Quantity> {
+        match self.real(node)? {
+            Real::Exact(term) if term.constant().is_none_or(Number::is_int) => Ok(term),
+            _ => Err(node.problem("a sum can be written exactly only if its parts are whole numbers or binomials")),
+        }
     }
 
     /// The game takes the lower end if it is not below the upper one.
@@ -84,7 +98,7 @@ impl Reader<'_> {
     pub(super) fn real(&mut self, node: &Node) -> Parsed<Real> {
         self.inside(node, |reader| match provider(node)? {
             Provider::Constant(value) => Ok(Real::Exact(Quantity::plain(value))),
-            Provider::Binomial { .. } => Ok(Real::Exact(reader.whole(node)?)),
+            Provider::Binomial { .. } | Provider::Sum(_) => Ok(Real::Exact(reader.whole(node)?)),
             Provider::Uniform { least, most } => {
                 let (least, most) = (reader.fixed(&least)?, reader.fixed(&most)?);
                 Ok(if least < most { Real::Between(least, most) } else { Real::Exact(Quantity::plain(least)) })

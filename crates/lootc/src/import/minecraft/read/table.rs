@@ -24,15 +24,19 @@ impl Reader<'_> {
     /// The game passes over a field that it does not know, which is often a slip.
     fn check_fields(&mut self, node: &Node, what: &str, known: &[&str]) -> Parsed<()> {
         for (key, field) in node.fields()? {
-            if matches!(key, "condition" | "modifier" | "function") {
-                return Err(field
-                    .problem(format!("{what} has no `{key}` in any version that lootc knows"))
-                    .help("write a list under `conditions` or `functions`"));
+            if known.contains(&key) || key.starts_with(['_', '$']) || key == "comment" {
+                continue;
             }
-            if !known.contains(&key) && !key.starts_with(['_', '$']) && key != "comment" {
-                let key = text::excerpt(key);
-                self.note(format!("`{key}` on {what} is ignored, as the unmodded game ignores it"));
+            let key = text::excerpt(key);
+            if self.version.is_unknown() {
+                return Err(field.problem(format!("there is no knowing what `{key}` on {what} does")));
             }
+            if matches!(&*key, "condition" | "modifier" | "function") {
+                return Err(field.problem(format!("{what} has no `{key}` in any version that lootc knows")).help(
+                    "up to 26.2 it is a list under `conditions` or `functions`; the newer format of 26.3 is not read",
+                ));
+            }
+            self.note(format!("`{key}` on {what} is ignored, as the unmodded game ignores it"));
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::number::Number;
 
 use super::Writer;
 use crate::import::minecraft::rules::{Domain, Input, Name, Property, Setting, Test, Value};
-use crate::import::text::{self, type_name};
+use crate::import::writer::{self, type_name};
 
 /// Most numbered block states end here or sooner, so the engine can pass one on as it is.
 const USUAL_TOP_STATE: i64 = 15;
@@ -65,7 +65,7 @@ impl Writer<'_> {
         let declare = |(input, values): &(Rc<Input>, Values)| {
             let Input { name, doc, domain } = &**input;
             let declaration =
-                |kind: &str, default: &str| format!("/// {}\ninput {name}: {kind} = {default}", comment(doc));
+                |kind: &str, default: &str| writer::input(doc, name, kind, default);
             match *domain {
                 Domain::Flag => declaration("bool", "false"),
                 Domain::Between(least, most) => declaration(&format!("{least}..{most}"), "0"),
@@ -82,7 +82,7 @@ impl Writer<'_> {
     pub(super) fn properties(&self) -> Vec<String> {
         let declare = |(property, values): (&Property, &Values)| {
             let (name, doc) = property.name_and_doc();
-            let declaration = |kind: &str| format!("/// {doc}\nproperty {name}: {kind}");
+            let declaration = |kind: &str| writer::documented(doc, &writer::property(name, kind));
             match property {
                 Property::Durability => declaration("0..100"),
                 _ if values.variants.is_empty() => declaration(&values.span(0, 0)),
@@ -99,15 +99,6 @@ impl Writer<'_> {
     }
 }
 
-/// A comment may quote a pack's own text, which must not end its line or reorder it.
-fn comment(text: &str) -> String {
-    text.chars()
-        .flat_map(|c| {
-            if c == ' ' || c.is_ascii_graphic() || c.is_alphanumeric() { vec![c] } else { c.escape_unicode().collect() }
-        })
-        .collect()
-}
-
 fn enumeration<'a>(of: &str, variants: impl Iterator<Item = &'a str>) -> String {
-    text::enumeration(&format!("enum {}", type_name(of)), variants) + "\n"
+    writer::enum_for(of, variants) + "\n"
 }

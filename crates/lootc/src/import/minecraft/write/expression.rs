@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::number::Number;
-use crate::syntax::quote_name;
 
 use super::Writer;
 use crate::import::minecraft::rules::{Condition, Domain, Input, Name, Operator, Quantity, Shape, Test};
-use crate::import::text::type_name;
+use crate::import::writer;
 
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -181,14 +180,13 @@ impl Writer<'_> {
 
     /// With its enum's name if the bare word could mean something else.
     pub(super) fn variant(&self, of: &str, variant: &str) -> String {
-        let is_ambiguous = self.items.contains(variant) || self.names.is_taken(variant);
-        if is_ambiguous { format!("{}.{}", type_name(of), quote_name(variant)) } else { quote_name(variant).into() }
+        writer::variant(of, variant, self.items.contains(variant) || self.names.is_taken(variant))
     }
 
     fn define(&mut self, name: &Name, doc: &str, parameters: &[Name], body: impl FnOnce(&mut Self) -> String) {
         if !self.mentions.formulas.contains_key(name) {
             let parameters = if parameters.is_empty() { String::new() } else { format!("({})", parameters.join(", ")) };
-            let text = format!("/// {doc}\nformula {name}{parameters} = {}", body(self));
+            let text = writer::documented(doc, &format!("formula {name}{parameters} = {}", body(self)));
             self.mentions.formulas.insert(name.clone(), text);
         }
     }

@@ -5,9 +5,9 @@ use crate::syntax::quote_table_name;
 
 use super::expression::Precedence;
 use super::shapes::Body;
-use super::{Writer, beside_or_below};
+use super::Writer;
 use crate::import::minecraft::rules::{Action, Condition, Line, Quantity, Setting, Table, Value};
-use crate::import::text::braces;
+use crate::import::writer::{self, braces};
 
 /// The most chances that are multiplied into one line's odds, which keeps the fraction small.
 const FACTORS: usize = 2;
@@ -48,26 +48,26 @@ impl Writer<'_> {
         let (odds, condition) = match (within, &line.weight) {
             (Within::Pick { shows_weights: true }, Some(weight)) => {
                 let word = if weight.constant().is_some() { "" } else { "weight " };
-                (format!("{word}{}: ", self.quantity(weight, Precedence::Or)), line.when.clone())
+                (Some(format!("{word}{}", self.quantity(weight, Precedence::Or))), line.when.clone())
             }
-            (Within::Pick { .. } | Within::Block { adds_up: true }, _) => (String::new(), line.when.clone()),
+            (Within::Pick { .. } | Within::Block { adds_up: true }, _) => (None, line.when.clone()),
             _ => {
                 let (odds, rest) = split(&line.when);
-                (odds.map(|odds| self.quantity(&odds, Precedence::Or) + ": ").unwrap_or_default(), rest)
+                (odds.map(|odds| self.quantity(&odds, Precedence::Or)), rest)
             }
         };
-        let action = self.action(&line.action);
+        let bare = writer::Line::new(odds, self.action(&line.action));
         if condition == Condition::Always {
-            return odds + &action;
+            return bare.to_string();
         }
         let condition = self.condition(&condition, Precedence::Or);
         match line.action {
             // A condition is easy to miss at the end of a long block.
-            _ if !matches!(within, Within::Block { .. }) || !action.contains('\n') => {
-                format!("{odds}{action} if {condition}")
+            _ if !matches!(within, Within::Block { .. }) || !bare.action.contains('\n') => {
+                writer::Line { condition: Some(condition), ..bare }.to_string()
             }
-            Action::Block(_) if odds.is_empty() => format!("if {condition} {action}"),
-            _ => format!("if {condition} {}", braces(&(odds + &action))),
+            Action::Block(_) if bare.odds.is_none() => writer::when(&condition, &bare.action),
+            _ => writer::when(&condition, &braces(&bare.to_string())),
         }
     }
 
@@ -75,25 +75,23 @@ impl Writer<'_> {
         match action {
             Action::Let(name, value) => format!("let {name} = {}", self.value(value, "")),
             Action::Drop { item, count, with } => {
-                let count =
-                    if count.is(1) { String::new() } else { format!(" x {}", self.quantity(count, Precedence::Range)) };
-                format!("{}{count}{}", self.slots.mark(item), self.with(with))
+                let count = self.times(count);
+                writer::drop(&self.slots.mark(item), &count) + &self.with(with)
             }
-            Action::Nothing => "nothing".to_owned(),
-            Action::Roll(table) => format!("roll {}", quote_table_name(table.as_str())),
+            Action::Nothing => writer::NOTHING.to_owned(),
+            Action::Roll(table) => writer::roll(&quote_table_name(table.as_str())),
             Action::Block(lines) => braces(&self.block(lines)),
-            Action::First(lines) => format!("first {}", braces(&self.lines(lines, Within::First))),
-            Action::Repeat(times, lines) => {
-                format!("repeat {} {}", self.quantity(times, Precedence::Range), beside_or_below(&self.block(lines)))
+            Action::First(lines) => writer::first(&self.lines(lines, Within::First)),
+            Action::Repeat(times, lines) => writer::repeat(&self.times(times), &self.block(lines)),
+            Action::Pick(times, rows) => {
+                let shows_weights = rows.iter().any(|row| row.weight.as_ref().is_some_and(|weight| !weight.is(1)));
+                writer::pick(&self.times(times), &self.lines(rows, Within::Pick { shows_weights }))
             }
-            Action::Pick(times, rows) => self.pick(times, rows),
         }
     }
 
-    fn pick(&mut self, times: &Quantity, rows: &[Line]) -> String {
-        let times = if times.is(1) { String::new() } else { self.quantity(times, Precedence::Range) + " " };
-        let shows_weights = rows.iter().any(|row| row.weight.as_ref().is_some_and(|weight| !weight.is(1)));
-        format!("pick {times}{}", braces(&self.lines(rows, Within::Pick { shows_weights })))
+    fn times(&mut self, times: &Quantity) -> String {
+        if times.is(1) { "1".to_owned() } else { self.quantity(times, Precedence::Range) }
     }
 
     fn with(&mut self, settings: &[Setting]) -> String {

@@ -14,8 +14,8 @@ use self::shapes::Body;
 use super::convert::Conversion;
 use super::id::Id;
 use super::rules::{Action, Names, Table};
-use crate::import::output::{self, File};
-use crate::import::text;
+use crate::import::output::File;
+use crate::import::writer::{self, beside_or_below};
 
 struct Writer<'a> {
     names: &'a Names,
@@ -36,35 +36,35 @@ pub(super) fn drafts(conversion: &Conversion) -> (Vec<File>, usize) {
             }
         });
     }
-    let mut writer =
+    let mut printer =
         Writer { names: &conversion.names, items, mentions: Mentions::default(), slots: Default::default() };
-    let mut bodies: Vec<_> = tables.iter().map(|table| writer.body(table)).collect();
-    let shapes = writer.share(&tables, &mut bodies);
+    let mut bodies: Vec<_> = tables.iter().map(|table| printer.body(table)).collect();
+    let shapes = printer.share(&tables, &mut bodies);
 
     let mut files: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (table, body) in tables.iter().zip(&bodies) {
-        files.entry(file_stem(&table.id)).or_default().push(writer.table(table, body));
+        files.entry(file_stem(&table.id)).or_default().push(printer.table(table, body));
     }
-    let items = writer.items.iter().map(|item| format!("item {}", writer.item(item)));
-    let mut drafts = output::drafts(
+    let items = printer.items.iter().map(|item| writer::item(&printer.item(item), &[]));
+    let mut drafts = writer::files(
         "items",
         "The items that can drop, and what a drop can carry.",
-        writer.properties().into_iter().chain(items),
+        printer.properties().into_iter().chain(items),
     );
-    drafts.extend(output::drafts(
+    drafts.extend(writer::files(
         "inputs",
         "What the engine tells a roll. Each default is the plain case.",
-        writer.inputs(),
+        printer.inputs(),
     ));
-    drafts.extend(output::drafts(
+    drafts.extend(writer::files(
         "shared",
         "What several tables have in common.",
-        writer.formulas().into_iter().chain(shapes),
+        printer.formulas().into_iter().chain(shapes),
     ));
     for (stem, tables) in files {
-        drafts.extend(output::drafts(&stem, "Imported from Minecraft loot tables.", tables));
+        drafts.extend(writer::files(&stem, "Imported from Minecraft loot tables.", tables));
     }
-    (drafts, writer.items.len())
+    (drafts, printer.items.len())
 }
 
 /// A file for each top folder of each namespace.
@@ -83,25 +83,13 @@ impl Writer<'_> {
     fn table(&self, table: &Table, body: &Body) -> String {
         let lines = body.filled(|item| self.item(body.items[item].as_str()));
         let name = quote_table_name(table.id.as_str());
-        let declaration = match &table.copy {
-            Some(doc) => format!("/// {doc}\nprivate table {name} {}", beside_or_below(&lines)),
-            None => format!("table {name} {}", beside_or_below(&lines)),
-        };
+        let declaration = writer::table(&name, table.copy.is_some(), &beside_or_below(&lines));
+        let declaration = table.copy.iter().fold(declaration, |declaration, doc| writer::documented(doc, &declaration));
         let left_out = crate::text::words::some_of(&table.left_out, usize::MAX);
         match declaration.contains('\n') {
             _ if left_out.is_empty() => declaration,
             true => format!("// Left out: {left_out}.\n{declaration}"),
             false => format!("{declaration} // Left out: {left_out}."),
         }
-    }
-}
-
-/// Lines between braces: beside them if there is one short line, or else indented.
-fn beside_or_below(lines: &str) -> String {
-    const SHORT: usize = 72;
-    match lines {
-        "" => "{}".to_owned(),
-        _ if lines.len() <= SHORT && !lines.contains(['\n', '{']) => format!("{{ {lines} }}"),
-        _ => text::braces(lines),
     }
 }
