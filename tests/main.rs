@@ -5,6 +5,7 @@
 mod assertions;
 mod audit;
 mod build;
+mod bulk_patches;
 mod command;
 mod diagnostics;
 mod diff;

@@ -17,12 +17,12 @@ fn layered(base: &str, layers: &[&str]) -> (Scratch, String) {
 
 /// The odds of the table `t`.
 #[track_caller]
-fn odds(base: &str, layers: &[&str]) -> String {
+pub(crate) fn odds(base: &str, layers: &[&str]) -> String {
     let (scratch, patches) = layered(base, layers);
     odds_in(&scratch, &format!("rules.loot t{patches}"))
 }
 
-fn check(base: &str, layers: &[&str]) -> Run {
+pub(crate) fn check(base: &str, layers: &[&str]) -> Run {
     let (scratch, patches) = layered(base, layers);
     scratch.lootc(&format!("check rules.loot{patches}"))
 }

@@ -38,3 +38,25 @@ test("every keyword of the compiler is coloured, unless it is in backticks", () 
     assert.deepEqual(coloured(`  \`${keyword}\``), [`variable \`${keyword}\``]);
   }
 });
+
+test("a free word is coloured in its own form, and not as a name", () => {
+  const forms = [
+    ["  try { a }", "keyword try"],
+    ["  5%: try 3 { a } else { b }", "keyword try"],
+    ["item chest opens contents", "keyword opens"],
+    ["  a if item holds #gem", "keyword holds"],
+    ["property icon: text", "storage text"],
+    ["table banner(hero, state dry) {", "storage state"],
+    ["patch table #mob {", "storage patch table"],
+    ["assert mean rolls for each #card from pack < 9", "keyword rolls for"],
+    ["assert mean rolls for each #card from pack < 9", "keyword each"],
+  ];
+  for (const [line, piece] of forms) {
+    assert.ok(coloured(line).includes(piece), `${line}: ${coloured(line).join(", ")}`);
+  }
+  for (const name of ["try", "opens", "holds", "each", "rolls", "text"]) {
+    for (const line of [`  ${name} x 2`, `  { ${name}; a }`, `  ${name} with { a = 1 }`].slice(0, name === "try" ? 3 : 2)) {
+      assert.ok(!coloured(line).some((piece) => piece.endsWith(` ${name}`)), line);
+    }
+  }
+});

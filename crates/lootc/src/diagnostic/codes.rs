@@ -27,6 +27,8 @@ codes! {
     PATCHED_TWICE = Error "patched-twice",
     SCALES_REST = Error "patch-scales-rest",
     SHEDS_ODDS = Warning "patch-sheds-odds",
+    PATCH_OVERWRITES = Warning "patch-overwrites",
+    PATCH_MISSES = Warning "patch-misses",
     ADDS_BESIDE_PICK = Warning "patch-beside-pick",
     // Names and types
     UNKNOWN_NAME = Error "unknown-name",

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes::EXPANSION_LIMIT;
 use crate::limits::EXPANDED_DEPTH;
 use crate::source::Span;
-use crate::syntax::ast::{Action, Block, Line};
+use crate::syntax::ast::{Action, Block, Expr, ExprKind, Line, Operator, Scale};
 
 /// Changes to lines, each of which is known by its span. They apply to new lines too.
 #[derive(Default)]
@@ -14,10 +14,46 @@ pub(super) struct Splices<'t> {
     pub replaced: FxHashMap<Span, &'t [Line]>,
     pub after: FxHashMap<Span, Vec<&'t Block>>,
     pub appended: Vec<&'t Block>,
+    pub changed: FxHashMap<Span, Vec<Change>>,
+}
+
+/// What is done to a line that stays.
+#[derive(Clone)]
+pub(super) enum Change {
+    Scale(Scale),
+    /// A factor for the weight of its `pick from`.
+    Weigh(Expr),
+    /// A further `where` for its `pick from`.
+    Narrow(Expr),
+}
+
+impl Change {
+    fn apply(&self, line: &mut Line) {
+        let (filter, weight) = match (self, &mut line.action) {
+            (Self::Scale(scale), _) => return line.scales.push(scale.clone()),
+            (_, Action::PickFrom(pick)) => (&mut pick.items.filter, &mut pick.weight),
+            (_, Action::Let { value, .. }) => match &mut *value.kind {
+                ExprKind::PickItem { items, weight } => (&mut items.filter, weight),
+                _ => return,
+            },
+            _ => return,
+        };
+        let (slot, operator, right) = match self {
+            Self::Weigh(factor) => (weight, Operator::Multiply, factor.clone()),
+            Self::Narrow(condition) => (filter, Operator::And, condition.clone()),
+            Self::Scale(_) => return,
+        };
+        let span = right.span;
+        let at = |kind| Expr { kind: Box::new(kind), span };
+        *slot = Some(match slot.take() {
+            Some(old) => at(ExprKind::Binary { operator, left: at(ExprKind::Parenthesised(old)), right }),
+            None => right,
+        });
+    }
 }
 
 pub(super) fn line(action: Action, span: Span) -> Line {
-    Line { odds: None, action, action_span: span, condition: None, span }
+    Line { odds: None, action, action_span: span, condition: None, span, scales: Vec::new() }
 }
 
 /// Edits of edits have nested lines past the limit, at this line.
@@ -53,10 +89,15 @@ impl<'t> Splices<'t> {
             return Err(TooDeep(span));
         }
         if !self.replaced.contains_key(&span) {
-            self.inside(&mut line.action, depth + 1)?;
+            self.keep(&mut line, depth)?;
             lines.push(line);
         }
         self.put_at(span).flatten().try_for_each(|new| self.push(new.clone(), depth + 1, lines))
+    }
+
+    fn keep(&self, line: &mut Line, depth: u32) -> Result<(), TooDeep> {
+        self.changed.get(&line.span).into_iter().flatten().for_each(|change| change.apply(line));
+        self.inside(&mut line.action, depth + 1)
     }
 
     fn inside(&self, action: &mut Action, depth: u32) -> Result<(), TooDeep> {
@@ -80,14 +121,19 @@ impl<'t> Splices<'t> {
             Action::Match { arms, .. } => {
                 arms.iter_mut().try_for_each(|arm| self.arm(&mut arm.body, arm.pattern.span, depth))
             }
-            _ => Ok(()),
+            Action::Let { .. }
+            | Action::Nothing
+            | Action::Set { .. }
+            | Action::EmptySet(_)
+            | Action::SetProperty { .. }
+            | Action::Invalid { .. } => Ok(()),
         }
     }
 
     /// An arm holds exactly one line, so none or several become a block.
     fn arm(&self, body: &mut Line, pattern: Span, depth: u32) -> Result<(), TooDeep> {
         if self.put_at(body.span).next().is_none() {
-            return self.inside(&mut body.action, depth + 1);
+            return self.keep(body, depth);
         }
         let span = pattern.to(body.span);
         let old = std::mem::replace(body, line(Action::Nothing, span));

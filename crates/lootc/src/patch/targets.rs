@@ -27,7 +27,8 @@ pub(super) struct Place {
 /// What this layer and the earlier ones declare.
 #[derive(Default)]
 pub(super) struct Targets {
-    places: FxHashMap<Key, Place>,
+    /// One for a name, and for a tag each table that has it.
+    places: FxHashMap<Key, Vec<Place>>,
     /// Names that text with a syntax error may have declared.
     doubtful: FxHashSet<Arc<str>>,
     declarations_seen: usize,
@@ -40,10 +41,16 @@ impl Targets {
         self.patched_in_layer.clear();
         for (position, declaration) in declarations.iter().enumerate().skip(self.declarations_seen) {
             let mut add = |keyword, name: &Arc<str>, item| {
-                self.places.entry((keyword, name.clone())).or_insert(Place { declaration: position, item });
+                let places = self.places.entry((keyword, name.clone())).or_default();
+                if places.last().is_none_or(|last| keyword == "tag" && last.declaration != position) {
+                    places.push(Place { declaration: position, item });
+                }
             };
             match &declaration.kind {
-                DeclarationKind::Table(table) => add("table", &table.name.text, 0),
+                DeclarationKind::Table(table) => {
+ add("table", &table.name.text, 0);
+ table.tags.iter().for_each(|tag| add("tag", &tag.text, 0));
+ }
                 DeclarationKind::Formula(formula) => add("formula", &formula.name.text, 0),
                 DeclarationKind::Band(band) => add("band", &band.name.text, 0),
                 DeclarationKind::Items(items) => {
@@ -61,11 +68,15 @@ impl Targets {
         self.declarations_seen = declarations.len();
     }
 
+    pub(super) fn table(&self, name: &str) -> Option<Place> {
+        self.places.get(&("table", name.into()))?.first().copied()
+    }
+
     /// The error is None if its cause is already reported.
-    pub(super) fn claim(&mut self, patch: &Patch, whole: Span) -> Result<Place, Option<Box<Diagnostic>>> {
+    pub(super) fn claim(&mut self, patch: &Patch, whole: Span) -> Result<Vec<Place>, Option<Box<Diagnostic>>> {
         let (key, span): (Key, _) = match patch {
             Patch::Table { name, .. } => (("table", name.text.clone()), name.span),
-            Patch::Tables { .. } => todo!("importer"),
+            Patch::Tables { tag, .. } => (("tag", tag.text.clone()), tag.span),
             Patch::Item(item) => (("item", item.name.text.clone()), item.name.span),
             Patch::Formula(formula) => (("formula", formula.name.text.clone()), formula.name.span),
             Patch::Band(band) => (("band", band.name.text.clone()), band.name.span),
@@ -74,8 +85,8 @@ impl Targets {
                 None => return Err(Some(Box::new(nameless(whole)))),
             },
         };
-        let Some(&place) = self.places.get(&key) else { return Err(self.missing(&key, span).map(Box::new)) };
-        let Some(first) = self.patched_in_layer.insert(key.clone(), span) else { return Ok(place) };
+        let Some(places) = self.places.get(&key).cloned() else { return Err(self.missing(&key, span).map(Box::new)) };
+        let Some(first) = self.patched_in_layer.insert(key.clone(), span) else { return Ok(places) };
         let diagnostic =
             Diagnostic::new(codes::PATCHED_TWICE, span, format!("{} is patched twice in one layer", describe(&key)))
                 .related(first, "also patched here")
@@ -90,11 +101,16 @@ impl Targets {
             return None;
         }
         self.missed += 1;
-        let title = format!("{} is not declared, so it cannot be patched", describe(key));
+        let title = match *keyword {
+            "tag" => format!("no table has the tag `#{name}`, so there is nothing to patch"),
+            _ => format!("{} is not declared, so it cannot be patched", describe(key)),
+        };
         let diagnostic = Diagnostic::new(codes::MISSING_TARGET, span, title);
         let known = self.places.keys().filter(|(other, _)| other == keyword).map(|(_, name)| &**name);
         Some(match (self.missed <= GUESSES).then(|| spelling::nearest(name, known)).flatten() {
             Some(guess) if *keyword == "assert" => diagnostic.help(format!("did you mean \"{guess}\"?")),
+            Some(guess) if *keyword == "tag" => diagnostic.help(format!("did you mean `#{guess}`?")),
+            None if *keyword == "tag" => diagnostic.help("a table's tags stand after its name, as in `table wolf #mob { … }`"),
             Some(guess) => diagnostic.help(format!("did you mean `{guess}`?")),
             None => diagnostic
                 .note("a patch sees its own layer and the earlier ones")
@@ -104,7 +120,11 @@ impl Targets {
 }
 
 fn describe((keyword, name): &Key) -> String {
-    if *keyword == "assert" { format!("the assertion \"{name}\"") } else { format!("the {keyword} `{name}`") }
+    match *keyword {
+        "assert" => format!("the assertion \"{name}\""),
+        "tag" => format!("the tag `#{name}`"),
+        _ => format!("the {keyword} `{name}`"),
+    }
 }
 
 fn nameless(span: Span) -> Diagnostic {

@@ -135,11 +135,17 @@ impl Resolver<'_> {
 
     /// The odds of a line after the `scale`s of patches. A line without odds counts as a `whole` 1.
     pub(super) fn scaled(&mut self, line: &ast::Line, odds: Option<Expr>, whole: Type) -> Option<Option<Expr>> {
-        let Some(scales) = self.scales.get(&line.span) else { return Some(odds) };
+        if line.scales.is_empty() {
+            return Some(odds);
+        }
         let start = odds.unwrap_or_else(|| Expr::constant(1, whole, line.action_span));
-        let scaled = scales.iter().try_fold(start, |odds, scale| {
-            let (by, ty) = (self.certain(scale.by, PLAIN, "a `scale`")?, odds.ty());
-            Some(self.node(ExprKind::Binary(Binary::Multiply, odds, by), ty, scale.span))
+        let scaled = line.scales.iter().try_fold(start, |odds, scale| {
+            let (by, ty) = (self.certain(&scale.by, PLAIN, "a `scale`")?, odds.ty());
+            let product = self.node(ExprKind::Binary(Binary::Multiply, odds, by), ty, scale.span);
+            if !scale.stops_at_certain || whole != PERCENTAGE {
+                return Some(product);
+            }
+            Some(self.node(ExprKind::Binary(Binary::Min, Expr::constant(1, ty, scale.span), product), ty, scale.span))
         });
         scaled.map(Some)
     }

@@ -57,7 +57,7 @@ use crate::config::Sharing;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::codes;
 use crate::model::{ItemId, Model};
-use crate::patch::{Patched, Scales};
+use crate::patch::Patched;
 use crate::source::{Files, Span};
 use crate::syntax::ast::DeclarationKind;
 use order::Template;
@@ -105,7 +105,6 @@ fn with_declarations<T>(files: &Files, rules: &Patched, work: impl FnOnce(Resolv
         files,
         names: &names,
         order: &order,
-        scales: &rules.scales,
         model: Model { damaged: unreadable || rules.incomplete || !names.rejected.is_empty(), ..Model::default() },
         index,
         reporter,
@@ -143,7 +142,6 @@ struct Resolver<'a> {
     files: &'a Files,
     names: &'a names::Names<'a>,
     order: &'a order::Order,
-    scales: &'a Scales<'a>,
 
     // What comes out.
     model: Model,

@@ -162,6 +162,17 @@ pub struct Line {
     /// The trailing `if`.
     pub condition: Option<Expr>,
     pub span: Span,
+    /// Patches put these here. The resolver applies them, as it alone knows what kind of odds the line has.
+    pub scales: Vec<Scale>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scale {
+    pub by: Expr,
+    /// The edit.
+    pub span: Span,
+    /// It takes a chance no further than 100%.
+    pub stops_at_certain: bool,
 }
 
 /// What stands before a line's `:`.

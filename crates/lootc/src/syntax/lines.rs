@@ -8,7 +8,7 @@ use super::reader::Reader;
 use crate::source::Span;
 
 fn invalid_line(action: Action, span: Span) -> Line {
-    Line { odds: None, action, action_span: span, condition: None, span }
+    Line { odds: None, action, action_span: span, condition: None, span, scales: Vec::new() }
 }
 
 impl Reader<'_> {
@@ -52,6 +52,7 @@ impl Reader<'_> {
             odds: odds.map(|odds| self.odds(&odds.parts().take_one())),
             action: self.action(&action),
             action_span,
+            scales: Vec::new(),
             condition: self.clause(&parts, Rule::condition),
         }
     }
