@@ -1,11 +1,11 @@
 //! Rolls a compiled table once for each way that its dice can fall.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::UBig;
 use lootc::internals::engine_values;
 use lootc::internals::model::{DropView, Env, ItemId, Model, Type, Variable};
-use lootc::internals::{Analysis, Goal, analyse};
+use lootc::internals::{Analysis, Goal, Sharing, analyse};
 use lootc::internals::{Number, ratio};
 use lootc::{Config, Optimise, Sources};
 use lootrt::dice::{Batch, Dice};
@@ -13,18 +13,59 @@ use lootrt::{Dropped, DropsIn, RollOptions, RolledProperty, Rules, Stack};
 
 pub const AIMS: [Optimise; 3] = [Optimise::None, Optimise::Speed, Optimise::Size];
 
-/// The drops in order, with their counts, and then the state.
-pub type Outcome = (Vec<(DropView, u32)>, Vec<i64>);
+/// Tables and picks copied out at each use, and shared by all.
+pub const SHARINGS: [Sharing; 2] = [Sharing::Never, Sharing::Always];
+
+/// A drop or a part. The view holds no parts.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Made {
+    pub view: DropView,
+    pub count: u32,
+    pub parts: Vec<Made>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Outcome {
+    pub drops: Vec<Made>,
+    pub state: Vec<i64>,
+    pub sets: Vec<Vec<ItemId>>,
+}
+
 pub type Joint = BTreeMap<Outcome, Number>;
 
-pub fn config(aim: Optimise) -> Config {
+impl Made {
+    fn show(&self, model: &Model) -> String {
+        let properties = self.view.properties.iter().map(|(id, value)| format!("{}={value}", model[*id].about.name));
+        let with = Vec::from_iter(properties.chain(self.parts.iter().map(|part| part.show(model))));
+        let with = if with.is_empty() { String::new() } else { format!("({})", with.join(" ")) };
+        format!("{}{}{with}", model[self.view.item].about.name, self.count)
+    }
+}
+
+impl Outcome {
+    /// As `a3 b1(grade=2 c1)`.
+    pub fn show_drops(&self, model: &Model) -> String {
+        Vec::from_iter(self.drops.iter().map(|drop| drop.show(model))).join(" ")
+    }
+
+    pub fn show(&self, model: &Model) -> String {
+        let names = |set: &Vec<ItemId>| Vec::from_iter(set.iter().map(|item| &model[*item].about.name));
+        format!("[{}], then {:?} and {:?}", self.show_drops(model), self.state, Vec::from_iter(self.sets.iter().map(names)))
+    }
+}
+
+pub fn config(aim: Optimise, sharing: Sharing) -> Config {
     let mut config = Config::default();
-    config.optimise = aim;
+    (config.optimise, config.sharing) = (aim, sharing);
     config
 }
 
 pub fn compiled(text: &str, aim: Optimise) -> Analysis {
-    let mut analysis = analyse(&Sources::single("rules.loot", text), &config(aim), Goal::Table);
+    built(text, &config(aim, Sharing::default()))
+}
+
+pub fn built(text: &str, config: &Config) -> Analysis {
+    let mut analysis = analyse(&Sources::single("rules.loot", text), config, Goal::Table);
     analysis.diagnostics.retain(|diagnostic| diagnostic.is_error());
     assert!(!analysis.has_errors(), "{}", analysis.messages());
     analysis
@@ -118,13 +159,22 @@ impl Dice for Odometer {
 }
 
 /// A drop from the runtime, in the model's terms.
-pub fn view(model: &Model, drop: Dropped) -> (DropView, u32) {
-    let mut view = DropView::new(ItemId(model.items.iter().position(|item| item.id == drop.item()).unwrap() as u32));
-    for rolled in drop.properties() {
+pub fn made(model: &Model, drop: Dropped) -> Made {
+    let parts = drop.parts().map(|part| Made { view: view(model, part.item(), part.properties()), count: part.count(), parts: Vec::new() });
+    Made { view: view(model, drop.item(), drop.properties()), count: drop.count(), parts: parts.collect() }
+}
+
+fn item(model: &Model, id: u32) -> ItemId {
+    ItemId(model.items.iter().position(|item| item.id == id).unwrap() as u32)
+}
+
+fn view(model: &Model, id: u32, properties: impl Iterator<Item = RolledProperty>) -> DropView {
+    let mut view = DropView::new(item(model, id));
+    for rolled in properties {
         let (id, property) = model.properties().find(|(_, it)| lootrt::name_id(&it.about.name) == rolled.id()).unwrap();
         view.set(id, position(model, property.domain.ty, rolled.value()));
     }
-    (view, drop.count())
+    view
 }
 
 fn position(model: &Model, ty: Type, value: i64) -> i64 {
@@ -153,8 +203,12 @@ pub fn joint(analysis: &Analysis, env: &Env, every_face: bool, most_rolls: usize
         let after = model.states().map(|(id, slot)| {
             position(model, model.variable_type(Variable::State(id)), state.get(&rules, &slot.about.name).unwrap())
         });
-        *joint.entry((drops.iter().map(|drop| view(model, drop)).collect(), after.collect())).or_default() +=
-            &dice.chance;
+        let sets = model.sets.iter().map(|set| {
+            let members = state.members(&rules, &set.about.name).unwrap().map(|id| item(model, id));
+            Vec::from_iter(BTreeSet::from_iter(members))
+        });
+        let drops = drops.iter().map(|drop| made(model, drop)).collect();
+        *joint.entry(Outcome { drops, state: after.collect(), sets: sets.collect() }).or_default() += &dice.chance;
         if !dice.advance() {
             return Some(joint);
         }

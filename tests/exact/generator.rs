@@ -23,6 +23,7 @@ input zone: Zone
 input wide: -50..1000
 state dry: 0..2 = 0
 state last: Zone = low
+state owned: set of #gem
 require not (flag and n == 3)
 band tiers {
   | key     | odds | size | prize |
@@ -38,6 +39,8 @@ formula twice(v) = v + v
 struct Place {
     depth: u32,
     in_with: bool,
+    /// Whether a drop here would be a part.
+    has_parts: bool,
     may_set: bool,
     /// How many of the private tables it may roll.
     tables: usize,
@@ -56,7 +59,7 @@ impl Generator {
     pub fn rules(rng: Pcg64Dxsm) -> String {
         let mut this = Self { rng, locals: 1, reach: 0 };
         this.reach = this.rng.random_range(0..4);
-        let place = Place { depth: 1, in_with: false, may_set: false, tables: 0, local: None };
+        let place = Place { depth: 1, in_with: false, has_parts: false, may_set: false, tables: 0, local: None };
         let plain = this.lines(place);
         let template = this.lines(Place { local: Some(0), tables: 1, ..place });
         let affixes = this.lines(Place { in_with: true, ..place });
@@ -102,7 +105,7 @@ impl Generator {
                 "min(2, n ^ n)",
             ]);
         }
-        choices.extend(["dry", "(2 - dry)"].iter().filter(|_| self.reach == 3));
+        choices.extend(["dry", "(2 - dry)", "floor(size(owned) / 2)"].iter().filter(|_| self.reach == 3));
         self.one_of(&choices)
     }
 
@@ -128,7 +131,8 @@ impl Generator {
         match self.rng.random_range(0..10) {
             0 if self.reach >= 1 => self.one_of(&["flag", "not flag", "n > 0", "n in 1..2"]),
             1 if self.reach >= 2 => self.one_of(&["zone == mid", "zone > low", "wide >= 3", "wide / 3 < n"]),
-            2 if self.reach == 3 => "last != high".into(),
+            2 if self.reach == 3 => self.one_of(&["last != high", "a in owned", "not (tiers[wide].prize in owned)"]),
+            5 if place.has_parts => self.one_of(&["item holds b", "item holds (#gem where item.sharp > 1)"]),
             3 | 4 if place.in_with => {
                 self.one_of(&["item.cursed", "not item.cursed", "item.origin == mid", "item has #gem"])
             }
@@ -189,20 +193,21 @@ impl Generator {
     }
 
     fn with(&mut self, place: Place) -> String {
-        let inner = Place { in_with: true, may_set: false, depth: place.depth.min(1), ..place };
+        let inner = Place { in_with: true, has_parts: !place.in_with, may_set: false, depth: place.depth.min(1), ..place };
         if self.rng.random_ratio(1, 5) { format!(" with {}", self.lines(inner)) } else { String::new() }
     }
 
     fn leaf(&mut self, place: Place) -> String {
         match self.rng.random_range(0..10) {
             0 => "nothing".into(),
+            1 | 2 if place.has_parts => format!("{} x {}{}", self.one_of(&["a", "b", "off"]), self.small(place), self.with(place)),
             1..=4 if place.in_with => format!("grade = {}", self.small(place)),
             5 if place.in_with => format!("cursed = {}", self.condition(place)),
             6 if place.in_with && place.tables > 0 => "roll affixes".into(),
             7 if place.in_with => "origin = if chance(1/2) then low else item.origin".into(),
             _ if place.in_with => self.one_of(&["sharp = 1..2", "sharp = 4", "origin = high", "worth = item.sharp"]),
             1 | 2 if place.may_set => format!("set dry = {}", self.small(place)),
-            3 if place.may_set => "set last = if chance(1/2) then high else zone".into(),
+            3 if place.may_set => self.one_of(&["set last = if chance(1/2) then high else zone", "set owned = nothing"]),
             4 if place.tables > 0 => format!("roll plain{}", self.with(place)),
             5 if place.tables > 1 => {
                 let prize = format!(
@@ -223,8 +228,21 @@ impl Generator {
     fn action(&mut self, place: Place) -> String {
         let Some(depth) = place.depth.checked_sub(1) else { return self.leaf(place) };
         let inner = Place { depth, ..place };
-        match self.rng.random_range(0..14) {
+        let makes = !place.in_with || place.has_parts;
+        match self.rng.random_range(0..19) {
             0 => self.lines(inner),
+            14 if !place.in_with => format!("try {} {} else {}", self.small(place), self.lines(inner), self.lines(inner)),
+            15 if place.may_set => format!("distinct in owned {}", self.some_lines(inner, 3)),
+            15 | 16 if makes => {
+                let same = self.one_of(&["", "#gem", "by item.origin", "#gem by mod(item.worth, 2)"]);
+                format!("distinct {same} {}", self.some_lines(inner, 3))
+            }
+            17 if makes => {
+                let (filter, weight) = (self.steady(place), self.steady(place));
+                let choice = format!("pick from #gem where item.worth >= {filter} weight 1 + item.worth * {weight}");
+                self.locals += 1;
+                format!("{{ let v{0} = {choice}; v{0} x v{0}.sharp; {1} }}", self.locals - 1, self.action(inner))
+            }
             1 => format!("repeat {} {}", self.small(place), self.lines(inner)),
             2 => format!("first {}", self.some_lines(inner, 3)),
             3 => format!("if {} {} else {}", self.condition(place), self.lines(inner), self.lines(inner)),
@@ -233,7 +251,7 @@ impl Generator {
                 format!("limit {} {}", self.small(place), self.lines(Place { may_set: false, ..inner }))
             }
             7..=9 => self.pick(inner),
-            10 if !place.in_with => {
+            10 if makes => {
                 let filter = format!("item.worth >= {}", self.steady(place));
                 let weight = self.one_of(&["", " weight 1 + item.worth", " weight item.sharp x 1 + item.grade"]);
                 format!(

@@ -12,13 +12,8 @@ fn check(rules: &str, values: &[(&str, i64)], every_face: bool, expected: &[(&st
     for aim in AIMS {
         let analysis = compiled(&format!("item a, b, c\n{rules}"), aim);
         let model = &analysis.model;
-        let found = joint(&analysis, &env(model, values), every_face, 100_000).unwrap().into_iter().map(
-            |((drops, _), chance)| {
-                let drops: Vec<_> =
-                    drops.iter().map(|(drop, count)| format!("{}{count}", model[drop.item].about.name)).collect();
-                (drops.join(" "), chance)
-            },
-        );
+        let found = joint(&analysis, &env(model, values), every_face, 100_000).unwrap();
+        let found = found.into_iter().map(|(outcome, chance)| (outcome.show_drops(model), chance));
         let mut found: Vec<_> = found.collect();
         found.sort();
         assert_eq!(found, expected, "{aim:?}");
