@@ -8,12 +8,14 @@ const DECLARATIONS: &str = "
 enum Hue { red = 9, blue = 4 }
 property hue: Hue = red
 property price: -5..5000
-item gold { id = 1 }
-item gem { id = 2 }
+tag #loot
+item gold #loot { id = 1 }
+item gem #loot { id = 2 }
 input level: 1..1000 = 1
 input hard: bool = false
 input side: Hue = red
 state dry: 0..5 = 0
+state owned: set of #loot
 ";
 
 /// Rules whose table `t` has the lines `source`, and `shipped.lootb`, built from the lines `shipped`.
@@ -70,6 +72,16 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("dry * 10%: gem", "min(dry, 4) * 10%: gem", "t dry=5: gem drops in"),
     ("50%: set dry = 1", "60%: set dry = 1", "after the roll, dry comes to 1 or more in"),
     ("set dry = min(5, dry + 1)", "set dry = min(4, dry + 1)", "(and 1 other case)"),
+    ("try 2 { 50%: gem }", "try { 50%: gem }", "and the rules say 75%"),
+    ("distinct { gem; gem }", "gem; gem", "gem comes to 2, which the rules never allow"),
+    ("gold with { 20%: gem }", "gold with { 30%: gem }", "t: the part gem drops in"),
+    ("gold with { gem }", "gold; gem", "the part gem comes to 0"),
+    ("gold; gem", "gold with { gem }; gem", "the part gem drops, which the rules never allow"),
+    ("gold with { gem with { price = 1..5 } }", "gold with { gem with { price = 1..4 } }", "the part gem with price"),
+    ("gold with { pick { gold; gem } }", "gold with { 50%: gold; 50%: gem }", "the count of all parts together"),
+    ("gem if not (gold in owned)", "gem if size(owned) == 0", "t owned=gem: gem comes to 0"),
+    ("distinct in owned { 50%: gem }", "50%: gem if not (gem in owned)", "after the roll, size(owned) comes to"),
+    ("10%: set owned = nothing", "20%: set owned = nothing", "after the roll, size(owned) comes to"),
 ];
 
 #[test]
@@ -101,6 +113,23 @@ fn a_file_of_other_rules_is_told_apart() {
         .prints("u: the file has no such table");
     scratch.lootc("audit r --table t").exits(2).says("--only");
     scratch.lootc("audit r --only v").exits(2).says("there is no table named `v`");
+}
+
+#[test]
+fn containers_texts_and_the_types_of_sets_are_compared() {
+    let rules = |opens: &str, icon: &str, tag: &str| {
+        format!(
+            "tag #card\nproperty icon: text\nitem ace #card {{ icon = \"{icon}\" }}\nitem box {tag} opens {opens}\n\
+             state owned: set of #card\ntable t {{ distinct in owned {{ ace }} }}\ntable u {{ ace }}\ntable v {{ box }}"
+        )
+    };
+    let scratch = Scratch::with(&[("r.loot", &rules("t", "a.png", "")), ("s.loot", &rules("u", "b.png", "#card"))]);
+    scratch.lootc("audit r.loot --rolls 10").succeeds();
+    scratch.lootc("build s.loot -o s.lootb").succeeds();
+    (scratch.lootc("audit r.loot --table s.lootb --rolls 10").exits(1))
+        .prints("the set owned holds other items in the file")
+        .prints("box opens t in the rules, and not in the file")
+        .prints("the icon of ace is not the same");
 }
 
 #[test]

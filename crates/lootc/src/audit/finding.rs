@@ -1,19 +1,17 @@
 //! What an audit found wrong, in words.
 
-use std::collections::BTreeSet;
-
 use crate::model::{Domain, ItemId, Model};
 use crate::number::Number;
 use crate::odds::{Figure, show};
-use lootrt::{Switches, Table, name_id};
+use lootrt::name_id;
 
-use super::gauge::{Aspect, Subject, Test};
+use super::gauge::{Aspect, Subject, Test, Thing};
 use super::statistics::Interval;
-use super::tally::{Stranger, seen_by_engine, seen_by_model};
-use crate::query::compiled::{Rules, item_name, text_value};
-use crate::text::words::count;
+use super::tally::{Stranger, seen_by_model};
+use crate::query::compiled::{Rules, item_name};
 
-pub(super) const EVERYTHING: &str = "the count of all items together";
+/// Of drops, and of parts.
+pub(super) const EVERYTHING: [&str; 2] = ["the count of all items together", "the count of all parts together"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Finding {
@@ -75,23 +73,26 @@ impl Finding {
     }
 
     pub(super) fn of_stranger(model: &Model, rules: &Rules, stranger: Stranger) -> Self {
+        let name = |id| {
+            let known = model.items.iter().find(|item| item.id == id).map(|item| item.about.name.to_string());
+            known.unwrap_or_else(|| format!("{} (id {id})", item_name(rules, id)))
+        };
         let (topic, item, event) = match stranger {
-            Stranger::Item(id) => {
-                let known = model.items.iter().find(|item| item.id == id).map(|item| item.about.name.to_string());
-                let name = known.unwrap_or_else(|| format!("{} (id {id})", item_name(rules, id)));
-                (name.clone(), Some(name), "drops".to_owned())
+            Stranger::Item { is_part, id } => (as_part(&name(id), is_part), Some(name(id)), "drops".to_owned()),
+            Stranger::Member { set, id } => {
+                (name(id), Some(name(id)), format!("joins {} without dropping", model[set].about.name))
             }
             Stranger::Property { item, property, value } => {
-                let item = model[item].about.name.to_string();
+                let (thing, item) = (thing_name(model, item), model[item.item].about.name.to_string());
                 let Some(known) = model.properties.iter().find(|it| name_id(&it.about.name) == property) else {
-                    let message = format!("{item} drops with a property (id {property}) that the rules do not have");
+                    let message = format!("{thing} drops with a property (id {property}) that the rules do not have");
                     return Self { item: Some(item), ..Self::certain(message) };
                 };
                 let event = match value.map(|value| (value, seen_by_model(model, known.domain, value))) {
                     Some((outside, None)) => format!("= {outside}"),
                     inside => equals(model, known.domain, inside.and_then(|(_, value)| value)),
                 };
-                (format!("{item} with {}", known.about.name), Some(item), event + " drops")
+                (format!("{thing} with {}", known.about.name), Some(item), event + " drops")
             }
             Stranger::State { state, value } => {
                 (topic(model, Subject::State(state)).0, None, format!("comes to {value}"))
@@ -101,18 +102,27 @@ impl Finding {
     }
 }
 
+fn as_part(name: &str, is_part: bool) -> String {
+    if is_part { format!("the part {name}") } else { name.to_owned() }
+}
+
+pub(super) fn thing_name(model: &Model, thing: Thing) -> String {
+    as_part(&model[thing.item].about.name, thing.is_part)
+}
+
 fn topic(model: &Model, subject: Subject) -> (String, Option<ItemId>) {
     match subject {
-        Subject::Item(item) => (model[item].about.name.to_string(), Some(item)),
-        Subject::Marked(item, property, _) | Subject::Sum(item, property, _) => {
-            (format!("{} with {}", model[item].about.name, model[property].about.name), Some(item))
+        Subject::Item(thing) => (thing_name(model, thing), Some(thing.item)),
+        Subject::Marked(thing, property, _) | Subject::Sum(thing, property, _) => {
+            (format!("{} with {}", thing_name(model, thing), model[property].about.name), Some(thing.item))
         }
-        Subject::Everything => (EVERYTHING.to_owned(), None),
+        Subject::Everything { of_parts } => (EVERYTHING[usize::from(of_parts)].to_owned(), None),
         Subject::State(state) => (format!("after the roll, {}", model[state].about.name), None),
+        Subject::Size(set) => (format!("after the roll, size({})", model[set].about.name), None),
     }
 }
 
-fn equals(model: &Model, domain: Domain, value: Option<i64>) -> String {
+pub(super) fn equals(model: &Model, domain: Domain, value: Option<i64>) -> String {
     value.map_or_else(|| "unset".to_owned(), |value| format!("= {}", model.show(&value.into(), domain.ty)))
 }
 
@@ -128,42 +138,4 @@ pub(super) fn percent(chance: Interval) -> String {
 
 pub(super) fn amount(value: Interval) -> String {
     show::amount(&figure(value))
-}
-
-/// Items that should drop and that the table does not even list, however rare they are.
-pub(super) fn unlisted(model: &Model, rules: &Rules, table: Table, items: &BTreeSet<ItemId>) -> Vec<Finding> {
-    let listed: BTreeSet<_> = rules.can_drop(table, &Switches::<0>::new()).into_iter().flatten().collect();
-    let missing = items.iter().map(|item| &model[*item]).filter(|item| !listed.contains(&item.id));
-    let finding = |name: &str| Finding {
-        topic: name.to_owned(),
-        item: Some(name.to_owned()),
-        ..Finding::certain(format!("{name} can never drop, and the rules say that it can"))
-    };
-    missing.map(|item| finding(&item.about.name)).collect()
-}
-
-/// Differences that no roll of a case would show, since each case sets what it reads.
-pub(super) fn about_the_whole(model: &Model, rules: &Rules) -> Vec<Finding> {
-    let tables = model.public_tables().filter_map(|(_, table)| rules.table(&table.about.name).ok());
-    let known: BTreeSet<_> = tables.map(Table::position).collect();
-    let extra: Vec<_> = rules.tables().filter(|table| !known.contains(&table.position())).collect();
-    let mut messages = Vec::new();
-    if !extra.is_empty() {
-        let names: String =
-            extra.iter().filter_map(|it| rules.table_name(*it)).map(|name| format!(" {name}")).collect();
-        let colon = if names.is_empty() { "" } else { ":" };
-        messages.push(format!("the file has {} that the rules do not{colon}{names}", count(extra.len(), "table")));
-    }
-    let inputs = model.inputs.iter().map(|slot| (slot, rules.inputs().find(|it| it.id() == name_id(&slot.about.name))));
-    let state = model.states.iter().map(|it| (it, rules.state_variables().find(|v| v.name() == Some(&it.about.name))));
-    for (slot, variable) in inputs.chain(state).filter_map(|(slot, variable)| Some((slot, variable?))) {
-        if slot.default.map(|value| seen_by_engine(model, slot.domain, value)) != variable.default() {
-            let found =
-                variable.default().map_or("unset".to_owned(), |value| format!("= {}", text_value(variable, value)));
-            let wanted = equals(model, slot.domain, slot.default);
-            let name = &slot.about.name;
-            messages.push(format!("the file starts with {name} {found}, and the rules with {name} {wanted}"));
-        }
-    }
-    messages.into_iter().map(Finding::certain).collect()
 }

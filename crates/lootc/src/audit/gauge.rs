@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::model::{ItemId, PropertyId, StateId};
+use crate::model::{ItemId, PropertyId, SetId, StateId};
 use crate::number::Number;
 use crate::odds::{Figure, Summary};
 
@@ -11,18 +11,27 @@ use super::statistics::{Interval, surprise};
 /// A distribution with more values than this is tested in about this many equally likely groups.
 const BINS: usize = 32;
 
+/// An item as a drop, or as a part of any drop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Thing {
+    pub is_part: bool,
+    pub item: ItemId,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Subject {
     /// How many of an item drop.
-    Item(ItemId),
+    Item(Thing),
     /// How many of it drop with one value of a property, or with none.
-    Marked(ItemId, PropertyId, Option<i64>),
+    Marked(Thing, PropertyId, Option<i64>),
     /// The sum of a property over all of it that drops, less a base for each.
-    Sum(ItemId, PropertyId, i64),
+    Sum(Thing, PropertyId, i64),
     /// How many drop of all items together, which tells a `pick` from separate chances.
-    Everything,
+    Everything { of_parts: bool },
     /// A state variable after the roll, counted from its least value.
     State(StateId),
+    /// How many members a set has after the roll.
+    Size(SetId),
 }
 
 pub(super) struct Gauge {
@@ -212,7 +221,7 @@ mod tests {
     fn every_test_is_counted() {
         for values in [1, 2, 3, 4, 32, 33, 1_000] {
             let chance = Interval { least: 1.0 / values as f64, most: 1.0 / values as f64 };
-            let gauge = Gauge::of_distribution(Subject::Everything, &Vec::from_iter((0..values).map(|v| (v, chance))));
+            let gauge = Gauge::of_distribution(Subject::Size(SetId(0)), &Vec::from_iter((0..values).map(|v| (v, chance))));
             let mut reading = gauge.blank();
             (1..values).for_each(|value| gauge.record(&mut reading, value, 50));
             let tests = gauge.tests(&reading, 50 * values);

@@ -1,12 +1,15 @@
 //! The runtime's rolls against the odds engine's figures.
 
+mod contents;
 mod expect;
 mod finding;
 mod gauge;
 mod report;
+mod sets;
 mod statistics;
 mod tally;
 mod trial;
+mod watch;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -76,9 +79,10 @@ impl Audit {
         let plans = parallel::map(&tables, |table| (*table, trial::cases(model, *table, self.cases.max(1) as usize)));
         let rolls = self.rolls.max(1);
         let all = rolls.saturating_mul(plans.iter().map(|(_, cases)| cases.len() as u64).sum());
-        let trial = Trial { model, rules, rolls, seed: self.seed, progress: &|rolls| progress(rolls, all) };
+        let sizes = sets::Sizes::new(model, &tables);
+        let trial = Trial { model, rules, sizes, rolls, seed: self.seed, progress: &|rolls| progress(rolls, all) };
         let tables = parallel::map(&plans, |(table, cases)| trial.table(*table, cases));
-        let findings = if only.is_empty() { finding::about_the_whole(model, rules) } else { Vec::new() };
+        let findings = if only.is_empty() { contents::about_the_whole(model, rules) } else { Vec::new() };
         Report { model, tables, findings, rolls_a_case: rolls, seed: self.seed }
     }
 }

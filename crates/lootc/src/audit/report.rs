@@ -6,7 +6,7 @@ use crate::model::Model;
 use crate::odds::Case;
 use serde_json::{Value, json};
 
-use super::finding::{Finding, amount, percent};
+use super::finding::{Finding, amount, percent, thing_name};
 use super::statistics::{FALSE_ALARMS_ONE_IN, Interval, threshold};
 use super::trial::{CaseResult, Failed, ItemTally, TableResult};
 use crate::query::figures::json_case;
@@ -73,7 +73,7 @@ impl Report<'_> {
             let columns = [("item", Left), ("chance", Right), ("rolled", Right), ("mean", Right), ("rolled", Right)];
             let mut grid = Grid::new(columns).indented(2);
             for tally in &result.items {
-                let name = self.model[tally.item].about.name.to_string();
+                let name = thing_name(self.model, tally.thing);
                 let rolled = [percent(exactly(tally.rolled_chance)), amount(exactly(tally.rolled_mean))];
                 grid.row([&name, &percent(tally.chance), &rolled[0], &amount(tally.mean), &rolled[1]]);
             }
@@ -105,7 +105,7 @@ impl Report<'_> {
                 count(self.rolls_a_case, "roll"),
                 count(too_rare.len(), "chance"),
                 percent(tally.chance),
-                printable(&self.model[tally.item].about.name),
+                printable(&thing_name(self.model, tally.thing)),
                 self.place(table, Some(case)),
             )?;
         }
@@ -142,10 +142,16 @@ impl Report<'_> {
     }
 
     fn tallies_json(&self, table: &str, result: &CaseResult) -> Value {
-        let items = result.items.iter().map(|tally| {
-            json!({ "item": *self.model[tally.item].about.name, "rolled_chance": tally.rolled_chance, "rolled_mean": tally.rolled_mean })
-        });
-        self.in_case(json!({ "table": table, "items": items.collect::<Value>() }), &result.case)
+        let json = |tally: &ItemTally| {
+            let name = &*self.model[tally.thing.item].about.name;
+            json!({ "item": name, "rolled_chance": tally.rolled_chance, "rolled_mean": tally.rolled_mean })
+        };
+        let (parts, items): (Vec<_>, Vec<_>) = result.items.iter().partition(|tally| tally.thing.is_part);
+        let mut tallies = json!({ "table": table, "items": Value::from_iter(items.into_iter().map(json)) });
+        if !parts.is_empty() {
+            tallies["parts"] = parts.into_iter().map(json).collect();
+        }
+        self.in_case(tallies, &result.case)
     }
 
     /// `object`, with the `inputs` of a case, and its `state` if it has any.

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Domain, ItemId, Model, PropertyId, StateId, Type, Variable};
+use crate::model::{Domain, Model, SetId, StateId, Type, Variable};
 use crate::odds::Case;
 use crate::parallel;
-use lootrt::{Dropped, Error, Rng, RollOptions, Table, name_id};
+use lootrt::{Error, Rng, RollOptions, RolledProperty, Table};
 use rustc_hash::FxHashMap;
 
 use super::expect::Expectation;
-use super::gauge::{Gauge, Reading, Subject};
-use crate::query::compiled::{self, Inputs, Rules, State};
+use super::gauge::{Gauge, Reading, Subject, Thing};
+use super::watch::{Watched, watched};
+use crate::query::compiled::{self, Drops, Inputs, Rules, State};
 
 /// About this many drops make one piece of work. Each piece has a generator of its own, so the
 /// result is the same however the pieces fall to threads.
@@ -21,8 +22,10 @@ const LANES: u64 = 256;
 /// What the rules have no place for, by the ids that the table gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stranger {
-    Item(u32),
-    Property { item: ItemId, property: u32, value: Option<i64> },
+    Item { is_part: bool, id: u32 },
+    /// It joined a set in a roll that did not drop it.
+    Member { set: SetId, id: u32 },
+    Property { item: Thing, property: u32, value: Option<i64> },
     State { state: StateId, value: i64 },
 }
 
@@ -32,23 +35,6 @@ pub(super) struct Tally {
     pub strangers: BTreeMap<Stranger, u64>,
 }
 
-/// The gauges that a drop of one item moves, by their positions.
-struct ItemGauges {
-    item: ItemId,
-    count: usize,
-    properties: Vec<PropertyGauges>,
-}
-
-struct PropertyGauges {
-    property: PropertyId,
-    id: u32,
-    /// Values here are as the engine sees them.
-    declared: Option<i64>,
-    /// Empty if there are too many values to list.
-    by_value: FxHashMap<Option<i64>, usize>,
-    sum: Option<(usize, i64)>,
-}
-
 pub(super) struct Roller<'a> {
     model: &'a Model,
     rules: &'a Rules,
@@ -56,8 +42,8 @@ pub(super) struct Roller<'a> {
     inputs: Inputs,
     start: State,
     gauges: &'a [Gauge],
-    items: FxHashMap<u32, ItemGauges>,
-    everything: Option<usize>,
+    /// For drops, and for parts.
+    watched: [Watched; 2],
 }
 
 /// In the model a variant is its position; the engine sees its id.
@@ -92,9 +78,11 @@ impl<'a> Roller<'a> {
                 _ => inputs.set(rules.input(&slot.about.name)?, value)?,
             }
         }
-        let gauges = &expected.gauges;
-        let everything = gauges.iter().position(|gauge| gauge.subject == Subject::Everything);
-        Ok(Self { model, rules, table, inputs, start, gauges, items: item_gauges(model, expected), everything })
+        for set in case.sets() {
+            let mut members = case.members(set).into_iter().flatten();
+            members.try_for_each(|item| start.insert(rules, &model[set].about.name, model[*item].id).map(drop))?;
+        }
+        Ok(Self { model, rules, table, inputs, start, gauges: &expected.gauges, watched: watched(model, expected) })
     }
 
     /// `keys` tell this case from every other.
@@ -137,11 +125,19 @@ impl<'a> Roller<'a> {
                     &mut drops,
                     RollOptions::new().state(&mut state),
                 )?;
+                if !ends.contains_key(&state) {
+                    self.check_members(&state, &drops, &mut tally)?;
+                }
                 *ends.entry(state).or_default() += 1;
             } else {
                 self.rules.roll(self.table, &self.inputs, &mut rng, &mut drops)?;
             }
-            drops.iter().for_each(|drop| self.count(drop, &mut totals, &mut tally));
+            for drop in drops.iter() {
+                self.count(false, (drop.item(), drop.count()), || drop.properties(), &mut totals, &mut tally);
+                for part in drop.parts() {
+                    self.count(true, (part.item(), part.count()), || part.properties(), &mut totals, &mut tally);
+                }
+            }
             for gauge in totals.moved.drain(..) {
                 self.gauges[gauge].record(&mut tally.readings[gauge], std::mem::take(&mut totals.values[gauge]), 1);
             }
@@ -154,13 +150,21 @@ impl<'a> Roller<'a> {
     }
 
     #[inline]
-    fn count(&self, drop: Dropped, totals: &mut Totals, tally: &mut Tally) {
-        let Some(gauges) = self.items.get(&drop.item()) else { return tally.meet(Stranger::Item(drop.item()), 1) };
-        let (item, count) = (gauges.item, u64::from(drop.count()));
+    fn count<P: Iterator<Item = RolledProperty>>(
+        &self,
+        is_part: bool,
+        (id, count): (u32, u32),
+        properties: impl Fn() -> P,
+        totals: &mut Totals,
+        tally: &mut Tally,
+    ) {
+        let Watched { items, everything } = &self.watched[usize::from(is_part)];
+        let Some(gauges) = items.get(&id) else { return tally.meet(Stranger::Item { is_part, id }, 1) };
+        let (item, count) = (gauges.thing, u64::from(count));
         totals.add(gauges.count, count);
-        self.everything.into_iter().for_each(|everything| totals.add(everything, count));
+        everything.iter().for_each(|everything| totals.add(*everything, count));
         for watched in gauges.properties.iter() {
-            let value = drop.property(watched.id).or(watched.declared);
+            let value = properties().find(|rolled| rolled.id() == watched.id).map(RolledProperty::value).or(watched.declared);
             match watched.by_value.get(&value) {
                 Some(gauge) => totals.add(*gauge, count),
                 None if watched.by_value.is_empty() => {}
@@ -170,13 +174,31 @@ impl<'a> Roller<'a> {
                 totals.add(sum, value.abs_diff(base).saturating_mul(count));
             }
         }
-        for rolled in drop.properties().filter(|rolled| gauges.properties.iter().all(|it| it.id != rolled.id())) {
+        for rolled in properties().filter(|rolled| gauges.properties.iter().all(|it| it.id != rolled.id())) {
             tally.meet(Stranger::Property { item, property: rolled.id(), value: Some(rolled.value()) }, 1);
         }
     }
 
+    /// An inactive item joins a set unseen.
+    fn check_members(&self, end: &State, drops: &Drops, tally: &mut Tally) -> Result<(), Error> {
+        for gauge in self.gauges {
+            let Subject::Size(set) = gauge.subject else { continue };
+            let (name, items) = (&self.model[set].about.name, &self.model.items);
+            for id in end.members(self.rules, name)? {
+                let is_inactive = || items.binary_search_by_key(&id, |item| item.id).is_ok_and(|at| !items[at].active);
+                if !(self.start.contains(self.rules, name, id)? || drops.iter().any(|it| it.item() == id) || is_inactive()) {
+                    tally.meet(Stranger::Member { set, id }, 1);
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn count_state(&self, end: &State, times: u64, tally: &mut Tally) -> Result<(), Error> {
         for (gauge, reading) in self.gauges.iter().zip(&mut tally.readings) {
+            if let Subject::Size(set) = gauge.subject {
+                gauge.record(reading, end.members(self.rules, &self.model[set].about.name)?.count() as u64, times);
+            }
             let Subject::State(state) = gauge.subject else { continue };
             let slot = &self.model[state];
             let value = end.get(self.rules, &slot.about.name)?;
@@ -186,46 +208,6 @@ impl<'a> Roller<'a> {
             }
         }
         Ok(())
-    }
-}
-
-fn item_gauges(model: &Model, expected: &Expectation) -> FxHashMap<u32, ItemGauges> {
-    let mut items = FxHashMap::default();
-    for (position, gauge) in expected.gauges.iter().enumerate() {
-        match gauge.subject {
-            Subject::Item(item) => {
-                items.insert(model[item].id, ItemGauges { item, count: position, properties: Vec::new() });
-            }
-            Subject::Marked(item, property, value) => {
-                let value = value.map(|value| seen_by_engine(model, model[property].domain, value));
-                watch(model, &mut items, item, property, |gauges| gauges.by_value.extend([(value, position)]));
-            }
-            Subject::Sum(item, property, base) => {
-                watch(model, &mut items, item, property, |gauges| gauges.sum = Some((position, base)));
-            }
-            Subject::Everything | Subject::State(_) => {}
-        }
-    }
-    expected.unlisted.iter().for_each(|(item, property)| watch(model, &mut items, *item, *property, |_| {}));
-    items
-}
-
-/// An item's gauges come before those of its properties, and those of one property come together.
-fn watch(
-    model: &Model,
-    items: &mut FxHashMap<u32, ItemGauges>,
-    item: ItemId,
-    property: PropertyId,
-    change: impl FnOnce(&mut PropertyGauges),
-) {
-    let Some(ItemGauges { properties, .. }) = items.get_mut(&model[item].id) else { return };
-    if properties.last().is_none_or(|last| last.property != property) {
-        let declared = model.declared(item, property).map(|value| seen_by_engine(model, model[property].domain, value));
-        let id = name_id(&model[property].about.name);
-        properties.push(PropertyGauges { property, id, declared, by_value: FxHashMap::default(), sum: None });
-    }
-    if let Some(gauges) = properties.last_mut() {
-        change(gauges);
     }
 }
 

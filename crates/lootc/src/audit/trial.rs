@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{ItemId, Model, TableId, Variable};
+use crate::model::{Model, TableId, Variable};
 use crate::odds::{Case, Space};
 use crate::parallel;
 use lootrt::{Table, name_id};
 
+use super::contents::unlisted;
 use super::expect::Expectation;
 use super::finding::{self, Finding};
-use super::gauge::{Aspect, Subject, Test};
+use super::gauge::{Aspect, Subject, Test, Thing};
+use super::sets::{Sizes, fillings};
 use super::statistics::{Interval, threshold};
 use super::tally::Roller;
 use crate::query::compiled::Rules;
@@ -17,6 +19,7 @@ use crate::query::compiled::Rules;
 pub(super) struct Trial<'a> {
     pub model: &'a Model,
     pub rules: &'a Rules,
+    pub sizes: Option<Sizes>,
     /// For each case.
     pub rolls: u64,
     pub seed: u64,
@@ -25,7 +28,7 @@ pub(super) struct Trial<'a> {
 
 /// One item's odds in one case, beside what the rolls gave.
 pub(super) struct ItemTally {
-    pub item: ItemId,
+    pub thing: Thing,
     pub chance: Interval,
     pub mean: Interval,
     pub rolled_chance: f64,
@@ -57,11 +60,14 @@ pub(super) struct Failed<'a> {
     pub cases: usize,
 }
 
-/// Each fixes the inputs that the table needs, and the state that it reads or sets.
+/// Each fixes the inputs that the table needs, and the state and sets that it reads or changes.
 pub(super) fn cases(model: &Model, table: TableId, most: usize) -> Vec<Case> {
     let state = model[table].reads.states();
-    let samples = Space::of_table(model, table).samples(most).into_iter();
-    samples.map(|case| case.or_defaults(model, state.iter().copied().map(Variable::State))).collect()
+    let space = Space::of_table(model, table);
+    let fillings = fillings(model, table, if space.variables.is_empty() { most } else { most.isqrt().max(2).min(most) });
+    let samples = space.samples(most / fillings.len()).into_iter();
+    let samples = samples.map(|case| case.or_defaults(model, state.iter().copied().map(Variable::State)));
+    samples.flat_map(|case| fillings.iter().map(move |sets| case.clone().with_sets_of(sets))).collect()
 }
 
 impl Trial<'_> {
@@ -76,13 +82,13 @@ impl Trial<'_> {
         };
         let numbered = Vec::from_iter((0..).zip(cases));
         let cases = parallel::map(&numbered, |(number, case)| self.case(table, compiled, *number, (*case).clone()));
-        let tallies = cases.iter().flat_map(|case| &case.items);
-        let items: BTreeSet<_> = tallies.filter(|tally| tally.chance.least > 0.0).map(|tally| tally.item).collect();
-        TableResult { table, cases, findings: finding::unlisted(self.model, self.rules, compiled, &items) }
+        let tallies = cases.iter().flat_map(|case| &case.items).filter(|tally| !tally.thing.is_part);
+        let items: BTreeSet<_> = tallies.filter(|tally| tally.chance.least > 0.0).map(|tally| tally.thing.item).collect();
+        TableResult { table, cases, findings: unlisted(self.model, self.rules, compiled, &items) }
     }
 
     fn case(&self, table: TableId, compiled: Table, number: u64, case: Case) -> CaseResult {
-        let expected = Expectation::of(self.model, table, &case);
+        let expected = Expectation::of(self.model, table, &case, self.sizes.as_ref());
         let keys = [name_id(&self.model[table].about.name).into(), number];
         let roller = Roller::new(self.model, self.rules, compiled, &case, &expected);
         let mut result = CaseResult { case, is_rough: expected.is_rough, ..CaseResult::default() };
@@ -102,11 +108,11 @@ impl Trial<'_> {
             result
                 .suspects
                 .extend(clearest(tests.collect()).map(|it| Finding::of_test(self.model, gauge.subject, &it)));
-            if let Subject::Item(item) = gauge.subject {
+            if let Subject::Item(thing) = gauge.subject {
                 let (rolled_chance, rolled_mean) =
                     (reading.recorded() as f64 / self.rolls as f64, reading.mean(self.rolls));
                 result.items.push(ItemTally {
-                    item,
+                    thing,
                     chance: gauge.chance(),
                     mean: gauge.mean(),
                     rolled_chance,
@@ -132,7 +138,7 @@ impl TableResult {
             let failed = || result.suspects.iter().filter(|finding| finding.surprise > threshold);
             let blames_an_item = failed().any(|finding| finding.item.is_some());
             let mut seen = BTreeSet::new();
-            for finding in failed().filter(|it| !(blames_an_item && it.topic == finding::EVERYTHING)) {
+            for finding in failed().filter(|it| !(blames_an_item && finding::EVERYTHING.contains(&&*it.topic))) {
                 if seen.insert(&finding.topic) {
                     let kept =
                         worst.entry(&finding.topic).or_insert(Failed { finding, case: Some(&result.case), cases: 0 });
