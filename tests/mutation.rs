@@ -2,6 +2,7 @@
 
 mod compiler;
 mod runtime;
+mod sets;
 
 use std::panic::catch_unwind;
 
@@ -9,10 +10,13 @@ use compiler::compile_and_roll;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Dxsm;
-use runtime::load_and_roll;
+use runtime::{load_and_roll, roll_all};
 
+use crate::exact::generated_rules;
 use crate::runtime::{VARIED, bytes_for_each_aim};
 use crate::support::{entries, repository};
+
+const SYSTEMS: &str = include_str!("mutation/systems.loot");
 
 /// `MUTANTS=100` makes a hundred times as many.
 fn mutants(usual: usize) -> usize {
@@ -30,11 +34,30 @@ fn mutate_bytes(bytes: &mut [u8], rng: &mut Pcg64Dxsm) {
     }
 }
 
+/// A table, followed by the state that its rolls leave.
+fn with_save(table: Vec<u8>) -> Vec<u8> {
+    let saved = roll_all(&lootrt::Rules::from_bytes(&table[..]).unwrap(), &[], true);
+    [table, saved].concat()
+}
+
+#[test]
+#[ignore = "`.ci/fuzz/run` runs it, to write the fuzzers' first cases into the folders under $CORPUS"]
+fn write_corpus() {
+    let corpus = std::path::PathBuf::from(std::env::var_os("CORPUS").unwrap());
+    for (number, source) in [VARIED, SYSTEMS].map(String::from).into_iter().chain(generated_rules(100)).enumerate() {
+        std::fs::write(corpus.join(format!("compile/generated-{number}")), &source).unwrap();
+        for (aim, table) in bytes_for_each_aim(&source).into_iter().enumerate() {
+            std::fs::write(corpus.join(format!("load/generated-{number}-{aim}")), with_save(table)).unwrap();
+        }
+    }
+}
+
 #[test]
 fn mutated_tables_and_saves_with_good_checksums_never_panic() {
     let mut rng = Pcg64Dxsm::seed_from_u64(1);
-    for (aim, table) in bytes_for_each_aim(VARIED).iter().enumerate() {
-        let original = [table, &include_bytes!("format1/saved.state")[..]].concat();
+    let released = [&include_bytes!("format1/speed.lootb")[..], include_bytes!("format1/saved.state")].concat();
+    let tables = [VARIED, SYSTEMS].into_iter().flat_map(bytes_for_each_aim);
+    for (aim, original) in tables.map(with_save).chain([released]).enumerate() {
         let survivors = (0..mutants(300)).filter(|number| {
             let mut bytes = original.clone();
             (0..rng.random_range(1..=4)).for_each(|_| mutate_bytes(&mut bytes, &mut rng));
@@ -72,9 +95,18 @@ fn mutate_tokens(tokens: &mut Vec<String>, from: usize, rng: &mut Pcg64Dxsm) {
 
 #[test]
 fn mutated_rules_are_refused_or_roll_without_a_fault() {
+    mutate_rules(VARIED);
+}
+
+#[test]
+fn mutated_systems_are_refused_or_roll_without_a_fault() {
+    mutate_rules(SYSTEMS);
+}
+
+fn mutate_rules(rules: &str) {
     let mut rng = Pcg64Dxsm::seed_from_u64(2);
     let (tables, declarations): (Vec<_>, Vec<_>) =
-        VARIED.split_inclusive("\n\n").partition(|part| part.starts_with("table"));
+        rules.split_inclusive("\n\n").partition(|part| part.starts_with("table"));
     let declarations = tokens(&declarations.concat());
     let survivors = (0..mutants(150)).filter(|_| {
         let mut mutant = [&declarations[..], &tokens(tables.choose(&mut rng).unwrap())].concat();

@@ -8,3 +8,10 @@ mod generator;
 mod known;
 mod reading;
 mod routes;
+
+use rand::SeedableRng;
+
+/// That many rule sets from each of the two generators.
+pub fn generated_rules(count: u64) -> impl Iterator<Item = String> {
+    (0..count).flat_map(|seed| [generator::Generator::rules(SeedableRng::seed_from_u64(seed)), reading::rules(seed)])
+}

@@ -1,6 +1,6 @@
 //! What must hold for any source at all. The fuzz target `compile` shares this file.
 
-use lootc::internals::FileId;
+use lootc::internals::{FileId, Sharing};
 use lootc::{Config, Optimise, Sources};
 use lootrt::Rules;
 
@@ -10,6 +10,7 @@ use super::runtime::roll_all;
 pub fn compile_and_roll(source: &[u8]) -> bool {
     let mut config = Config::default();
     config.optimise = [Optimise::Speed, Optimise::Size, Optimise::None][source.len() % 3];
+    config.sharing = [Sharing::WhereItPays, Sharing::Always][source.len() % 2];
     config.strip_names = source.len() % 5 == 4;
     if let Ok(text) = str::from_utf8(source) {
         _ = lootc::internals::format(FileId(0), text);

@@ -61,6 +61,10 @@ impl Example {
     }
 }
 
+pub fn rules(seed: u64) -> String {
+    declarations() + &Grower::program(&mut Choices::seeded(seed)).to_string()
+}
+
 fn members<'a>(model: &Model, held: impl IntoIterator<Item = &'a usize>) -> Vec<lootc::internals::model::ItemId> {
     let mut members: Vec<_> = held.into_iter().map(|item| model.item_named(ITEMS[*item].name).unwrap()).collect();
     members.sort();
