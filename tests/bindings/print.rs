@@ -15,7 +15,7 @@ fn main() {
     };
     line(&[POCAO, MYMOD_RUBY, _10_GOLD, SWORD_PLUS_1, SWORD, ITEM, CLASS, TO_STRING, 宝石, ЗЕЛЬЕ, U1F48E, SELF], " ");
     line(&[variant::self_::SUPER, variant::self_::SELF, variant::variant::VARIANT, variant::i64::INT], " ");
-    line(&[property::GROSSE], " ");
-    line(&[table::BLOCKS_ACAI, input::A_B_C, input::TYPE, state::STATIC], "|");
-    line(&[capacity::INPUTS, capacity::STATE, capacity::DROPS, capacity::PROPERTIES], " ");
+    line(&[property::GROSSE, property::ICONE], " ");
+    line(&[table::BLOCKS_ACAI, input::A_B_C, input::TYPE, state::STATIC, state::HAS_GOT], "|");
+    line(&[capacity::INPUTS, capacity::STATE, capacity::DROPS, capacity::PROPERTIES, capacity::TOTALS], " ");
 }
