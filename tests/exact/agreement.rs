@@ -42,8 +42,7 @@ fn summary(totals: &BTreeMap<i128, Number>) -> Summary {
 }
 
 pub fn check_odds(model: &Model, env: &Env, joint: &Joint) {
-    let mut case = Case::from(env);
-    env.sets.iter().for_each(|(set, members)| _ = case.set_members(*set, members.iter().copied()));
+    let case = Case::from(env);
     let roll = Roll::new(model, model.table_named("t").unwrap(), &case);
     let or_nothing = |found: Option<&Summary>| found.cloned().unwrap_or(Summary::NOTHING);
     let items: BTreeMap<_, _> = roll.items().into_iter().collect();

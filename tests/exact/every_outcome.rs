@@ -65,7 +65,11 @@ pub fn compiled(text: &str, aim: Optimise) -> Analysis {
 }
 
 pub fn built(text: &str, config: &Config) -> Analysis {
-    let mut analysis = analyse(&Sources::single("rules.loot", text), config, Goal::Table);
+    analysed(text, config, Goal::Table)
+}
+
+pub fn analysed(text: &str, config: &Config, goal: Goal) -> Analysis {
+    let mut analysis = analyse(&Sources::single("rules.loot", text), config, goal);
     analysis.diagnostics.retain(|diagnostic| diagnostic.is_error());
     assert!(!analysis.has_errors(), "{}", analysis.messages());
     analysis

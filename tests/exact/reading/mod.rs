@@ -11,14 +11,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use lootc::Optimise;
 use lootc::internals::model::{DropView, Env, Model};
-use lootc::internals::with_deep_stack;
+use lootc::internals::{Goal, with_deep_stack};
 
 use self::choices::{Choices, shrink};
 use self::grow::Grower;
 use self::meaning::{Dropped, State, has_tag, outcomes};
 use self::tree::{COUNTERS, ITEMS, SETS, declarations};
 use super::agreement::{check_listed, check_odds, check_stories, seeds};
-use super::every_outcome::{AIMS, Joint, Made, Outcome, SHARINGS, built, config, env, joint};
+use super::every_outcome::{AIMS, Joint, Made, Outcome, SHARINGS, analysed, built, config, env, joint};
 
 const MOST_ROLLS: usize = 1_500;
 
@@ -124,7 +124,7 @@ fn every_table_rolls_what_the_reading_says() {
 fn the_odds_are_what_the_reading_says() {
     on_examples("1000..1200", |example| {
         for sharing in SHARINGS {
-            let model = &built(&example.source(), &config(Optimise::None, sharing)).model;
+            let model = &analysed(&example.source(), &config(Optimise::None, sharing), Goal::Proofs).model;
             check_odds(model, &example.env(model), &example.joint(model));
         }
     });
