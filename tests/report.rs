@@ -20,66 +20,137 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
 }
 
-/// The entry of `pool` that a field of the first row points to, in one case of the first table.
-fn first_row<'a>(report: &'a Value, case: &Value, field: &str, pool: &str) -> &'a Value {
-    let row = &report["tables"][0]["views"][case["view"].as_u64().unwrap() as usize]["rows"][0];
-    &report[pool][row[field].as_u64().unwrap() as usize]
+fn pooled<'a>(report: &'a Value, pool: &str, position: &Value) -> &'a Value {
+    &report[pool][position.as_u64().unwrap() as usize]
+}
+
+/// The view that the first table has, among its `cases` or `longRuns`, for a value of each variable.
+fn view<'a>(report: &'a Value, among: &str, values: &[i64]) -> Option<&'a Value> {
+    let holds = |(within, value): (&Value, &i64)| match within {
+        Value::Null => true,
+        Value::Array(ends) => (ends[0].as_i64().unwrap()..=ends[1].as_i64().unwrap()).contains(value),
+        only => only == value,
+    };
+    let case = list(&report["held"][0][among]).iter().find(|case| list(&case[0]).iter().zip(values).all(holds))?;
+    Some(pooled(report, "views", &case[1]))
+}
+
+/// The chance and the mean of the first row.
+fn odds<'a>(report: &'a Value, values: &[i64]) -> Option<[&'a str; 2]> {
+    let odds = pooled(report, "odds", &view(report, "cases", values)?["rows"][0][1]);
+    Some([&odds[0], &odds[3]].map(|text| text.as_str().unwrap()))
 }
 
 #[test]
 fn a_row_has_its_odds_counts_and_wait() {
     let report = report("item steel; table bear { 25%: steel x 1..3 }");
-    let case = &report["tables"][0]["cases"][0];
-    let odds =
-        json!({"chance": ["25%", 0.25], "oneIn": "1 in 4", "fraction": "1/4", "mean": ["0.5", 0.5], "range": "0..3"});
-    assert_eq!(first_row(&report, case, "odds", "odds"), &odds);
-    let bars = list(first_row(&report, case, "counts", "bars"));
+    let row = &view(&report, "cases", &[]).unwrap()["rows"][0];
+    assert_eq!(pooled(&report, "odds", &row[1]), &json!(["25%", 0.25, "1 in 4", "0.5", 0.5, "0..3", "1/4"]));
+    let bars = list(&pooled(&report, "histograms", &row[3])[0]["bars"]);
     let bars: Vec<_> = bars.iter().map(|bar| [&bar[0], &bar[1][0]]).collect();
     assert_eq!(json!(bars), json!([["0", "75%"], ["1", "8.333%"], ["2", "8.333%"], ["3", "8.333%"]]));
-    assert_eq!(first_row(&report, case, "wait", "waits")["curve"][1], json!([["2", 2.0], ["43.75%", 0.4375]]));
+    assert_eq!(pooled(&report, "waits", &row[2])["curve"][1], json!([["2", 2.0], ["43.75%", 0.4375]]));
 }
 
 #[test]
 fn a_long_wait_has_the_right_digits() {
     let report = report("item gem; table t { 1/1000: gem }");
-    let curve = list(&first_row(&report, &report["tables"][0]["cases"][0], "wait", "waits")["curve"]);
+    let curve = list(&report["waits"][0]["curve"]);
     // 0.999 to the power 1,000 is 0.367695.
     assert_eq!(curve.iter().find(|point| point[0][0] == "1,000").unwrap()[1][0], "≈ 63.23%");
 }
 
 #[test]
-fn a_wide_input_keeps_its_ends_its_default_and_both_sides_of_each_step() {
+fn equal_odds_are_held_once_with_the_inputs_that_lead_to_them() {
     let report = report(
         "input gold: 0..1000000000 = 77; item gem
-        table t { (if gold < 123456 then 1% else 2%): gem }",
+        table t { (if gold < 123456 then 1% else 2%): gem }
+        table u { 2%: gem }",
     );
-    let table = &report["tables"][0];
-    let values = list(&table["controls"][0]["values"]);
-    for (value, chance) in [("0", "1%"), ("77", "1%"), ("123455", "1%"), ("123456", "2%"), ("1000000000", "2%")] {
-        let position = values.iter().position(|offered| offered == value).unwrap();
-        let case = list(&table["cases"]).iter().find(|case| case["at"][0] == position).unwrap();
-        assert_eq!(first_row(&report, case, "odds", "odds")["chance"][0], chance);
-    }
-    assert!(values.len() <= 140 && table["controls"][0]["partial"] == true);
+    assert_eq!(report["held"][0]["cases"], json!([[[[0, 123455]], 0], [[[123456, 1000000000]], 1]]));
+    assert_eq!(report["held"][0]["complete"], true);
+    assert_eq!(list(&report["views"]).len(), 2);
+}
+
+#[test]
+fn wide_inputs_are_thinned_only_where_they_matter() {
+    let report = report(
+        "input age: 0..7 = 0; input blast: 0..500 = 0; input luck: -1024..1024 = 0; item grain
+        table crop { (1/(blast + 1)): grain x (if age == 7 then 2000 + luck else 1) }",
+    );
+    assert_eq!(odds(&report, &[7, 3, 9]), Some(["25%", "502.25"]));
+    assert_eq!(odds(&report, &[3, 4, -777]), Some(["20%", "0.2"]));
+    assert_eq!(odds(&report, &[7, 333, -777]), None);
+    assert!(report["held"][0]["complete"].is_null() && list(&report["held"][0]["cases"]).len() <= 2_000);
+}
+
+#[test]
+fn the_best_case_is_held_though_it_is_no_round_value() {
+    let report = report(
+        "input heat: 0..5000 = 0; item ore
+        table vein { (1/(2 + abs(3 * heat - 11151))): ore }",
+    );
+    assert_eq!(odds(&report, &[3717]), Some(["50%", "0.5"]));
+    let best = report["held"][0]["best"][0][1].as_u64().unwrap() as usize;
+    assert_eq!(report["held"][0]["cases"][best][0], json!([3717]));
 }
 
 #[test]
 fn with_many_inputs_each_value_still_has_a_case() {
-    let inputs: String = (0..30).map(|index| format!("input f{index}: bool = false\n")).collect();
-    let lines: String = (0..30).map(|index| format!("gem if f{index}\n")).collect();
-    let report = report(&format!("{inputs}require f0 == f1; item gem; table t {{ {lines} }}"));
-    let table = &report["tables"][0];
-    assert!(list(&table["controls"]).iter().all(|control| control["values"] == json!(["false", "true"])));
-    assert!(list(&table["cases"]).iter().all(|case| case["at"][0] == case["at"][1]));
-    assert!(list(&table["cases"]).len() <= 512 && table["complete"] == false);
+    let inputs: String = (10..40).map(|index| format!("input f{index}: bool = false\n")).collect();
+    let lines: String = (10..40).map(|index| format!("gem if f{index}\n")).collect();
+    let report = report(&format!("{inputs}require f10 == f11; item gem; table t {{ {lines} }}"));
+    for input in 2..30 {
+        let values: Vec<_> = (0..30).map(|other| i64::from(other == input)).collect();
+        assert_eq!(odds(&report, &values), Some(["100%", "1"]));
+    }
+    let cases = list(&report["held"][0]["cases"]);
+    assert!(cases.iter().all(|case| case[0][0] == case[0][1]) && cases.iter().any(|case| case[0][0] == 1));
 }
 
 #[test]
-fn inactive_items_have_no_source() {
-    let report = report("item old { active = false }; item new; table t { pick { old; new } }");
-    let sources: Vec<_> =
-        list(&report["items"]).iter().map(|item| (&item["name"], list(&item["sources"]).len())).collect();
-    assert_eq!(json!(sources), json!([["new", 1], ["old", 0]]));
+fn waits_start_from_the_state_that_is_set() {
+    let report = report(
+        "state dry: 0..3 = 0; item gem
+        table t { if dry == 3 or chance(50%) { gem; set dry = 0 } else { set dry = dry + 1 } }",
+    );
+    let facts = |dry| &pooled(&report, "waits", &view(&report, "longRuns", &[dry]).unwrap()["rows"][0][2])["facts"];
+    // From the start 1 + 1/2 + 1/4 + 1/8 rolls, which is also the gap between drops.
+    let rate = json!(["Long-run rate", "53.33%"]);
+    assert_eq!(facts(0), &json!([rate, ["Average wait", "1.875 rolls"], ["Longest wait", "4 rolls"]]));
+    assert_eq!(json!(list(facts(2))[..3]), json!([rate, ["Average wait", "1.5 rolls"], ["Longest wait", "2 rolls"]]));
+}
+
+#[test]
+fn a_patched_table_has_its_patched_text() {
+    let base = "item a, b, c; input n: 0..1 = 0
+        table t {\n 25%: a\n match n {\n 0: b\n else: c\n }\n }\ntable u { a // as it was\n }";
+    let patch = "patch table t {\n scale a by 2\n replace b { b x 3 }\n remove c\n add { 1%: c }\n }";
+    let scratch = Scratch::with(&[("rules.loot", base), ("live.loot", patch)]);
+    scratch.lootc("report rules.loot --patch live.loot -o page.html").succeeds();
+    let tables = &data(&scratch)["tables"];
+    let words = |table: &Value| table["text"].as_str().unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_eq!(words(&tables[0]), "table t { 25%: a // scaled by 2 match n { 0: { b x 3 } else: { } } 1%: c }");
+    assert_eq!(tables[0]["places"][1], json!(["live.loot", 1, 6]));
+    assert_eq!((words(&tables[1]).as_str(), list(&tables[1]["places"]).len()), ("table u { a // as it was }", 1));
+}
+
+#[test]
+fn a_public_page_has_no_source_comments_checks_or_inactive_items() {
+    let scratch = Scratch::rules(
+        "/// secret_doc
+        input n: 0..9 = 0; require n != 4 + 1
+        /// secret_doc
+        item key; item secret_item { active = false }
+        /// secret_doc
+        table t { 1%: key if n < 9 // secret_comment
+          secret_item }
+        assert \"secret_promise\" never key from t",
+    );
+    scratch.lootc("report rules.loot -o page.html --public").exits(1).says("secret_promise");
+    let page = scratch.text("page.html");
+    assert!(["secret_", "rules.loot", "1%: key", "4 + 1"].iter().all(|text| !page.contains(text)));
+    assert_eq!(odds(&data(&scratch), &[0]), Some(["1%", "0.01"]));
 }
 
 #[test]
@@ -88,7 +159,7 @@ fn a_failed_assertion_is_in_the_page_and_in_the_exit_status() {
     let rules = scratch.path("rules.loot");
     let mut command = scratch.command("report -o page.html");
     crate::support::Run::of(command.arg(&rules)).exits(1).says("No keys");
-    let assertion = &data(&scratch)["assertions"][0];
+    let assertion = &data(&scratch)["checks"]["assertions"][0];
     assert_eq!([&assertion["text"], &assertion["place"]], ["never key from t", "rules.loot:2"]);
     assert_eq!(list(&assertion["failures"]).len(), 1);
     assert!(!scratch.text("page.html").contains(rules.parent().unwrap().to_str().unwrap()));
@@ -129,4 +200,32 @@ fn a_dash_is_stdout() {
     scratch.lootc("report rules.loot -o page.html").succeeds();
     assert!(scratch.lootc("report rules.loot -o -").succeeds().stdout == scratch.text("page.html"));
     assert!(!scratch.path("-").exists());
+}
+
+#[test]
+fn parts_containers_and_texts_are_in_the_page() {
+    let report = report(
+        "property icon: text; item sword { icon = \"a.png\" }; item keen; item chest opens inside
+        table boss { 50%: sword with { 10%: keen }; chest }
+        table inside { sword }",
+    );
+    let part = &view(&report, "cases", &[]).unwrap()["parts"][0];
+    assert_eq!([&pooled(&report, "items", &part[0])["name"], &pooled(&report, "odds", &part[1])[0]], ["keen", "5%"]);
+    let item = |name| list(&report["items"]).iter().find(|item| item["name"] == name).unwrap();
+    assert_eq!(item("chest")["opens"], "inside");
+    assert_eq!(item("sword")["properties"][1], json!(["icon", "a.png"]));
+}
+
+#[test]
+fn a_collection_has_the_goal_that_its_assertion_sets() {
+    let report = report(
+        "tag #card; item a #card; item b #card; state owned: set of #card
+        table pack { 50%: distinct in owned { pick from #card } }
+        assert \"Soon\" mean rolls for each #card from pack <= 4",
+    );
+    assert_eq!(report["variables"][0]["members"].as_array().map(Vec::len), Some(2));
+    assert_eq!(odds(&report, &[0]), Some(["25%", "0.25"]));
+    // Every other pack has a new card.
+    let goal = &report["held"][0]["goals"][0];
+    assert_eq!(json!([goal["name"], goal["goal"], goal["wait"]["facts"][0]]), json!(["Soon", "each #card", ["Mean rolls", "4"]]));
 }

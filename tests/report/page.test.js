@@ -83,7 +83,7 @@ test("search ignores accents, and an item lists its sources, best first", () =>
 test("controls change the figures, and the address keeps them", () =>
   visit(`${mmo}#/table/boss_key`, async (page) => {
     assert.equal(await read(page, "grey_claw"), "3.75%");
-    await page.locator('[data-input="level"] input').press("End");
+    await page.locator('[data-input="level"] [type="range"]').press("End");
     await page.getByLabel("world").check();
     assert.equal(await read(page, "legendary_claw"), "0.075%");
     await page.reload();
@@ -91,18 +91,92 @@ test("controls change the figures, and the address keeps them", () =>
     assert.equal(await page.locator(".chart polyline").count(), 5);
   }));
 
-test("a forbidden combination is never shown", () =>
+test("a tag has a total, and a curve's name fits its items alone", () =>
+  visit(`${mmo}#/table/boss_key?level=45&source=dungeon`, async (page) => {
+    assert.equal(await read(page, "epic_claw"), "0.75%");
+    assert.match(await page.innerText('[data-tag="#key"] summary'), /any #key\s+3%/);
+    await page.goto(`${mmo}#/table/boss?level=45&source=dungeon`);
+    assert.match(await page.locator(".readout").first().innerText(), /each grey #key\s+0%/);
+  }));
+
+test("a forbidden combination shows no odds, and moves no other input", () =>
   visit(`${mining}#/table/diamond_ore?fortune=3`, async (page) => {
     assert.equal(await read(page, "diamond", "mean"), "2.2");
     await page.locator('[data-input="silk_touch"]').getByLabel("true").check();
-    await sees(page, "The rules forbid that combination, so fortune is now 0.");
+    await sees(page, "The rules forbid this combination");
+    assert.equal(await page.locator(".chance").count(), 0);
+    assert.match(page.url(), /fortune=3/);
+    await page.getByText("Show the odds with fortune 0").click();
     assert.equal(await read(page, "diamond_ore"), "100%");
   }));
 
-test("pity shows its true rate and its longest wait", () =>
+test("a link to a case that is missing or misspelt shows no other case's odds", async () => {
+  const address = report([rules("wide.loot", "input luck: 0..100000 = 0; input hard: bool = false; item gem\ntable t { luck/200000: gem x (if hard then 2 else 1) }")]);
+  const notices = {
+    "luck=77777": "does not hold the odds",
+    "luck=100001": "a whole number from 0 to 100000",
+    "luck=1e3": "a whole number",
+    "hard=yes": "one of false, true",
+    "lcuk=5": "no input or state named “lcuk”",
+    "luck=1&luck=2": "twice",
+  };
+  for (const [query, notice] of Object.entries(notices)) {
+    await visit(`${address}#/table/t?${query}`, async (page) => {
+      await sees(page, notice);
+      assert.equal(await page.locator(".chance").count(), 0);
+    });
+  }
+  await visit(`${address}#/table/t?hard=true`, async (page) => {
+    await page.locator('[type="range"]').press("End");
+    assert.deepEqual([await read(page, "gem"), await read(page, "gem", "mean")], ["50%", "1"]);
+  });
+});
+
+test("pity shows its true rate, and the waits from the state that is set", () =>
   visit(`${cookbook}#/table/wish`, async (page) => {
-    assert.match(await page.locator(".detail .facts").innerText(), /Average wait\s+62.3 rolls\s+Longest wait\s+90 rolls/);
+    await sees(page, "Average wait");
+    assert.match(await page.innerText(".detail .facts"), /Average wait\s+62.3 rolls\s+Longest wait\s+90 rolls/);
+    await page.locator('[type="range"]').press("End");
+    await page.getByText("1 roll", { exact: true }).first().waitFor();
+    assert.match(await page.innerText("[open] > summary"), /100%\s+1.605%/);
   }));
+
+test("search reads inputs, properties and comments", () => {
+  const text = "property weight: 0..99 = 0; input depth: 0..9 = 0\n/// Glows faintly.\nitem opal; item anvil { weight = 77 }\ntable mine { opal if depth > 3 }\ntable forge { anvil }";
+  return visit(report([rules("search.loot", text)]), async (page) => {
+    for (const [typed, found] of [["depth", "mine"], ["weight 77", "anvil"], ["glows", "opal"]]) {
+      await page.fill("#search", typed);
+      assert.deepEqual(await page.locator("#index a").allInnerTexts(), [found]);
+    }
+  });
+});
+
+test("the index is one stop for Tab", () =>
+  visit(`${mmo}#/table/bear`, async (page) => {
+    await page.focus("#search");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Tab");
+    assert.equal(await page.locator("main :focus").count(), 1);
+  }));
+
+test("on a phone, Back finds the search and the place in the list, and descriptions are text", () => {
+  const tables = Array.from({ length: 300 }, (_, index) => `table mob${index} { coin x level }`);
+  const address = report([rules("long.loot", `item coin\n/// How deep.\ninput level: 1..9 = 1\n${tables.join("\n")}`)]);
+  const use = async (/** @type {Page} */ page) => {
+    await page.fill("#search", "mob");
+    await page.click("#index .more");
+    const link = page.locator("#index a", { hasText: "mob120" });
+    await link.scrollIntoViewIfNeeded();
+    const top = await page.evaluate(() => scrollY);
+    await link.click();
+    await sees(page, "How deep.");
+    assert.ok(((await page.locator('[type="range"]').boundingBox())?.height ?? 0) >= 44);
+    await page.goBack();
+    await page.waitForFunction((top) => top > 1000 && scrollY === top, top);
+    assert.equal(await page.inputValue("#search"), "mob");
+  };
+  return visit(address, use, 360);
+});
 
 test("labels stay text", async () => {
   const label = "</script><img src=x onerror=alert(1)><!-- {{script}} &amp;";

@@ -26,11 +26,15 @@ pub(super) struct Args {
     /// The page's heading [default: the name of RULES]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
+    /// Leave out source, comments, checks and inactive items
+    #[arg(long)]
+    public: bool,
 }
 
 const EXAMPLES: &str = "\
 Examples:
   lootc report loot -o loot.html
+  lootc report loot -o rates.html --public
   lootc report loot -o loot.html --against last-release/loot
   lootc report loot -o event.html --patch halloween.loot --against loot";
 
@@ -47,7 +51,7 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let shown = without_folders(&analysis.files, &args.rules.path);
     let files = std::mem::replace(&mut analysis.files, shown);
     let title = args.title.clone().unwrap_or_else(|| title_for(&args.rules.path));
-    let (page, failures) = report::page_and_failures(&analysis, &report::Options { title, against });
+    let (page, failures) = report::page_and_failures(&analysis, &report::Options { title, against, public: args.public });
     console.diagnostics(&failures, &files);
     if args.output.as_os_str() == "-" {
         console.write_all(page.as_bytes())?;

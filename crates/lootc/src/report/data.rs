@@ -1,18 +1,33 @@
-//! What the page is given. `page/types.d.ts` describes the same for its script.
+//! What the views are given. `page/types.d.ts` describes the same for their script.
 
 use serde::{Serialize, Serializer};
+
+use crate::model::{Model, Variable};
+use crate::odds::{Case, Figure, Summary, show};
 
 /// A figure as it is read, and as it is drawn.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub(super) struct Shown(pub String, pub Length);
 
+impl Shown {
+    pub(super) fn chance(chance: &Figure) -> Self {
+        Self(show::percent(chance), Length::of(chance))
+    }
+
+    pub(super) fn amount(amount: &Figure) -> Self {
+        Self(show::amount(amount), Length::of(amount))
+    }
+}
+
 /// The bits of an `f32`, so that it can be hashed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Length(u32);
 
-impl From<f64> for Length {
-    fn from(value: f64) -> Self {
-        Self((value as f32).min(f32::MAX).to_bits())
+impl Length {
+    /// To as many digits as are shown, so that figures that read alike are held once.
+    fn of(figure: &Figure) -> Self {
+        let rounded = format!("{:.3e}", figure.approximate()).parse().unwrap_or(0f32);
+        Self(rounded.min(f32::MAX).to_bits())
     }
 }
 
@@ -22,115 +37,71 @@ impl Serialize for Length {
     }
 }
 
-#[derive(Serialize)]
-pub(super) struct Report {
-    pub title: String,
-    #[serde(flatten)]
-    pub contents: Contents,
-    pub assertions: Vec<Assertion>,
-    pub warnings: Vec<Message>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Changes>,
+/// A number that JavaScript would round is text.
+#[derive(Clone, Copy)]
+pub(super) struct Whole(pub i64);
+
+impl Serialize for Whole {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.unsigned_abs() < 1 << 53 { serializer.serialize_i64(self.0) } else { serializer.collect_str(&self.0) }
+    }
 }
 
-/// Rows refer to `odds`, `bars` and `waits` by position, since most are alike.
-#[derive(Serialize)]
-pub(super) struct Contents {
-    pub tiers: Vec<String>,
-    pub items: Vec<Item>,
-    pub tables: Vec<Table>,
-    pub odds: Vec<Odds>,
-    pub bars: Vec<Vec<(String, Shown)>>,
-    pub waits: Vec<Wait>,
+/// What a case says of one variable.
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+pub(super) enum Within {
+    Any,
+    Only(Whole),
+    Between(Whole, Whole),
 }
 
-#[derive(Serialize)]
-pub(super) struct Named {
-    pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub label: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub doc: Option<String>,
-    pub tags: Vec<String>,
+pub(super) fn within(model: &Model, case: &Case, variables: &[Variable]) -> Vec<Within> {
+    let each = variables.iter().map(|variable| match case.ends(model, *variable) {
+        _ if !case.has(*variable) => Within::Any,
+        (least, most) if least == most => Within::Only(Whole(least)),
+        (least, most) => Within::Between(Whole(least), Whole(most)),
+    });
+    each.collect()
 }
 
-#[derive(Serialize)]
-pub(super) struct Item {
-    #[serde(flatten)]
-    pub named: Named,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tier: Option<i64>,
-    pub active: bool,
-    pub properties: Vec<(String, String)>,
-    pub sources: Vec<Source>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Source {
-    pub table: usize,
-    /// The table's case, and the odds there.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub best: Option<(usize, usize)>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Table {
-    #[serde(flatten)]
-    pub named: Named,
-    pub place: String,
-    pub text: String,
-    pub remembers: bool,
-    pub controls: Vec<Control>,
-    pub cases: Vec<Case>,
-    pub complete: bool,
-    pub views: Vec<View>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Control {
-    pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub doc: Option<String>,
-    pub state: bool,
-    pub values: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub places: Option<Vec<i64>>,
-    pub partial: bool,
-}
-
-#[derive(Serialize)]
-pub(super) struct Case {
-    pub at: Vec<usize>,
-    pub view: usize,
-}
-
-#[derive(Serialize)]
-pub(super) struct View {
-    pub rows: Vec<Row>,
-    pub nothing: Shown,
-}
-
-#[derive(Serialize)]
-pub(super) struct Row {
-    pub item: usize,
-    pub odds: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub counts: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub wait: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub properties: Vec<(String, usize)>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Odds {
-    pub chance: Shown,
-    pub one_in: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    chance: Shown,
+    one_in: String,
+    mean: Shown,
+    range: String,
     pub fraction: Option<String>,
-    pub mean: Shown,
-    pub range: String,
+}
+
+impl Odds {
+    pub(super) fn of(Summary { chance, mean, least, most }: &Summary) -> Self {
+        Self {
+            chance: Shown::chance(chance),
+            one_in: show::one_in(chance),
+            mean: Shown::amount(mean),
+            range: show::range(least, most),
+            fraction: show::fraction(chance),
+        }
+    }
+}
+
+/// As a list, since there may be very many.
+impl Serialize for Odds {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { chance, one_in, mean, range, fraction } = self;
+        match fraction {
+            Some(fraction) => (&chance.0, chance.1, one_in, &mean.0, mean.1, range, fraction).serialize(serializer),
+            None => (&chance.0, chance.1, one_in, &mean.0, mean.1, range).serialize(serializer),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub(super) struct Histogram {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub property: Option<String>,
+    pub bars: Vec<(String, Shown)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -139,42 +110,15 @@ pub(super) struct Wait {
     pub curve: Vec<(Shown, Shown)>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Assertion {
+#[derive(Clone, Serialize)]
+pub(super) struct Goal {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    pub text: String,
-    pub place: String,
-    pub failures: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Message {
-    pub title: String,
-    pub text: String,
-}
-
-#[derive(Serialize)]
-pub(super) struct Changes {
-    pub against: String,
-    pub headline: String,
-    pub notes: Vec<String>,
-    pub tables: Vec<ChangedTable>,
-}
-
-#[derive(Serialize)]
-pub(super) struct ChangedTable {
-    pub name: String,
-    pub remark: &'static str,
-    pub changes: Vec<Change>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Change {
-    pub subject: String,
-    pub is_item: bool,
+    pub goal: String,
     pub inputs: String,
-    /// The chance and its factor, the mean and its factor, the count, and a note.
-    pub cells: [String; 6],
+    pub wait: Wait,
+}
+
+pub(super) fn is_false(flag: &bool) -> bool {
+    !flag
 }

@@ -1,18 +1,27 @@
-//! One web page that holds every figure that it can show.
+//! The odds as web pages show them: worked out beforehand for a [`page`], or on demand by [`Live`].
 //!
-//! The odds of each table are worked out here for a spread of cases. The page's script only looks
-//! them up and draws them.
+//! Both feed the same views, whose script only looks figures up and draws them.
 
-mod cases;
 mod catalogue;
 mod changes;
+mod checks;
 mod data;
-mod figures;
+mod held;
 mod html;
-mod measure;
+mod live;
+mod pools;
+mod requires;
+mod thinning;
+mod view;
+mod waits;
+mod written;
 
-use crate::diagnostic::{Colours, Diagnostic, render};
-use crate::odds::Checker;
+pub use live::Live;
+
+use self::catalogue::{Audience, Catalogue};
+use self::checks::Checks;
+use self::pools::Pools;
+use crate::diagnostic::Diagnostic;
 use crate::pipeline::Analysis;
 use crate::query::Rules;
 use crate::stack::with_deep_stack;
@@ -24,6 +33,23 @@ pub struct Options {
     pub title: String,
     /// Older rules, with their name, for a page of what has changed since.
     pub against: Option<(Rules, String)>,
+    /// Leaves out source, comments, checks and inactive items.
+    pub public: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    title: &'a str,
+    #[serde(flatten)]
+    catalogue: Catalogue,
+    held: Vec<held::Held<usize>>,
+    #[serde(flatten)]
+    pools: Pools,
+    requires: Vec<requires::Require>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checks: Option<Checks>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<changes::Changes>,
 }
 
 /// The report, as HTML that loads nothing else.
@@ -32,39 +58,17 @@ pub fn page(rules: &Rules, options: &Options) -> String {
 }
 
 pub(crate) fn page_and_failures(analysis: &Analysis, options: &Options) -> (String, Vec<Diagnostic>) {
-    let checker = Checker::new(&analysis.files, &analysis.model, &analysis.proofs);
-    let verdicts: Vec<_> = analysis.model.assertions.iter().map(|assertion| checker.check(assertion)).collect();
-    let report = data::Report {
-        title: options.title.clone(),
-        contents: catalogue::contents(analysis),
-        assertions: assertions(analysis, &verdicts),
-        warnings: analysis.diagnostics.iter().map(|warning| message(analysis, warning)).collect(),
-        changes: options
-            .against
-            .as_ref()
-            .map(|(old, name)| changes::between(old.model(), &analysis.model, name.clone())),
+    let (model, audience) = (&analysis.model, if options.public { Audience::Public } else { Audience::Team });
+    let (mut checks, mut pools) = (Checks::new(analysis), Pools::default());
+    let failures = std::mem::take(&mut checks.failures);
+    let report = Report {
+        title: &options.title,
+        catalogue: Catalogue::new(analysis, audience),
+        held: held::all(analysis, &catalogue::tables(model, audience), &mut pools),
+        pools,
+        requires: requires::all(model, audience),
+        checks: (!options.public).then_some(checks),
+        changes: options.against.as_ref().map(|(old, name)| changes::between(old.model(), model, name.clone())),
     };
-    (html::page(&report), verdicts.concat())
-}
-
-fn message(analysis: &Analysis, diagnostic: &Diagnostic) -> data::Message {
-    data::Message { title: diagnostic.title.clone(), text: render(diagnostic, &analysis.files, Colours::Plain) }
-}
-
-/// In the order written. `verdicts` holds each one's failures.
-fn assertions(analysis: &Analysis, verdicts: &[Vec<Diagnostic>]) -> Vec<data::Assertion> {
-    let mut in_order: Vec<_> = analysis.model.assertions.iter().zip(verdicts).collect();
-    in_order.sort_by_key(|(assertion, _)| assertion.span);
-    let shown = in_order.into_iter().map(|(assertion, failures)| {
-        let written = analysis.files.text(assertion.span);
-        // The name is shown above the claim, so it need not be in it.
-        let named = assertion.name.as_ref().and_then(|name| written.split_once(&format!("\"{name}\"")));
-        data::Assertion {
-            name: assertion.name.clone(),
-            text: named.map_or_else(|| written.trim_start_matches("assert"), |(_, claim)| claim).trim().to_owned(),
-            place: analysis.files.place(assertion.span),
-            failures: failures.iter().map(|failure| message(analysis, failure).text).collect(),
-        }
-    });
-    shown.collect()
+    (html::page(&report), failures)
 }

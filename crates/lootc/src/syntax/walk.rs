@@ -53,7 +53,14 @@ pub(crate) fn each_line<'a>(lines: &'a [Line], visit: &mut impl FnMut(&'a Line, 
 
 fn descend<'a>(line: &'a Line, in_with: bool, visit: &mut impl FnMut(&'a Line, bool)) {
     visit(line, in_with);
-    let mut enter = |block: &'a Block, in_with| block.lines.iter().for_each(|line| descend(line, in_with, visit));
+    if let Action::Match { arms, .. } = &line.action {
+        arms.iter().for_each(|arm| descend(&arm.body, in_with, visit));
+    }
+    each_block(line, in_with, |block, in_with| block.lines.iter().for_each(|line| descend(line, in_with, visit)));
+}
+
+/// Visits a line's own blocks, in order. The arms of a `match` are not blocks.
+pub(crate) fn each_block<'a>(line: &'a Line, in_with: bool, mut enter: impl FnMut(&'a Block, bool)) {
     match &line.action {
         Action::Drop { with, .. } | Action::Roll { with, .. } => with.iter().for_each(|with| enter(with, true)),
         Action::PickFrom(pick) => pick.with.iter().for_each(|with| enter(with, true)),
@@ -69,7 +76,7 @@ fn descend<'a>(line: &'a Line, in_with: bool, visit: &mut impl FnMut(&'a Line, b
         Action::Try { body, otherwise, .. } => {
             std::iter::once(body).chain(otherwise).for_each(|body| enter(body, in_with))
         }
-        Action::Match { arms, .. } => arms.iter().for_each(|arm| descend(&arm.body, in_with, visit)),
+        Action::Match { .. } => {}
         Action::Let { .. }
         | Action::Nothing
         | Action::Set { .. }

@@ -95,6 +95,15 @@ impl Diff {
     }
 }
 
+/// For each table, the position of the first among them that reads the same and is sure to roll alike.
+#[cfg(feature = "report")]
+pub(crate) fn twins(model: &Model, tables: &[TableId]) -> Vec<usize> {
+    let (shapes, mut first) = (Shapes::default(), rustc_hash::FxHashMap::default());
+    let mut shaper = Shaper::new(model, &shapes);
+    let key = |table: &TableId| (shaper.table(*table), &model[*table].reads.variables, &model[*table].reads.sets);
+    tables.iter().map(key).enumerate().map(|(position, key)| *first.entry(key).or_insert(position)).collect()
+}
+
 /// Both must be free of errors. Where an edit reaches many large tables, only some are compared.
 pub fn diff(old: &Model, new: &Model) -> Diff {
     diff_within(old, new, schedule::GLANCES)

@@ -83,7 +83,7 @@ function frame({ title, most, percent, labels, places }) {
   return { top, plot, readout, figure };
 }
 
-/** @type {(title: string, bars: Bar[], phrase: (label: string) => string) => HTMLElement} */
+/** @type {(title: string, bars: Histogram["bars"], phrase: (label: string) => string) => HTMLElement} */
 export function histogram(title, bars, phrase) {
   const heights = bars.map(([, chance]) => chance[1]);
   const places = bars.map((_, index) => (index + 0.5) / bars.length);
@@ -120,7 +120,7 @@ export function curves({ title, percent, axis, phrase, resting, series }) {
     cursor.style.left = `${places[index] * 100}%`;
     cursor.replaceChildren(...series.map(({ colour, points }) => el("i", { class: colour, style: `bottom:${((points[index]?.[1] ?? 0) / top) * 100}%` })));
     const values = series.map(({ name, colour, points }) =>
-      el("span", { class: name && `key ${colour}` }, name && el("bdi", {}, `${name} `), el("b", {}, points[index]?.[0] ?? "none")),
+      el("span", { class: name && `key ${colour}` }, name && el("bdi", {}, `${name} `), el("b", {}, points[index]?.[0] ?? (percent ? "0%" : "0"))),
     );
     readout.replaceChildren(el("span", {}, `${phrase(axis[index][0])}:`), ...values);
   });

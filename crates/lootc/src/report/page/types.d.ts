@@ -1,81 +1,174 @@
-// The shape of what `../data.rs` writes into the page. A number that names a pool is a position in it.
+// What the views are given. `../data.rs` writes the same shapes, for the report and for the studio.
 
 /** A figure as it is read, and as it is drawn. */
 type Shown = [text: string, value: number];
-/** A label, and the chance that goes with it. */
-type Bar = [label: string, chance: Shown];
+/** A whole number. One that a float would round is text. */
+type Whole = number | string;
+/** A value for each of a table's variables, as typed on the command line. */
+type Values = string[];
 
 interface Named {
   name: string;
   label?: string;
   doc?: string;
-  tags: string[];
+  tags?: string[];
 }
 
 interface Item extends Named {
   tier?: number;
   active: boolean;
   properties: [name: string, value: string][];
-  /** Best first. One with no case drops the item only in cases that the page does not hold. */
-  sources: { table: number; best?: [caseIndex: number, odds: number] }[];
+  /** The table that is rolled when it is opened. */
+  opens?: string;
 }
 
-interface Control {
-  name: string;
-  doc?: string;
+/** An input or a state variable. It has one of `numbers`, `choices` and `members`. */
+interface Variable extends Named {
   state: boolean;
-  values: string[];
-  /** Where each value lies along an axis, if they are numbers. */
-  places?: number[];
-  /** Some of its values are left out. */
-  partial: boolean;
-}
-
-interface Case {
-  /** A position in each control's values. */
-  at: number[];
-  view: number;
-}
-
-interface Row {
-  item: number;
-  odds: number;
-  /** In `bars`. */
-  counts?: number;
-  /** In `waits`. */
-  wait?: number;
-  properties?: [name: string, bars: number][];
-}
-
-interface View {
-  rows: Row[];
-  nothing: Shown;
+  numbers?: [least: Whole, most: Whole];
+  choices?: string[];
+  members?: string[];
 }
 
 interface Table extends Named {
-  place: string;
-  text: string;
+  private?: boolean;
+  /** Where it is declared, and then where it is patched. */
+  places?: [path: string, firstLine: number, lastLine: number][];
+  /** With its patches applied. */
+  text?: string;
+  /** Positions in the catalogue's `variables`. */
+  variables: number[];
+  /** Missing if the rules allow no inputs. */
+  usual?: Values;
+  /** One roll can change the odds of the next. */
   remembers: boolean;
-  controls: Control[];
-  /** The first is the usual one. */
-  cases: Case[];
-  /** Every allowed combination of the controls is among the cases. */
-  complete: boolean;
-  views: View[];
+}
+
+interface Catalogue {
+  tiers: string[];
+  tags: Named[];
+  items: Item[];
+  variables: Variable[];
+  tables: Table[];
+}
+
+interface Histogram {
+  /** Missing if the bars are counts. */
+  property?: string;
+  bars: [label: string, chance: Shown][];
+}
+
+interface Wait {
+  facts: [name: string, value: string][];
+  /** The chance of being done after so many rolls. */
+  curve: [rolls: Shown, chance: Shown][];
+}
+
+/** Most figures are alike, so each is held once, and named by its position here. */
+interface Pools {
+  odds: [chance: string, chance: number, oneIn: string, mean: string, mean: number, range: string, fraction?: string][];
+  waits: Wait[];
+  histograms: Histogram[][];
+  views: PackedView[];
+}
+
+/** The subject is a position in the catalogue's `items` or, for a total, in its `tags`. */
+type PackedRow = [subject: number, odds: number, wait?: number | null, histograms?: number];
+
+interface PackedView {
+  rows: PackedRow[];
+  parts?: PackedRow[];
+  totals?: PackedRow[];
+  nothing?: Shown;
+  /** Its rows lack their histograms and waits. */
+  brief?: boolean;
 }
 
 interface Odds {
   chance: Shown;
   oneIn: string;
-  fraction?: string;
   mean: Shown;
   range: string;
+  fraction?: string;
 }
 
-interface Wait {
-  facts: [name: string, value: string][];
-  /** The chance of having had the item after so many rolls. */
-  curve: [rolls: Shown, chance: Shown][];
+interface Row extends Odds {
+  /** An item or a tag. */
+  subject: Named & Partial<Item>;
+  wait?: Wait;
+  histograms?: Histogram[];
+}
+
+/** The odds of one roll, or those of the long run. */
+interface View {
+  rows: Row[];
+  parts: Row[];
+  totals: Row[];
+  nothing?: Shown;
+  brief?: boolean;
+}
+
+/** Why there are no odds for some values, and other values that have them. */
+interface Refusal {
+  refused: string;
+  nearest?: Values;
+}
+
+interface LongRun {
+  view?: View;
+  /** Its waits start from the initial state, not from the one that is set. */
+  fresh?: boolean;
+  note?: string;
+}
+
+/** The values of one variable over which the odds stay the same. */
+interface Stretch {
+  from: bigint;
+  to: bigint;
+  view: View;
+}
+
+interface Goal {
+  name?: string;
+  goal: string;
+  /** The inputs that it was worked out for. */
+  inputs: string;
+  wait: Wait;
+  /** As `lootc until` prints it. */
+  text: string;
+}
+
+interface Source {
+  table: Table;
+  /** Missing if the item drops only in cases that are left out. */
+  odds?: Odds;
+  values?: Values;
+  /** The values that matter, in words. */
+  when: string;
+  /** A better case may exist. */
+  unsure?: boolean;
+}
+
+/** Where the views get their figures: the report looks them up, and the studio asks the compiler. */
+interface Oracle {
+  odds(table: Table, values: Values): Promise<View | Refusal>;
+  /** The same with histograms and waits, where `odds` gave a brief view. */
+  details?(table: Table, values: Values): Promise<View | Refusal>;
+  longRun(table: Table, values: Values): Promise<LongRun>;
+  along(table: Table, values: Values, axis: number): Promise<Stretch[]>;
+  goals(table: Table, values: Values): Promise<Goal[]>;
+  sources(item: Item): Promise<Source[]>;
+  /** Whether it has an answer for these values, if it lacks some. */
+  knows?(table: Table, values: Values): boolean;
+  /** The values of a variable at which its answers start and end. */
+  edges?(table: Table, axis: number): bigint[];
+  /** What it leaves out of a table. */
+  caveat?(table: Table): string;
+}
+
+interface Checks {
+  assertions: { name?: string; text: string; place: string; failures: string[] }[];
+  warnings: { title: string; text: string }[];
 }
 
 interface Change {
@@ -92,15 +185,32 @@ interface Changes {
   tables: { name: string; remark: string; changes: Change[] }[];
 }
 
-interface LootReport {
+/** For each variable: one value, a range, or null for any. A choice is its position. */
+type Within = (Whole | [least: Whole, most: Whole] | null)[];
+type Case = [within: Within, view: number];
+
+/** What a report holds of one table. */
+interface Held {
+  /** The first has the usual values. */
+  cases: Case[];
+  /** They cover every allowed combination. */
+  complete?: boolean;
+  /** For each item whose best case is not the first, which it is. */
+  best?: [item: number, caseIndex: number][];
+  /** The odds engine did not search for the best cases. */
+  unsearched?: boolean;
+  /** Items that may drop, but in none of the cases. */
+  elsewhere?: number[];
+  longRuns?: Case[];
+  goals?: Goal[];
+}
+
+interface LootReport extends Catalogue, Pools {
   title: string;
-  tiers: string[];
-  items: Item[];
-  tables: Table[];
-  odds: Odds[];
-  bars: Bar[][];
-  waits: Wait[];
-  assertions: { name?: string; text: string; place: string; failures: string[] }[];
-  warnings: { title: string; text: string }[];
+  /** One for each table. */
+  held: Held[];
+  /** The combinations that each `require` forbids. */
+  requires: { text?: string; variables: number[]; forbids: Within[] }[];
+  checks?: Checks;
   changes?: Changes;
 }
