@@ -27,7 +27,9 @@ fn a_scale_stops_at_certain_and_spares_what_has_no_odds() {
     assert_eq!(edited("pick { 10%: mint; rest: sage }", "scale #herb by 2"), "mint 1/5 1/5, sage 4/5 4/5");
     let overfull = format!("{HERBS}table t {{ pick {{ 60%: mint; rest: a }} }}");
     check(&overfull, &["patch table t { scale #herb by 2 }"]).exits(1).says("shares-total");
-    check(&format!("{HERBS}table t {{ mint }}"), &["patch table t { scale #herb by 2 }"]).succeeds().says("changes nothing");
+    check(&format!("{HERBS}table t {{ mint }}"), &["patch table t { scale #herb by 2 }"])
+        .succeeds()
+        .says("changes nothing");
 }
 
 #[test]
@@ -36,7 +38,10 @@ fn a_pick_from_matches_whole_or_by_its_weights() {
     assert_eq!(edited("10%: pick from #herb", triple), "mint 3/20 3/20, sage 3/20 3/20");
     assert_eq!(edited("10%: pick from items where item has #herb", triple), "mint 3/20 3/20, sage 3/20 3/20");
     assert_eq!(edited("10%: pick from #herb", "scale mint by 3"), "mint 3/40 3/40, sage 1/40 1/40");
-    assert_eq!(edited("pick from items weight 1 + 1", triple), "a 1/9 1/9, b 1/9 1/9, c 1/9 1/9, mint 1/3 1/3, sage 1/3 1/3");
+    assert_eq!(
+        edited("pick from items weight 1 + 1", triple),
+        "a 1/9 1/9, b 1/9 1/9, c 1/9 1/9, mint 1/3 1/3, sage 1/3 1/3"
+    );
     assert_eq!(edited("pick from items where item == a or item == mint", "remove #herb"), "a 1 1");
     assert_eq!(edited("let herb = pick from #herb; 10%: herb", triple), "mint 3/20 3/20, sage 3/20 3/20");
     assert_eq!(edited("let herb = pick from #herb; herb", "scale sage by 3"), "mint 1/4 1/4, sage 3/4 3/4");
@@ -61,7 +66,9 @@ fn the_other_edits_take_every_line() {
 fn a_part_matches_by_its_tag_and_not_as_one_of_the_items() {
     let base = format!("{HERBS}table t {{ 10%: a with {{ 10%: mint }} }}");
     for (target, a, mint) in [("#herb", "10%", "2%"), ("items", "20%", "2%")] {
-        let patch = format!("patch table t {{ scale {target} by 2 }}\nassert chance of a from t == {a}\nassert chance of mint from t == {mint}");
+        let patch = format!(
+            "patch table t {{ scale {target} by 2 }}\nassert chance of a from t == {a}\nassert chance of mint from t == {mint}"
+        );
         check(&base, &[&patch]).succeeds();
     }
 }
@@ -90,7 +97,9 @@ fn a_target_need_only_be_in_one_table() {
 
 #[test]
 fn a_rolled_table_is_warned_of_until_it_is_patched() {
-    let base = format!("{HERBS}private table deep {{ 5%: sage }}\nprivate table bag {{ roll deep }}\ntable t #mob {{ 10%: mint; roll bag }}");
+    let base = format!(
+        "{HERBS}private table deep {{ 5%: sage }}\nprivate table bag {{ roll deep }}\ntable t #mob {{ 10%: mint; roll bag }}"
+    );
     let double = "patch table #mob { scale #herb by 2 }";
     check(&base, &[double]).succeeds().says("`bag` drops `#herb` too");
     let run = check(&base, &[&format!("{double}\npatch table deep {{ scale #herb by 2 }}")]).succeeds();

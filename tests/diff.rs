@@ -148,7 +148,8 @@ fn an_edit_under_many_large_tables_is_found_by_a_glance() {
 #[test]
 fn the_new_lines_are_compared() {
     let start = "tag #gem\nitem a #gem\nitem b #gem\nitem ring, dust\nstate had: set of #gem\n";
-    let diff = |old: &str, new: &str| of_files(&format!("{start}table t {{ {old} }}"), &format!("{start}table t {{ {new} }}"));
+    let diff =
+        |old: &str, new: &str| of_files(&format!("{start}table t {{ {old} }}"), &format!("{start}table t {{ {new} }}"));
     diff("try 2 { 50%: a }", "try 3 { 50%: a }").exits(1).prints("a 75% → 87.5%");
     diff("distinct { pick 2 from #gem }", "pick 2 from #gem").exits(1).prints("a 100% → 75%");
     diff("ring with { 50%: a }", "ring with { 25%: a }").exits(1).prints("a 50% → 25%");

@@ -261,7 +261,11 @@ fn sources_go_through_containers_parts_and_sets() {
         table smith { ring with { 5%: gem } }\ntable pack { distinct in had { pick from #card } }",
     );
     let found = scratch.lootc("sources rules.loot gem --json").json();
-    let rows = found["sources"].as_array().unwrap().iter().map(|it| format!("{} {} {}", it["table"], it["through"], it["chance"]));
+    let rows = found["sources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| format!("{} {} {}", it["table"], it["through"], it["chance"]));
     let expected = [
         r#""in_box" null "1/5""#,
         r#""in_chest" ["box"] "1/10""#,

@@ -40,7 +40,8 @@ fn the_compiler() -> Result<(), lootc::Error> {
 
     let mistake = lootc::compile(&Sources::single("a.loot", "table t { gem }"), &config).unwrap_err();
     let message: Message = mistake.messages().next().unwrap();
-    let told: (bool, &'static str, &str, (usize, usize)) = (message.is_error(), message.code(), message.path(), message.position());
+    let told: (bool, &'static str, &str, (usize, usize)) =
+        (message.is_error(), message.code(), message.path(), message.position());
     assert_eq!(told, (true, "unknown-name", "a.loot", (1, 11)));
     assert!(format!("{message} {message:?}").contains(message.title()));
 
@@ -89,7 +90,11 @@ fn the_runtime() -> Result<(), Error> {
     assert_eq!((about.name(), about.id(), about.default()), (Some("mood"), name_id("mood"), Some(calm.id().into())));
     assert_eq!((calm.name(), calm.is_named("calm"), rules.input_at(mood.position())), (Some("calm"), true, Some(mood)));
     let kinds = rules.inputs().chain(rules.state_variables()).chain(rules.properties()).map(Variable::kind);
-    assert!(kinds.filter(|kind| *kind != Kind::Bool).eq([Kind::Enum, Kind::Number { least: 0, most: 9 }, Kind::Number { least: 0, most: 9 }]));
+    assert!(kinds.filter(|kind| *kind != Kind::Bool).eq([
+        Kind::Enum,
+        Kind::Number { least: 0, most: 9 },
+        Kind::Number { least: 0, most: 9 }
+    ]));
 
     let mut inputs = InputsIn::with_storage(&rules, vec![0i64])?;
     let unsized_inputs: &mut InputsIn<[i64]> = &mut Inputs::<1>::new(&rules)?;

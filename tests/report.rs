@@ -227,5 +227,8 @@ fn a_collection_has_the_goal_that_its_assertion_sets() {
     assert_eq!(odds(&report, &[0]), Some(["25%", "0.25"]));
     // Every other pack has a new card.
     let goal = &report["held"][0]["goals"][0];
-    assert_eq!(json!([goal["name"], goal["goal"], goal["wait"]["facts"][0]]), json!(["Soon", "each #card", ["Mean rolls", "4"]]));
+    assert_eq!(
+        json!([goal["name"], goal["goal"], goal["wait"]["facts"][0]]),
+        json!(["Soon", "each #card", ["Mean rolls", "4"]])
+    );
 }

@@ -80,7 +80,10 @@ fn the_catalogue_has_what_is_declared_unless_it_is_stripped() -> Result<(), Erro
     let dumped = crypt("", "").0.lootc("dump crypt.lootb --json").json();
     for all in [all, dumped] {
         let gold = all["items"].as_array().unwrap().iter().find(|item| item["name"] == "gold_key").unwrap();
-        assert_eq!([&gold["properties"], &gold["tags"]], [&json!({ "colour": "gold", "icon": "key.png" }), &json!(["key"])]);
+        assert_eq!(
+            [&gold["properties"], &gold["tags"]],
+            [&json!({ "colour": "gold", "icon": "key.png" }), &json!(["key"])]
+        );
     }
     Ok(())
 }
@@ -90,13 +93,17 @@ fn odds_follow_the_inputs_the_state_and_the_switches() -> Result<(), Error> {
     let (_, rules) = crypt("odds = ['lich', 'mote']", "");
     let (lich, mut inputs, mut state) = (rules.table("lich")?, Inputs::<2>::new(&rules)?, State::<2>::new(&rules)?);
     let listed = |table, inputs: &Inputs<2>, situation: Situation| {
-        let odds = rules.odds(table, inputs, situation)?.map(|it| (rules.item_name(it.item).unwrap(), it.chance, it.mean));
+        let odds =
+            rules.odds(table, inputs, situation)?.map(|it| (rules.item_name(it.item).unwrap(), it.chance, it.mean));
         Ok::<_, Error>(std::collections::BTreeSet::from_iter(odds).into_iter().collect::<Vec<_>>())
     };
     assert!(matches!(listed(lich, &inputs, Situation::new().state(&state)), Err(Error::InputNotSet { .. })));
     inputs.set(rules.input("level")?, 39)?;
     assert_eq!(listed(lich, &inputs, Situation::new()), Err(Error::NeedsState));
-    assert_eq!(listed(lich, &inputs, Situation::new().state(&state))?, [("grey_key", 333_333_333_333_333, 333_333_333)]);
+    assert_eq!(
+        listed(lich, &inputs, Situation::new().state(&state))?,
+        [("grey_key", 333_333_333_333_333, 333_333_333)]
+    );
 
     inputs.set(rules.input("level")?, 40)?;
     inputs.set(rules.input("mood")?, 2)?;
@@ -109,7 +116,10 @@ fn odds_follow_the_inputs_the_state_and_the_switches() -> Result<(), Error> {
     let extremes = listed(rules.table("mote")?, &inputs, Situation::new())?;
     assert_eq!(extremes, [("dust", 1, 1), ("grey_key", ItemOdds::CERTAIN - 1, ItemOdds::ONE)]);
     let (_, plain) = crypt("", "");
-    assert_eq!(plain.odds(plain.table("mote")?, &Inputs::<2>::new(&plain)?, Situation::new()).err(), Some(Error::NoOdds));
+    assert_eq!(
+        plain.odds(plain.table("mote")?, &Inputs::<2>::new(&plain)?, Situation::new()).err(),
+        Some(Error::NoOdds)
+    );
     Ok(())
 }
 
@@ -130,7 +140,8 @@ fn the_example_games_show_the_odds_of_the_command_in_every_case() {
         config.odds = asked.tables().map(str::to_owned).collect();
         let rules = Rules::from_bytes(lootc::compile(&sources, &config).unwrap().into_bytes()).unwrap();
         let mut question = lootc::query::OddsQuestion::default();
-        question.sweep = rules.inputs().chain(rules.state_variables()).map(|it| it.name().unwrap().to_owned()).collect();
+        question.sweep =
+            rules.inputs().chain(rules.state_variables()).map(|it| it.name().unwrap().to_owned()).collect();
         let answer = serde_json::to_value(asked.odds(&question).unwrap()).unwrap();
         for case in answer["tables"].as_array().unwrap() {
             assert!(case["sample"].is_null());
@@ -185,7 +196,8 @@ fn a_receipt_tells_that_very_roll_however_the_table_was_built() -> Result<(), Er
             rules.roll_with(lich, &inputs, &mut rng, &mut drops, options)?;
             let told = scratch.lootc(&format!("explain loot --json 'kill 7: {}.'", receipt.to_uppercase())).json();
             let told = told["drops"].as_array().unwrap().iter();
-            let told = told.map(|drop| (lootrt::name_id(drop["item"].as_str().unwrap()), drop["count"].as_u64().unwrap()));
+            let told =
+                told.map(|drop| (lootrt::name_id(drop["item"].as_str().unwrap()), drop["count"].as_u64().unwrap()));
             assert!(told.eq(drops.iter().map(|drop| (drop.item(), drop.count().into()))));
         }
         scratch.lootc(&format!("explain loot {}", &receipt[..receipt.len() - 1])).exits(2).says("cut short");

@@ -83,7 +83,8 @@ fn flags_that_no_later_line_reads_are_forgotten() {
 
 #[test]
 fn flags_that_are_all_read_at_the_end_give_bounds() {
-    let (flags, lines) = (each(200, |n| format!("state f{n}: bool = false")), each(200, |n| format!("50%: set f{n} = true")));
+    let (flags, lines) =
+        (each(200, |n| format!("state f{n}: bool = false")), each(200, |n| format!("50%: set f{n} = true")));
     let all: Vec<_> = (0..200).map(|n| format!("f{n}")).collect();
     check(&flags, &format!("{lines}a if {}", all.join(" and ")), "bounds bounds bounds..bounds");
 }
@@ -95,7 +96,10 @@ fn collection(cards: usize, table: &str) -> Model {
 
 fn owning(model: &Model, cards: usize) -> Case {
     let mut case = Case::default();
-    case.set_members(model.set_named("owned").unwrap(), (0..cards).map(|n| model.item_named(&format!("card{n}")).unwrap()));
+    case.set_members(
+        model.set_named("owned").unwrap(),
+        (0..cards).map(|n| model.item_named(&format!("card{n}")).unwrap()),
+    );
     case
 }
 
@@ -113,7 +117,8 @@ fn alike_cards_are_counted() {
 
 #[test]
 fn a_drawn_card_is_the_same_card_on_every_line() {
-    let model = collection(100, "repeat 2 { let card = pick from #card; try { distinct in owned { card } } else { shard } }");
+    let model =
+        collection(100, "repeat 2 { let card = pick from #card; try { distinct in owned { card } } else { shard } }");
     // With 30 owned, a shard at 30%; then at 30%, or at 31% after a new card.
     assert_eq!(total(&model, &item(&model, "shard"), owning(&model, 30)), "517/1000 607/1000 0..2");
 }
@@ -136,7 +141,9 @@ fn groups_of_affixes_are_an_urn() {
     // 40 groups of 5 tiers, all of one weight: six picks hold a given group 6 times in 40.
     let tiers = each(200, |n| format!("item tier{n} #affix {{ group = {}, rank = {} }}", n / 5, n % 5 + 1));
     let table = "ring with { distinct by item.group { pick 6 from #affix weight item.rank } }";
-    let mut analysis = rules(&format!("tag #affix\nproperty group: 0..39\nproperty rank: 1..5\nitem ring\n{tiers}table t {{ {table} }}"));
+    let mut analysis = rules(&format!(
+        "tag #affix\nproperty group: 0..39\nproperty rank: 1..5\nitem ring\n{tiers}table t {{ {table} }}"
+    ));
     let mut holding = |condition: &str| {
         let filter = analysis.expression("where", condition, Purpose::DropCondition).ok();
         total(&analysis.model, &Selection { filter, ..Selection::default() }, Case::default())
@@ -159,7 +166,10 @@ fn tiers_that_are_only_compared_are_one_value() {
     let mut analysis = rules(&format!("item ring\n{properties}table t {{ ring with {{ pick 4 {{\n{rows}}} }} }}"));
     let filter = analysis.expression("where", "item.g5 > 750000", Purpose::DropCondition).ok();
     // Four of twelve, and a quarter of its values.
-    assert_eq!(total(&analysis.model, &Selection { filter, ..Selection::default() }, Case::default()), "1/12 1/12 0..1");
+    assert_eq!(
+        total(&analysis.model, &Selection { filter, ..Selection::default() }, Case::default()),
+        "1/12 1/12 0..1"
+    );
 }
 
 #[test]

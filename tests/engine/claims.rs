@@ -13,7 +13,8 @@ fn each(count: usize, text: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_flag_settles_a_never_whatever_the_other_flags_are() {
     let declarations = each(80, |n| format!("item k{n}\nstate f{n}: bool = false"));
-    let rules = format!("{declarations}table t {{\n{}}}", each(80, |n| format!("1%: {{ k{n}; set f{n} = true }} if not f{n}")));
+    let rules =
+        format!("{declarations}table t {{\n{}}}", each(80, |n| format!("1%: {{ k{n}; set f{n} = true }} if not f{n}")));
     check(&rules, "never k40 from t when f40").succeeds();
     check(&rules, "never k40 from t when f41").exits(1).says("can drop `k40`, with a chance of 1%");
 }

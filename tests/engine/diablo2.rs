@@ -27,7 +27,9 @@ fn every_expected_chance_matches() {
     assert!(rows(&sheet).count() > 100);
     for row in rows(&sheet) {
         let [table, inputs, item, expected] = row[..] else { panic!("{row:?}") };
-        let found = chance_of(&scratch.lootc(&format!("odds rules.loot {table} {inputs} --item {item} --json")).succeeds().json());
+        let found = chance_of(
+            &scratch.lootc(&format!("odds rules.loot {table} {inputs} --item {item} --json")).succeeds().json(),
+        );
         assert!((found / expected.parse::<f64>().unwrap() - 1.0).abs() < 1e-9, "{row:?}: {found}");
     }
 }
@@ -41,7 +43,8 @@ fn it_builds_small_and_rolls_its_odds() {
     assert!(bytes <= MOST_BYTES, "{bytes} bytes");
 
     let rules = scratch.text("rules.loot");
-    let monsters = rules.lines().filter_map(|line| line.strip_prefix("table ")?.split_once(" #mon")).map(|(name, _)| name);
+    let monsters =
+        rules.lines().filter_map(|line| line.strip_prefix("table ")?.split_once(" #mon")).map(|(name, _)| name);
     let wanted = BOSSES.iter().map(|boss| format!("mon/{boss}")).chain(rows(&sheet).map(|row| row[0].to_owned()));
     let mut tables = BTreeSet::new();
     for table in wanted.chain(monsters.step_by(97).map(str::to_owned)) {

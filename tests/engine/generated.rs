@@ -42,10 +42,13 @@ impl Expected<'_> {
         };
         let mut totals = BTreeMap::<_, Number>::new();
         for (chance, drops) in &self.rolls {
-            let wholes = drops.iter().map(|made| (&made.drop, &made.count)).filter(|_| selection.counted != Counted::Parts);
+            let wholes =
+                drops.iter().map(|made| (&made.drop, &made.count)).filter(|_| selection.counted != Counted::Parts);
             let parts = drops.iter().flat_map(|made| made.drop.parts.iter().zip(&made.part_counts));
             let all = wholes.chain(parts.filter(|_| selection.counted != Counted::Drops));
-            *totals.entry(all.filter(|(drop, _)| counts(drop)).map(|(_, count)| i128::from(*count)).sum()).or_default() += chance;
+            *totals
+                .entry(all.filter(|(drop, _)| counts(drop)).map(|(_, count)| i128::from(*count)).sum())
+                .or_default() += chance;
         }
         totals
     }
@@ -90,12 +93,18 @@ fn check(analysis: &Analysis, memo: &Memo, selections: &[Selection], case: &Case
     }
     let mut open = Case::default();
     model.sets().for_each(|(set, _)| open.open_set(set));
-    let holds = |bounds: &Summary, exact: &Summary| figures(bounds).into_iter().zip(figures(exact)).all(|(bounds, exact)| bounds.contains(exact.low()));
+    let holds = |bounds: &Summary, exact: &Summary| {
+        figures(bounds).into_iter().zip(figures(exact)).all(|(bounds, exact)| bounds.contains(exact.low()))
+    };
     for (position, selection) in selections.iter().enumerate() {
         let selection = Selection { opened, ..selection.clone() };
         let (exact, context) = (expected.summary(&selection), format!("selection {position}, {context}"));
         assert_eq!(roll.total(&selection).unwrap(), exact, "{context}");
-        assert_eq!(roll.counts(&selection).unwrap().iter().collect::<BTreeMap<_, _>>(), expected.counts(&selection), "{context}");
+        assert_eq!(
+            roll.counts(&selection).unwrap().iter().collect::<BTreeMap<_, _>>(),
+            expected.counts(&selection),
+            "{context}"
+        );
         for open in [&open, &open.clone().with_sets_of(case)] {
             let bounds = Roll::new(model, table, open).sharing(memo).total(&selection).unwrap();
             assert!(holds(&bounds, &exact), "{exact:?} is outside {bounds:?}, {context}");
@@ -104,7 +113,11 @@ fn check(analysis: &Analysis, memo: &Memo, selections: &[Selection], case: &Case
     let rough: BTreeMap<_, _> = roll.rough_items().into_iter().collect();
     for (item, about) in model.items().filter(|_| !opened) {
         let bounds = rough.get(&item).cloned().unwrap_or(Summary::NOTHING);
-        assert!(holds(&bounds, &of_item(item, Counted::Drops)), "{} is outside {bounds:?}, {context}", about.about.name);
+        assert!(
+            holds(&bounds, &of_item(item, Counted::Drops)),
+            "{} is outside {bounds:?}, {context}",
+            about.about.name
+        );
     }
     true
 }
@@ -117,13 +130,18 @@ fn cases_checked(seed: u64) -> usize {
     let filter = analysis.expression("where", FILTERS[rng.random_range(0..FILTERS.len())], Purpose::DropCondition).ok();
     assert!(filter.is_some(), "seed {seed}");
     let named = |start: &str| {
-        let items = analysis.model.items().filter(|(_, item)| item.about.name.starts_with(start) && item.about.name.len() < 3);
+        let items =
+            analysis.model.items().filter(|(_, item)| item.about.name.starts_with(start) && item.about.name.len() < 3);
         Selection { items: Some(items.map(|(id, _)| id).collect()), counted: Counted::Both, ..Selection::default() }
     };
     let selections = [Selection { filter, ..Selection::default() }, named("c"), named("g"), named("c1"), named("a")];
     let (memo, context) = (Memo::default(), format!("seed {seed}\n{}", &text[text.find("table").unwrap()..]));
     let checked = [false, text.matches("chest").count() > 1].into_iter();
-    checked.filter(|opened| check(&analysis, &memo, &selections, &random_case(&analysis.model, &mut rng), *opened, &context)).count()
+    checked
+        .filter(|opened| {
+            check(&analysis, &memo, &selections, &random_case(&analysis.model, &mut rng), *opened, &context)
+        })
+        .count()
 }
 
 /// `LOOT_SEEDS=1000..50000` tries other rule sets.

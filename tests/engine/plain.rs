@@ -16,11 +16,26 @@ pub struct Made {
 }
 
 /// Each way that a roll can go, with its chance; unless there are more than `most`.
-pub fn every_roll(model: &Model, table: TableId, env: &Env, open: bool, most: usize) -> Option<Vec<(Number, Vec<Made>)>> {
+pub fn every_roll(
+    model: &Model,
+    table: TableId,
+    env: &Env,
+    open: bool,
+    most: usize,
+) -> Option<Vec<(Number, Vec<Made>)>> {
     let (mut rolls, mut faces) = (Vec::new(), Vec::new());
     while rolls.len() < most {
         let (env, chance) = (env.clone(), Number::ONE);
-        let mut roll = Roll { model, env, faces, thrown: 0, chance, blocks: Vec::new(), drops: Vec::new(), part_counts: Vec::new() };
+        let mut roll = Roll {
+            model,
+            env,
+            faces,
+            thrown: 0,
+            chance,
+            blocks: Vec::new(),
+            drops: Vec::new(),
+            part_counts: Vec::new(),
+        };
         let drops = roll.table(table, open);
         rolls.push((roll.chance, drops));
         faces = roll.faces;
@@ -163,7 +178,9 @@ impl<'m> Roll<'m> {
                 let value = self.whole(value);
                 self.env.drop.as_mut().unwrap().set(*property, value);
             }
-            Action::EmptySet(set) => self.env.sets.iter_mut().filter(|(own, _)| own == set).for_each(|(_, members)| members.clear()),
+            Action::EmptySet(set) => {
+                self.env.sets.iter_mut().filter(|(own, _)| own == set).for_each(|(_, members)| members.clear())
+            }
             Action::Drop { item, count, with } | Action::AddPart { item, count, with } => {
                 let (item, count) = (ItemId::from_value(&self.value(item)), self.whole(count));
                 if count > 0 {
@@ -174,7 +191,11 @@ impl<'m> Roll<'m> {
             Action::Roll { table, arguments, with, .. } => {
                 let values: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
                 let table = &self.model[*table];
-                table.parameters.iter().zip(values).for_each(|(local, value)| self.env.set(Variable::Local(*local), value));
+                table
+                    .parameters
+                    .iter()
+                    .zip(values)
+                    .for_each(|(local, value)| self.env.set(Variable::Local(*local), value));
                 self.inside(Block::With(or_none(with)), &table.body);
             }
             Action::Expanded { body, with, .. } => _ = self.inside(Block::With(or_none(with)), body),

@@ -45,7 +45,9 @@ impl Writer {
         writer.rolls.extend(["roll inner", "roll some(1)", "roll some(0..2)", "roll some(level)"]);
         let some = "first { pick k from #card if k > 0; b }";
         let body = writer.lines(3);
-        format!("{DECLARATIONS}table contents {{ {contents} }}\ntable inner {{ {inner} }}\ntable some(k) {{ {some} }}\ntable t {{ {body} }}\n")
+        format!(
+            "{DECLARATIONS}table contents {{ {contents} }}\ntable inner {{ {inner} }}\ntable some(k) {{ {some} }}\ntable t {{ {body} }}\n"
+        )
     }
 
     fn one_of(&mut self, options: &[&'static str]) -> &'static str {
@@ -58,7 +60,16 @@ impl Writer {
     }
 
     fn condition(&mut self) -> &'static str {
-        self.one_of(&["level > 0", "n >= 2", "n == 1", "flag", "not flag", "size(owned) < 3", "c4 in seen", "c3 in owned"])
+        self.one_of(&[
+            "level > 0",
+            "n >= 2",
+            "n == 1",
+            "flag",
+            "not flag",
+            "size(owned) < 3",
+            "c4 in seen",
+            "c3 in owned",
+        ])
     }
 
     fn line(&mut self, depth: u32) -> String {
@@ -84,7 +95,12 @@ impl Writer {
             9 => format!("repeat {} {{ {body} }}", self.one_of(&["2", "0..2"])),
             10 => format!("first {{ 50%: {}; {} }}", self.plain(), self.action(depth - 1)),
             11 => format!("pick {{ 25%: {}; 50%: {{ {body} }}; rest: {} }}", self.drop(), self.drop()),
-            12 => format!("pick {} {{ 1: {}; 2: {{ {body} }}; 1: {} }}", self.one_of(&["", "2", "2 distinct"]), self.drop(), self.drop()),
+            12 => format!(
+                "pick {} {{ 1: {}; 2: {{ {body} }}; 1: {} }}",
+                self.one_of(&["", "2", "2 distinct"]),
+                self.drop(),
+                self.drop()
+            ),
             _ => {
                 self.lets += 1;
                 let name = format!("x{}", self.lets);
@@ -102,7 +118,9 @@ impl Writer {
         match self.rng.random_range(0..12) {
             0..=4 => format!("{}{}", self.pick(), self.with()),
             5 if !self.rolls.is_empty() => format!("{}{}", self.rolls.choose(&mut self.rng).unwrap(), self.with()),
-            6 => self.one_of(&["set n = min(3, n + 1)", "set n = 0..3", "set flag = true", "set owned = nothing"]).to_owned(),
+            6 => self
+                .one_of(&["set n = min(3, n + 1)", "set n = 0..3", "set flag = true", "set owned = nothing"])
+                .to_owned(),
             _ => format!("{}{}", self.drop(), self.with()),
         }
     }

@@ -103,4 +103,3 @@ pub fn check_stories(analysis: &Analysis, config: &Config, env: &Env) {
         assert_eq!(told, untold);
     }
 }
-

@@ -50,7 +50,12 @@ impl Outcome {
 
     pub fn show(&self, model: &Model) -> String {
         let names = |set: &Vec<ItemId>| Vec::from_iter(set.iter().map(|item| &model[*item].about.name));
-        format!("[{}], then {:?} and {:?}", self.show_drops(model), self.state, Vec::from_iter(self.sets.iter().map(names)))
+        format!(
+            "[{}], then {:?} and {:?}",
+            self.show_drops(model),
+            self.state,
+            Vec::from_iter(self.sets.iter().map(names))
+        )
     }
 }
 
@@ -164,7 +169,11 @@ impl Dice for Odometer {
 
 /// A drop from the runtime, in the model's terms.
 pub fn made(model: &Model, drop: Dropped) -> Made {
-    let parts = drop.parts().map(|part| Made { view: view(model, part.item(), part.properties()), count: part.count(), parts: Vec::new() });
+    let parts = drop.parts().map(|part| Made {
+        view: view(model, part.item(), part.properties()),
+        count: part.count(),
+        parts: Vec::new(),
+    });
     Made { view: view(model, drop.item(), drop.properties()), count: drop.count(), parts: parts.collect() }
 }
 

@@ -40,7 +40,8 @@ fn check(seed: u64) -> usize {
         let values = [("n", n), ("flag", flag), ("zone", zone), ("wide", wide), ("dry", dry), ("last", last)];
         let model = &builds[0].model;
         let sets = ["owned"].map(|name| model.set_named(name).unwrap());
-        let sets = sets.map(|set| (set, model[set].members.iter().copied().filter(|_| rng.random_ratio(1, 3)).collect()));
+        let sets =
+            sets.map(|set| (set, model[set].members.iter().copied().filter(|_| rng.random_ratio(1, 3)).collect()));
         let env = Env { sets: sets.into(), ..env(model, &values) };
         context.0 += &format!("{values:?} {:?}\n", env.sets);
         configs.iter().zip(&builds).for_each(|(config, build)| check_stories(build, config, &env));

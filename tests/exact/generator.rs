@@ -193,21 +193,26 @@ impl Generator {
     }
 
     fn with(&mut self, place: Place) -> String {
-        let inner = Place { in_with: true, has_parts: !place.in_with, may_set: false, depth: place.depth.min(1), ..place };
+        let inner =
+            Place { in_with: true, has_parts: !place.in_with, may_set: false, depth: place.depth.min(1), ..place };
         if self.rng.random_ratio(1, 5) { format!(" with {}", self.lines(inner)) } else { String::new() }
     }
 
     fn leaf(&mut self, place: Place) -> String {
         match self.rng.random_range(0..10) {
             0 => "nothing".into(),
-            1 | 2 if place.has_parts => format!("{} x {}{}", self.one_of(&["a", "b", "off"]), self.small(place), self.with(place)),
+            1 | 2 if place.has_parts => {
+                format!("{} x {}{}", self.one_of(&["a", "b", "off"]), self.small(place), self.with(place))
+            }
             1..=4 if place.in_with => format!("grade = {}", self.small(place)),
             5 if place.in_with => format!("cursed = {}", self.condition(place)),
             6 if place.in_with && place.tables > 0 => "roll affixes".into(),
             7 if place.in_with => "origin = if chance(1/2) then low else item.origin".into(),
             _ if place.in_with => self.one_of(&["sharp = 1..2", "sharp = 4", "origin = high", "worth = item.sharp"]),
             1 | 2 if place.may_set => format!("set dry = {}", self.small(place)),
-            3 if place.may_set => self.one_of(&["set last = if chance(1/2) then high else zone", "set owned = nothing"]),
+            3 if place.may_set => {
+                self.one_of(&["set last = if chance(1/2) then high else zone", "set owned = nothing"])
+            }
             4 if place.tables > 0 => format!("roll plain{}", self.with(place)),
             5 if place.tables > 1 => {
                 let prize = format!(
@@ -231,7 +236,9 @@ impl Generator {
         let makes = !place.in_with || place.has_parts;
         match self.rng.random_range(0..19) {
             0 => self.lines(inner),
-            14 if !place.in_with => format!("try {} {} else {}", self.small(place), self.lines(inner), self.lines(inner)),
+            14 if !place.in_with => {
+                format!("try {} {} else {}", self.small(place), self.lines(inner), self.lines(inner))
+            }
             15 if place.may_set => format!("distinct in owned {}", self.some_lines(inner, 3)),
             15 | 16 if makes => {
                 let same = self.one_of(&["", "#gem", "by item.origin", "#gem by mod(item.worth, 2)"]);

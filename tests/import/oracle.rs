@@ -180,9 +180,7 @@ impl Game<'_> {
             then(stacks, |stack| {
                 // The game does not read a sequence's own conditions.
                 let passes = if function["function"] == "sequence" { sure(true) } else { self.passes(function) };
-                then(passes, |passes| {
-                    if passes { self.apply(function, stack.clone()) } else { sure(stack.clone()) }
-                })
+                then(passes, |passes| if passes { self.apply(function, stack.clone()) } else { sure(stack.clone()) })
             })
         })
     }

@@ -10,7 +10,8 @@ use crate::support::Scratch;
 fn flags_for(scratch: &Scratch, given: &str, labels: &[&str]) -> String {
     let stderr = refused(scratch, &format!("sheet drops.csv {given}")).stderr;
     let flags = |label: &&str| {
-        let (before, _) = stderr.split_once(&format!(" ({label})")).unwrap_or_else(|| panic!("no `{label}` in {stderr}"));
+        let (before, _) =
+            stderr.split_once(&format!(" ({label})")).unwrap_or_else(|| panic!("no `{label}` in {stderr}"));
         let start = ["say so: ", "), ", ") or "].iter().filter_map(|mark| Some(before.rfind(mark)? + mark.len())).max();
         before[start.unwrap()..].to_owned()
     };
@@ -59,7 +60,9 @@ fn two_columns_of_chances_offer_the_table_chance() {
 
 #[test]
 fn a_column_is_asked_about_for_its_cells_or_its_header_and_a_price_is_not() {
-    for (header, cell) in [("Bonus", "5%"), ("Bonus", "1/3"), ("Bonus", "0.25"), ("Hardmode", "yes"), ("RefId", "9"), ("", "5%")] {
+    for (header, cell) in
+        [("Bonus", "5%"), ("Bonus", "1/3"), ("Bonus", "0.25"), ("Hardmode", "yes"), ("RefId", "9"), ("", "5%")]
+    {
         refused(&sheet(&format!("mob,item,chance,count,{header}\nelk,hide,50%,1,{cell}\n")), "sheet drops.csv")
             .says("does it bear on the odds?");
     }
@@ -176,7 +179,10 @@ fn repeated_columns_are_all_read() {
         ("Mob,Item 1,Chance 1,Qty 1,Item 2,Chance 2,Qty 2,Item 3,Chance 3\nelk,hide,50%,2,horn,10%,,0,0\n", ""),
         ("Mob,Item,Rate,Count,Item,Rate,Count\nelk,hide,50%,2,horn,10%,1\n", ""),
         ("Mob,Item2,Item1,Odds1,Odds2,Count1\nelk,horn,hide,50%,10%,2\n", ""),
-        ("Mob,D1,D1p,D1n,D2,D2p,D2n\nelk,hide,50%,2,horn,10%,1\n", "--column item=D# --column chance=D#p --column count=D#n"),
+        (
+            "Mob,D1,D1p,D1n,D2,D2p,D2n\nelk,hide,50%,2,horn,10%,1\n",
+            "--column item=D# --column chance=D#p --column count=D#n",
+        ),
     ] {
         let scratch = sheet(text);
         import(&scratch, &format!("sheet drops.csv {flags}")).says("a row holds up to");
@@ -195,7 +201,9 @@ fn a_wiki_table_is_drops() {
 fn errors_and_unknown_counts_name_their_cells() {
     let errors = ["#ÜBERLAUF!", "#N/B", "#¡VALOR!", "Err:522", "Loading…", "#CALC!"];
     let rows: String = errors.iter().map(|error| format!("elk,{error},1,5%,\n")).collect();
-    let scratch = sheet(&format!("mob,item,count,weight,group\n{rows}elk,hide,N/A,1,\nelk,hide,1,1,#REF!\nelk,=B2,1,1,\nelk,nothing,n/a,1,\n"));
+    let scratch = sheet(&format!(
+        "mob,item,count,weight,group\n{rows}elk,hide,N/A,1,\nelk,hide,1,1,#REF!\nelk,=B2,1,1,\nelk,nothing,n/a,1,\n"
+    ));
     let run = refused(&scratch, "sheet drops.csv")
         .says("row 8, column C: `N/A` is not a count")
         .says("row 9, column E: `#REF!` is a formula's error")
@@ -210,7 +218,10 @@ fn a_legacy_encoding_is_named_and_can_be_given() {
     scratch.write("drops.csv", encoding_rs::WINDOWS_1251.encode("mob;item;chance\nМедведь;Шкура;25%\n").0);
     import(&scratch, "sheet drops.csv").says("read as windows-1251");
     assert_eq!(odds(&scratch, "медведь"), "шкура 1/4 1/4");
-    scratch.write("drops.csv", "mob;item;chance\n熊;皮;25%\n".encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    scratch.write(
+        "drops.csv",
+        "mob;item;chance\n熊;皮;25%\n".encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>(),
+    );
     refused(&scratch, "sheet drops.csv").says("--encoding");
     import(&scratch, "sheet drops.csv --encoding utf-16be");
     assert_eq!(odds(&scratch, "熊"), "皮 1/4 1/4");

@@ -42,7 +42,8 @@ fn set_count_stops_at_a_stack_from_1_17_to_1_20_4() {
 #[test]
 fn a_sequence_function_ignores_its_conditions() {
     let never = json!([{ "condition": "random_chance", "chance": 0.25 }]);
-    let sequence = json!({ "function": "sequence", "conditions": never, "functions": [{ "function": "set_count", "count": 5 }] });
+    let sequence =
+        json!({ "function": "sequence", "conditions": never, "functions": [{ "function": "set_count", "count": 5 }] });
     let rules = for_format(57, &[dropping("sand", json!([sequence]))]);
     import(&rules, "minecraft pack").says("as the game ignores them");
     assert_eq!(odds(&rules, "t"), "sand 1 5");
@@ -51,7 +52,8 @@ fn a_sequence_function_ignores_its_conditions() {
 #[test]
 fn a_filter_takes_its_namespace_and_its_path_from_any_entries() {
     let giving = || table(json!([item("sand")]));
-    let rules = pack(&[("red/loot_table/y", giving()), ("red/loot_table/z", giving()), ("green/loot_table/x", giving())]);
+    let rules =
+        pack(&[("red/loot_table/y", giving()), ("red/loot_table/z", giving()), ("green/loot_table/x", giving())]);
     let entries = json!([{ "namespace": "red", "path": "x.json" }, { "namespace": "blue", "path": "y.json" }]);
     rules.write("top/pack.mcmeta", json!({ "pack": {}, "filter": { "block": entries } }).to_string());
     import(&rules, "minecraft pack top").says("Imported 2 tables");

@@ -33,7 +33,10 @@ fn workbook(sheets: &[(&str, &str)]) -> Scratch {
         list += &format!(r#"<sheet name="{name}" state="{state}" sheetId="{n}" r:id="r{n}"/>"#);
         links += &format!(r#"<Relationship Id="r{n}" Type="{schema}/worksheet" Target="worksheets/{n}.xml"/>"#);
         let rows: String = lines.lines().enumerate().map(row).collect();
-        files.push((format!("xl/worksheets/{n}.xml"), format!("<worksheet><sheetData>{rows}</sheetData>{}</worksheet>", merges(lines))));
+        files.push((
+            format!("xl/worksheets/{n}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData>{}</worksheet>", merges(lines)),
+        ));
     }
     let root = format!(
         r#"<Relationships><Relationship Id="r" Type="{schema}/officeDocument" Target="xl/workbook.xml"/></Relationships>"#
@@ -69,7 +72,8 @@ fn merges(lines: &str) -> String {
 
 #[test]
 fn a_merged_cell_counts_for_all_its_rows() {
-    let scratch = workbook(&[("Drops", "Mob|Pool|Item|Weight|Count\nelk|meat|rib|1@0|2@0\n^|^|ham|3@0|^\n^|rest|horn|1@0|")]);
+    let scratch =
+        workbook(&[("Drops", "Mob|Pool|Item|Weight|Count\nelk|meat|rib|1@0|2@0\n^|^|ham|3@0|^\n^|rest|horn|1@0|")]);
     import(&scratch, "sheet book.xlsx");
     assert_eq!(odds(&scratch, "elk"), "ham 3/4 3/2, horn 1 1, rib 1/4 1/2");
 }
@@ -77,7 +81,8 @@ fn a_merged_cell_counts_for_all_its_rows() {
 #[test]
 fn a_formula_needs_its_result() {
     let with_chance = |chance: &str| workbook(&[("Drops", &format!("Mob|Item|Chance\nelk|hide|{chance}"))]);
-    refused(&with_chance("=1/5;"), "sheet book.xlsx").says("row 2, column C: the formula `=1/5` has never been calculated");
+    refused(&with_chance("=1/5;"), "sheet book.xlsx")
+        .says("row 2, column C: the formula `=1/5` has never been calculated");
     with_chance("=1/5;0").lootc("import sheet book.xlsx -o out").succeeds().says("every formula (C2) holds 0");
     let scratch = with_chance("=1/5;0.2");
     import(&scratch, "sheet book.xlsx");
@@ -88,7 +93,10 @@ fn a_formula_needs_its_result() {
 fn what_is_hidden_is_imported_with_a_note_or_left_out() {
     let drops = "Mob|Item|Chance\nfox|fur|10%\n?elk|horn|20%\n|hide|30%";
     let scratch = workbook(&[("Drops", drops), ("?Retired", "Mob|Item|Chance\nyak|wool|5%\nfox|fur|15%")]);
-    import(&scratch, "sheet book.xlsx").says("`Retired`: hidden").says("unless --skip-hidden is given: 3").says("3 tables");
+    import(&scratch, "sheet book.xlsx")
+        .says("`Retired`: hidden")
+        .says("unless --skip-hidden is given: 3")
+        .says("3 tables");
     assert_eq!(odds(&scratch, "elk"), "hide 3/10 3/10, horn 1/5 1/5");
     import(&scratch, "sheet book.xlsx --skip-hidden").says("2 tables");
     assert_eq!(odds(&scratch, "elk"), "hide 3/10 3/10");

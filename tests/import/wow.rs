@@ -20,7 +20,10 @@ fn database(creatures: &str, references: &str) -> Scratch {
 
 #[test]
 fn rows_are_rolled_alone_or_share_a_group() {
-    let db = database("7,1,0,25,0,0,0,2,4,Pelt 7,2,0,150,0,1,0,1,1, 7,3,0,40,0,1,1,1,1, 7,4,0,0,0,1,1,1,1, 7,5,0,0,1,1,1,1,1,", "");
+    let db = database(
+        "7,1,0,25,0,0,0,2,4,Pelt 7,2,0,150,0,1,0,1,1, 7,3,0,40,0,1,1,1,1, 7,4,0,0,0,1,1,1,1, 7,5,0,0,1,1,1,1,1,",
+        "",
+    );
     import(&db, "wow db").says("Imported 1 table and 5 items").says("not modelled");
     let always = "item_1 1/4 3/4, item_2 1 1, item_3 2/5 2/5, item_4 3/10 3/10";
     assert_eq!(odds(&db, "creature/7"), always);
@@ -53,7 +56,10 @@ fn a_reference_runs_an_entry_or_one_group_of_it() {
         "1,90,90,50,0,1,0,1,2, 2,90,90,100,0,1,2,1,1, 2,9,0,0,0,1,2,1,1, 3,90,-90,25,0,1,2,1,1, 3,9,0,0,0,1,2,1,1, 4,91,91,100,0,1,0,1,1, 4,90,90,100,0,1,5,1,1,",
         "90,1,0,100,0,1,0,1,1, 90,2,0,50,0,1,2,1,1, 99,3,0,100,0,1,0,1,1,",
     );
-    import(&db, "wow db").says("2 references to an entry or group that is not there").says("MinCount is 1, but").says("Entry 99");
+    import(&db, "wow db")
+        .says("2 references to an entry or group that is not there")
+        .says("MinCount is 1, but")
+        .says("Entry 99");
     assert_eq!(odds(&db, "creature/1"), "item_1 1/2 1, item_2 3/8 1/2");
     assert_eq!(odds(&db, "creature/2"), "item_2 1/2 1/2, item_9 1 1");
     assert_eq!(odds(&db, "creature/3"), "item_2 1/8 1/8, item_9 3/4 3/4");
@@ -64,7 +70,10 @@ fn a_reference_runs_an_entry_or_one_group_of_it() {
 
 #[test]
 fn rows_that_the_core_skips_take_no_share() {
-    let db = database("7,1,0,0,0,1,1,1,1, 7,2,0,50,0,1,1,0,1, 7,3,0,0,0,1,1,3,2, 7,4,0,-5,0,1,0,1,1, 7,5,0,0,0,1,0,1,1, 7,6,6,0,0,1,1,1,1,", "");
+    let db = database(
+        "7,1,0,0,0,1,1,1,1, 7,2,0,50,0,1,1,0,1, 7,3,0,0,0,1,1,3,2, 7,4,0,-5,0,1,0,1,1, 7,5,0,0,0,1,0,1,1, 7,6,6,0,0,1,1,1,1,",
+        "",
+    );
     import(&db, "wow db").says("5 rows that the core skips; first: creature_loot_template, Entry 7, Item 2 (row 3)");
     assert_eq!(odds(&db, "creature/7"), "item_1 1 1");
 }
@@ -81,7 +90,8 @@ fn other_cores_and_broken_exports_are_refused() {
     ] {
         refused(&Scratch::with(&[("db/creature_loot_template.csv", text)]), "wow db").says(reason);
     }
-    refused(&database("7,1,1,50,0,1,0,1,1,", "1,2,2,50,0,1,0,1,1, 2,1,1,50,0,1,0,1,1,"), "wow db").says("in a cycle: 1 → 2 → 1");
+    refused(&database("7,1,1,50,0,1,0,1,1,", "1,2,2,50,0,1,0,1,1, 2,1,1,50,0,1,0,1,1,"), "wow db")
+        .says("in a cycle: 1 → 2 → 1");
     refused(&database("", ""), "wow db").says("no loot tables");
     refused(&database("7,1,0,5,0,1,0,1,1,", ""), "sheet db/creature_loot_template.csv").says("lootc import wow");
 }

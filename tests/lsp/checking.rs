@@ -104,7 +104,8 @@ fn a_file_keeps_its_warnings_however_the_editor_spells_its_address() {
 fn a_length_that_no_message_has_is_passed_over() {
     let mut editor = Editor::with(&[("a.loot", "item gem; table a { gem }")]);
     for length in ["99999999999999", "18446744073709551615", "999999999999999999999999", "-1"] {
-        editor.send_bytes(format!("Content-Length: {length}\r\n\r\n{{\"padding\": \"{}\"}}", "x".repeat(999)).as_bytes());
+        editor
+            .send_bytes(format!("Content-Length: {length}\r\n\r\n{{\"padding\": \"{}\"}}", "x".repeat(999)).as_bytes());
         assert_eq!(editor.ask("definition", "a.loot", "{ gem")["range"], editor.range("a.loot", "gem"));
     }
 }

@@ -54,7 +54,9 @@ fn the_new_words_are_completed() {
 #[test]
 fn a_set_or_a_table_is_renamed_wherever_the_new_forms_name_it() {
     let mut editor = editor();
-    for (needle, old) in [("state owned", "owned"), ("table hoard", "hoard"), ("tag #gem", "gem"), ("state seen", "seen")] {
+    for (needle, old) in
+        [("state owned", "owned"), ("table hoard", "hoard"), ("tag #gem", "gem"), ("state seen", "seen")]
+    {
         let edit = editor.try_ask("rename", "a.loot", needle, json!({ "newName": "other" })).unwrap();
         let renamed = editor.applied("a.loot", &edit["changes"][editor.uri("a.loot")]);
         assert_eq!(renamed, editor.text("a.loot").replace(old, "other"));
@@ -75,11 +77,14 @@ fn a_set_is_in_the_outline_and_has_a_hover() {
 fn a_free_word_is_a_keyword_only_where_it_is_one() {
     let text = "item try, holds\nitem box opens t\ntable u { try { 5%: try } else { holds } }\ntable t { holds with { if item holds try { try } } }";
     let mut editor = Editor::with(&[("a.loot", text)]);
-    let data: Vec<usize> = serde_json::from_value(editor.ask("semanticTokens/full", "a.loot", "item")["data"].take()).unwrap();
+    let data: Vec<usize> =
+        serde_json::from_value(editor.ask("semanticTokens/full", "a.loot", "item")["data"].take()).unwrap();
     let (lines, mut at, mut keywords) = (Vec::from_iter(text.lines()), (0, 0), Vec::new());
     for token in data.chunks(5) {
         at = (at.0 + token[0], if token[0] == 0 { at.1 + token[1] } else { token[1] });
-        keywords.extend((lootc::lsp::Session::TOKEN_TYPES[token[3]] == "keyword").then(|| &lines[at.0][at.1..][..token[2]]));
+        keywords.extend(
+            (lootc::lsp::Session::TOKEN_TYPES[token[3]] == "keyword").then(|| &lines[at.0][at.1..][..token[2]]),
+        );
     }
     assert_eq!(keywords, ["item", "item", "opens", "table", "try", "else", "table", "with", "if", "item", "holds"]);
 }

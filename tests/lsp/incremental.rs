@@ -98,8 +98,27 @@ fn an_edit_walks_again_only_the_tables_that_it_reaches() {
 #[test]
 fn any_run_of_edits_gives_what_a_fresh_run_does() {
     const TYPED: &[&str] = &[
-        "", "", " ", "\n", "{", "}", "(", "\"", "`", "//", "/// a\n", ";", "é", "x 9", "bone\n", "|", "if luck > 7",
-        "\ntable new #mob { bone x 4 }\n", "\nitem more\n", "table ", "\r\n",
+        "",
+        "",
+        " ",
+        "\n",
+        "{",
+        "}",
+        "(",
+        "\"",
+        "`",
+        "//",
+        "/// a\n",
+        ";",
+        "é",
+        "x 9",
+        "bone\n",
+        "|",
+        "if luck > 7",
+        "\ntable new #mob { bone x 4 }\n",
+        "\nitem more\n",
+        "table ",
+        "\r\n",
     ];
     for seed in 0..rounds(6) {
         let (mut rng, history) = (Pcg64::seed_from_u64(seed), History::default());

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use lootrt::format::layout::{HEADER_BYTES, seal};
-use lootrt::{DropsIn, Error, InputsIn, Kind, Rng, RollOptions, RolledProperty, Rules, Stack, StateIn, Switches, Table, TotalsIn, Variable};
+use lootrt::{
+    DropsIn, Error, InputsIn, Kind, Rng, RollOptions, RolledProperty, Rules, Stack, StateIn, Switches, Table, TotalsIn,
+    Variable,
+};
 
 use super::sets::{self, State};
 
@@ -171,5 +174,8 @@ fn roll_many(rules: &Rules<&[u8]>, table: Table, inputs: &InputsIn<Vec<i64>>, st
 
 /// With not a slot to spare, so that a roll which oversteps its stated room is a fault.
 fn buffer(table: Table) -> DropsIn<Vec<Stack>, Vec<RolledProperty>> {
-    DropsIn::with_storage(vec![Default::default(); table.most_drops()], vec![Default::default(); table.most_properties()])
+    DropsIn::with_storage(
+        vec![Default::default(); table.most_drops()],
+        vec![Default::default(); table.most_properties()],
+    )
 }

@@ -15,7 +15,8 @@ pub fn stir(rules: &Rules<&[u8]>, state: &mut State, luck: u64, proved: bool) {
         }
         for (position, item) in set.items().take(MOST).enumerate() {
             let (was, wanted) = (state.contains(rules, set.name(), item), luck.rotate_right(position as u32) & 1 == 1);
-            let changed = if wanted { state.insert(rules, set.name(), item) } else { state.remove(rules, set.name(), item) };
+            let changed =
+                if wanted { state.insert(rules, set.name(), item) } else { state.remove(rules, set.name(), item) };
             let now = state.contains(rules, set.name(), item);
             assert!(!proved || (changed, now) == (was.map(|was| was != wanted), Ok(wanted)));
         }

@@ -24,7 +24,8 @@ fn classes(head: &str) -> Vec<String> {
         Sharing::Never,
     );
     let Action::Distinct(block) = actions(&model, "t")[0] else { panic!() };
-    let members = |class| model.items().map(|(id, _)| id).filter(|id| block.class(*id) == Some(class)).collect::<Vec<_>>();
+    let members =
+        |class| model.items().map(|(id, _)| id).filter(|id| block.class(*id) == Some(class)).collect::<Vec<_>>();
     let mut classes: Vec<_> = (0..block.class_count() as u32).map(|class| names(&model, &members(class))).collect();
     classes.sort();
     classes
@@ -89,7 +90,10 @@ fn a_container_holds_itself_only_if_the_constants_let_it() {
 
 #[test]
 fn texts_have_defaults_and_an_enum_named_text_comes_first() {
-    let model = resolved("property key: text\nproperty icon: text = \"?\"\nitem a { key = \"\\\"é\" }\nitem b { icon = \"\" }", Sharing::Never);
+    let model = resolved(
+        "property key: text\nproperty icon: text = \"?\"\nitem a { key = \"\\\"é\" }\nitem b { icon = \"\" }",
+        Sharing::Never,
+    );
     let texts = |name| {
         let texts = model[model.item_named(name).unwrap()].texts.iter();
         texts.map(|(at, text)| (&*model.text_properties[*at as usize].name, &**text)).collect::<Vec<_>>()
@@ -106,9 +110,13 @@ fn goals_are_read_in_assertions_and_alone() {
     let Claim::Wait { statistic, expected, .. } = &analysis.model.assertions[0].claim else { panic!() };
     assert_eq!((statistic, expected.len()), (&WaitStatistic::Share(ratio(999, 1000)), 2));
     let goal = analysis.goal("<goal>", "each x3, each #t where item != a x 2 * 2, items").unwrap();
-    let terms = goal.terms.iter().map(|it| (it.each, names(&analysis.model, &it.items.items), it.items.parts, it.count));
+    let terms =
+        goal.terms.iter().map(|it| (it.each, names(&analysis.model, &it.items.items), it.items.parts, it.count));
     let expected = [(false, "each", true, 3), (true, "a b", true, 4), (false, "a b each", false, 1)];
-    assert_eq!(terms.collect::<Vec<_>>(), expected.map(|(each, items, parts, count)| (each, items.to_owned(), parts, count)));
+    assert_eq!(
+        terms.collect::<Vec<_>>(),
+        expected.map(|(each, items, parts, count)| (each, items.to_owned(), parts, count))
+    );
     for (slip, code) in [("", "syntax"), ("a,", "syntax"), ("c", "unknown-name"), ("a x 0", "bad-constant")] {
         assert_eq!(analysis.goal("<goal>", slip).unwrap_err()[0].code.name, code, "{slip}");
     }
@@ -118,8 +126,10 @@ fn goals_are_read_in_assertions_and_alone() {
 fn every_form_resolves_with_nothing_unused_and_every_name_indexed() {
     for analysis in SHARINGS.map(|sharing| analysed(EVERY_FORM, sharing)) {
         assert_eq!(analysis.messages(), "");
-        let words = lootc::internals::outline(FileId(0), EVERY_FORM).phrases.into_iter().flat_map(|phrase| phrase.words);
-        for word in words.filter(|word| matches!(word.role, lootc::internals::Role::Name | lootc::internals::Role::Tag)) {
+        let words =
+            lootc::internals::outline(FileId(0), EVERY_FORM).phrases.into_iter().flat_map(|phrase| phrase.words);
+        for word in words.filter(|word| matches!(word.role, lootc::internals::Role::Name | lootc::internals::Role::Tag))
+        {
             let text = &EVERY_FORM[word.span.range()];
             let is_indexed = analysis.index.at(FileId(0), word.span.start).is_some_and(|found| found.span == word.span);
             assert!(is_indexed || ["text", "size"].contains(&text), "{text} at {}", word.span.start);
@@ -130,6 +140,10 @@ fn every_form_resolves_with_nothing_unused_and_every_name_indexed() {
 #[test]
 fn the_formatter_lays_out_every_form() {
     assert_eq!(format(FileId(0), EVERY_FORM).unwrap(), EVERY_FORM);
-    let loose = EVERY_FORM.replace(' ', "  ").replace("holds  (", "holds(").replace("try  2  {", "try 2\n{").replace("}  else", "}\nelse");
+    let loose = EVERY_FORM
+        .replace(' ', "  ")
+        .replace("holds  (", "holds(")
+        .replace("try  2  {", "try 2\n{")
+        .replace("}  else", "}\nelse");
     assert_eq!(format(FileId(0), &loose).unwrap(), EVERY_FORM);
 }

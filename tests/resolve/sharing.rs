@@ -121,7 +121,11 @@ fn places_share_a_pick_only_if_they_mean_the_same() {
     assert!(model[tables[0]].reads.variables.is_empty());
 
     let mut calls = actions(&model, "t").into_iter().filter(|action| matches!(action, Action::Roll { .. }));
-    let (Some(Action::Roll { span: second, .. }), TableOrigin::PickFrom(first)) = (calls.nth(1), model[tables[1]].origin) else { panic!() };
+    let (Some(Action::Roll { span: second, .. }), TableOrigin::PickFrom(first)) =
+        (calls.nth(1), model[tables[1]].origin)
+    else {
+        panic!()
+    };
     let filter = lootc::internals::Span { start: first.start + 22, ..first };
     let moved = model[tables[1]].locate(filter, *second);
     assert_eq!((&text[moved.range()], moved.end), ("item.level <= most", second.end));
@@ -129,6 +133,7 @@ fn places_share_a_pick_only_if_they_mean_the_same() {
 
 #[test]
 fn small_tables_and_picks_stay_in_place() {
-    let text = format!("{}table few(n) {{ i0 x n }}\ntable t {{ roll few(1); roll few(2); pick from #gear }}", catalogue(9));
+    let text =
+        format!("{}table few(n) {{ i0 x n }}\ntable t {{ roll few(1); roll few(2); pick from #gear }}", catalogue(9));
     assert_eq!(shared(&resolved(&text, Sharing::WhereItPays)), [""; 0]);
 }

@@ -30,10 +30,13 @@ fn a_set_takes_a_bit_for_each_item_and_the_engine_can_change_it() {
         assert_eq!([66, 66, dust].map(|item| state.remove(&rules, "owned", item)), [Ok(true), Ok(false), Ok(false)]);
         assert_eq!([65, 66].map(|card| state.contains(&rules, "owned", card)), [Ok(true), Ok(false)]);
 
-        let (pack, inputs, mut drops) = (rules.table("pack").unwrap(), Inputs::<0>::new(&rules).unwrap(), Drops::<1>::new());
+        let (pack, inputs, mut drops) =
+            (rules.table("pack").unwrap(), Inputs::<0>::new(&rules).unwrap(), Drops::<1>::new());
         assert_eq!(rules.roll(pack, &inputs, &mut Rng::new(1), &mut drops), Err(Error::NeedsState));
         let opened = [1, 2].map(|seed| {
-            rules.roll_with(pack, &inputs, &mut Rng::new(seed), &mut drops, RollOptions::new().state(&mut state)).unwrap();
+            rules
+                .roll_with(pack, &inputs, &mut Rng::new(seed), &mut drops, RollOptions::new().state(&mut state))
+                .unwrap();
             drops.iter().next().unwrap().item()
         });
         assert_eq!(opened, [66, dust]);
@@ -45,7 +48,9 @@ fn a_set_takes_a_bit_for_each_item_and_the_engine_can_change_it() {
 
 #[test]
 fn a_save_follows_its_members_by_name_and_reports_each_that_it_cannot() {
-    let old = rules(&album("item ace #card { id = 1 }\nitem two #card { id = 2 }\nitem six #card { id = 3 }\nitem ten #card { id = 4 }\nitem odd #card { id = 5 }"));
+    let old = rules(&album(
+        "item ace #card { id = 1 }\nitem two #card { id = 2 }\nitem six #card { id = 3 }\nitem ten #card { id = 4 }\nitem odd #card { id = 5 }",
+    ));
     let mut state = State::<3>::new(&old).unwrap();
     (1..=4).for_each(|card| assert_eq!(state.insert(&old, "owned", card), Ok(true)));
     let mut buffer = vec![0; old.saved_state_bytes()];
@@ -55,7 +60,9 @@ fn a_save_follows_its_members_by_name_and_reports_each_that_it_cannot() {
     assert_eq!(State::<3>::load(&old, saved, |change| panic!("{change:?}")), Ok(state));
 
     // `ace` has a new id, `two` a new name, and `ten` has the id of `six`, which is gone.
-    let source = album("item ace #card { id = 9 }\nitem deuce #card { id = 2 }\nitem ten #card { id = 3 }\nitem new #card { id = 1 }");
+    let source = album(
+        "item ace #card { id = 9 }\nitem deuce #card { id = 2 }\nitem ten #card { id = 3 }\nitem new #card { id = 1 }",
+    );
     let mut stripped = lootc::Config::default();
     stripped.strip_names = true;
     let (new, mut changes) = (Rules::from_bytes(bytes_with(&source, &stripped)).unwrap(), Vec::new());
@@ -79,7 +86,8 @@ fn sets_come_and_go_as_variables_do() {
     ] {
         let (mut state, mut buffer, mut changes) = (State::<3>::new(from).unwrap(), [0; 128], Vec::new());
         state.set(from, "wins", 7).unwrap();
-        let loaded = State::<3>::load(to, state.save(from, &mut buffer).unwrap(), |change| changes.push(change)).unwrap();
+        let loaded =
+            State::<3>::load(to, state.save(from, &mut buffer).unwrap(), |change| changes.push(change)).unwrap();
         assert_eq!((changes, loaded.get(to, "wins")), (vec![change], Ok(7)));
     }
 }
@@ -98,8 +106,14 @@ fn parts_stay_apart_from_properties_and_vanish_when_switched_off() {
             off.iter().for_each(|&item| switches.switch_off(item).unwrap());
             let options = RollOptions::new().switches(&switches);
             rules.roll_with(table, &Inputs::<0>::new(&rules).unwrap(), &mut Rng::new(0), &mut drops, options).unwrap();
-            let parts = |drop: lootrt::Dropped| Vec::from_iter(drop.parts().map(|it| (it.item(), it.count(), it.property(might))));
-            Vec::from_iter(drops.iter().map(|drop| (drop.item(), Vec::from_iter(drop.properties().map(|it| it.value())), parts(drop))))
+            let parts = |drop: lootrt::Dropped| {
+                Vec::from_iter(drop.parts().map(|it| (it.item(), it.count(), it.property(might))))
+            };
+            Vec::from_iter(
+                drops
+                    .iter()
+                    .map(|drop| (drop.item(), Vec::from_iter(drop.properties().map(|it| it.value())), parts(drop))),
+            )
         };
         let ring = |parts: &[_]| (1, vec![1], parts.to_vec());
         let (keen, gems) = ((2, 1, Some(2)), (3, 3, Some(4)));
@@ -118,7 +132,8 @@ fn texts_and_what_a_container_opens_are_there_with_names_stripped() {
         config.strip_names = strip_names;
         let rules = Rules::from_bytes(bytes_with(source, &config)).unwrap();
         let [icon, sound] = ["icon", "sound"].map(|name| rules.text_property(name).unwrap());
-        let texts = [(1, icon), (1, sound), (2, icon), (2, sound)].map(|(item, property)| rules.item_text(item, property));
+        let texts =
+            [(1, icon), (1, sound), (2, icon), (2, sound)].map(|(item, property)| rules.item_text(item, property));
         assert_eq!(texts, [Some("箱.png"), Some("thud"), None, Some("")]);
         assert_eq!(rules.text_property("bear"), Err(Error::UnknownProperty));
         assert_eq!([1, 2].map(|item| rules.opens(item)), [rules.table("contents").ok(), None]);

@@ -32,10 +32,20 @@ fn many_rolls_are_so_many_single_ones() {
 
 #[test]
 fn totals_need_room_for_the_unlikeliest_item_before_anything_changes() {
-    let rules = rules("item a { id = 1 }\nitem b, c\ntable rare { a; 1/1000000: b }\ntable other { c }\ntable big { a x 4000000000 }");
+    let rules = rules(
+        "item a { id = 1 }\nitem b, c\ntable rare { a; 1/1000000: b }\ntable other { c }\ntable big { a x 4000000000 }",
+    );
     let (inputs, mut rng, mut totals) = (Inputs::<0>::new(&rules).unwrap(), Rng::new(1), Totals::<2>::new());
     let mut roll = |name, totals: &mut Totals<2>| {
-        rules.roll_many(rules.table(name).unwrap(), &inputs, &mut rng, 3, &mut Drops::<2>::new(), totals, RollOptions::new())
+        rules.roll_many(
+            rules.table(name).unwrap(),
+            &inputs,
+            &mut rng,
+            3,
+            &mut Drops::<2>::new(),
+            totals,
+            RollOptions::new(),
+        )
     };
     roll("other", &mut totals).unwrap();
     assert_eq!(roll("rare", &mut totals), Err(Error::NoRoomForTotals { needed: 3, room: 2 }));

@@ -15,7 +15,11 @@ fn the_page_has_base_and_true_rates_and_guarantees_by_label() {
     let page = banner().lootc("odds rules.loot --long-run --format markdown").succeeds().prints("## Spring\n");
     let row = page.stdout.lines().find(|line| line.starts_with("| The \\*Hero\\*")).unwrap();
     assert_eq!(row.split('|').map(str::trim).collect::<Vec<_>>()[2..7], ["top", "50.000%", "57.143%", "1.75", "3"]);
-    assert!(page.stdout.contains("at least one comes in every 3 rolls") && !page.stdout.contains("dry"), "{}", page.stdout);
+    assert!(
+        page.stdout.contains("at least one comes in every 3 rolls") && !page.stdout.contains("dry"),
+        "{}",
+        page.stdout
+    );
 }
 
 #[test]
@@ -28,6 +32,9 @@ fn rounded_rows_that_exclude_one_another_add_up() {
             let named = rows.iter().filter(|row| names.iter().any(|name| row[2].starts_with(name)));
             named.map(|row| row[column].replace('.', "").parse::<u32>().unwrap()).sum()
         };
-        assert_eq!([sum(&["hero", "filler"]), sum(&["#top", "#rest"]), sum(&["filler"])], [100_000, 100_000, sum(&["#rest"])]);
+        assert_eq!(
+            [sum(&["hero", "filler"]), sum(&["#top", "#rest"]), sum(&["filler"])],
+            [100_000, 100_000, sum(&["#rest"])]
+        );
     }
 }

@@ -17,7 +17,8 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 fn holds(figure: &Figure, value: f64) -> bool {
-    figure.low().to_f64().value() <= value + SLACK * value.max(1.0) && value - SLACK * value.max(1.0) <= figure.high().to_f64().value()
+    figure.low().to_f64().value() <= value + SLACK * value.max(1.0)
+        && value - SLACK * value.max(1.0) <= figure.high().to_f64().value()
 }
 
 /// None is an endless wait.
@@ -37,7 +38,8 @@ impl Waits {
     /// Floating point cannot tell a share that is reached from one that is only approached, so that is left out.
     fn rolls_for(&self, percent: i64) -> Option<Option<f64>> {
         let share = percent as f64 / 100.0;
-        ((self.ever() - share).abs() > SLACK).then(|| self.curve.iter().position(|done| *done >= share - 1e-14).map(|roll| roll as f64 + 1.0))
+        ((self.ever() - share).abs() > SLACK)
+            .then(|| self.curve.iter().position(|done| *done >= share - 1e-14).map(|roll| roll as f64 + 1.0))
     }
 
     fn is_within(&self, timing: &Timing) -> bool {
@@ -45,7 +47,10 @@ impl Waits {
         holds(&timing.ever, self.ever())
             && holds_wait(&timing.mean, self.mean)
             && holds_wait(&timing.worst, self.worst.map(|worst| worst as f64))
-            && SHARES.iter().zip(&timing.rolls_for).all(|(share, rolls)| self.rolls_for(*share).is_none_or(|own| holds_wait(rolls, own)))
+            && SHARES
+                .iter()
+                .zip(&timing.rolls_for)
+                .all(|(share, rolls)| self.rolls_for(*share).is_none_or(|own| holds_wait(rolls, own)))
             && timing.curve.iter().all(|(roll, done)| holds(done, by_then(*roll)))
     }
 }
@@ -69,12 +74,22 @@ fn waits_are_those_of_the_plain_calculation_and_inside_the_bounds_on_any_budget(
         // The full budget; no work for fractions; chains that are split; and chains that are cut short.
         for (steps, work) in [(u64::MAX, 10_000_000), (u64::MAX, 0), (1_500, 100_000), (200, 300)] {
             let timing = with_deep_stack(|| {
-                let pursuit = Pursuit::within(model, model.table_named("t").unwrap(), &Case::default(), &goal, false, steps);
+                let pursuit =
+                    Pursuit::within(model, model.table_named("t").unwrap(), &Case::default(), &goal, false, steps);
                 pursuit.unwrap().time_within(&shares, true, work)
             });
             let Timing { mean, worst, ever, rolls_for, .. } = &timing;
-            let case = format!("seed {seed}, {steps} steps, {work} work: {}\n{text}\n{mean:?} {worst:?} {ever:?} {rolls_for:?}", game.goal());
-            assert!(expected.is_within(&timing), "{case}\nnot {:?} {:?} {}", expected.mean, expected.worst, expected.ever());
+            let case = format!(
+                "seed {seed}, {steps} steps, {work} work: {}\n{text}\n{mean:?} {worst:?} {ever:?} {rolls_for:?}",
+                game.goal()
+            );
+            assert!(
+                expected.is_within(&timing),
+                "{case}\nnot {:?} {:?} {}",
+                expected.mean,
+                expected.worst,
+                expected.ever()
+            );
             assert!(is_sharp(&timing) || work < 10_000_000, "{case}");
             loose += u32::from(!is_sharp(&timing));
         }
@@ -94,8 +109,12 @@ fn estimates_hold_the_true_figure_as_often_as_they_claim() {
         let mut question = UntilQuestion::new(table, game.goal());
         question.players = Some([40, 400][seed as usize % 2]);
         let answer = serde_json::to_value(rules.until(&question).unwrap()).unwrap();
-        let shares = SHARES.map(|share| (&answer["rolls_for_estimate"][share.to_string()], expected.rolls_for(share).flatten().unwrap()));
-        for (range, value) in shares.into_iter().filter(|(range, _)| !range.is_null()).chain([(&answer["mean_estimate"], mean)]) {
+        let shares = SHARES.map(|share| {
+            (&answer["rolls_for_estimate"][share.to_string()], expected.rolls_for(share).flatten().unwrap())
+        });
+        for (range, value) in
+            shares.into_iter().filter(|(range, _)| !range.is_null()).chain([(&answer["mean_estimate"], mean)])
+        {
             intervals += 1.0;
             misses += f64::from(value < float(&range[0]) - SLACK || value > float(&range[1]) + SLACK);
         }

@@ -41,7 +41,10 @@ fn a_long_run_of_rolls_has_close_bounds() {
 
 #[test]
 fn one_member_of_a_set_is_not_taken_for_any_other() {
-    let rules = format!("tag #card\nstate owned: set of #card\ntable t {{ distinct in owned {{ pick from #card }} }}\n{}", numbered("card", 4, "#card"));
+    let rules = format!(
+        "tag #card\nstate owned: set of #card\ntable t {{ distinct in owned {{ pick from #card }} }}\n{}",
+        numbered("card", 4, "#card")
+    );
     let found = odds(&rules, "--rolls 3")["items"][2].take();
     assert_eq!([&found["chance"], &found["max"]], ["3/4", "1"]);
     let found = odds(&rules, "--long-run")["items"][2].take();
@@ -66,7 +69,10 @@ fn a_total_has_percentiles() {
     let found = odds(rules, "--rolls 2 --total value --shares 10,50,100")["totals"][0].take();
     assert_eq!(found["percentiles"], json!({"10": "20", "50": "35", "100": "60"}));
     // Ten thousand dice are all but normal: 35,000, and 2.326 times a deviation of 170.78.
-    assert_eq!(odds(rules, "--rolls 10000 --total value --shares 99")["totals"][0]["percentiles"]["99"], (5 * 35_397).to_string());
+    assert_eq!(
+        odds(rules, "--rolls 10000 --total value --shares 99")["totals"][0]["percentiles"]["99"],
+        (5 * 35_397).to_string()
+    );
 }
 
 #[test]
@@ -74,7 +80,9 @@ fn bars_are_spent_where_the_chance_is() {
     let bars = |line: &str| {
         let run = Scratch::rules(&format!("item a\ntable t {{ {line} }}")).lootc("odds rules.loot --counts").succeeds();
         let lines = run.stdout.lines().skip_while(|line| !line.contains("Count of")).skip(1);
-        lines.filter_map(|line| line.split_whitespace().nth(1)?.trim_end_matches('%').parse().ok()).collect::<Vec<f64>>()
+        lines
+            .filter_map(|line| line.split_whitespace().nth(1)?.trim_end_matches('%').parse().ok())
+            .collect::<Vec<f64>>()
     };
     for line in ["repeat 1000 { 1%: a }", "first { 1%: a x 1000..5000; a x 1..10 }", "a x 1..100000"] {
         let bars = bars(line);

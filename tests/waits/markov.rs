@@ -129,20 +129,26 @@ impl Game {
         };
         let at_step = |player, step| Player { step, ..player };
         let (chance, wins, loses) = match *line {
-            Line::Plain { chance, item, most } => (chance, (1..=most).map(|count| gets(player, item, count)).collect(), player),
+            Line::Plain { chance, item, most } => {
+                (chance, (1..=most).map(|count| gets(player, item, count)).collect(), player)
+            }
             Line::When { step, chance, item } if player.step == step => (chance, vec![gets(player, item, 1)], player),
             Line::Weighted(weights) => {
                 (12, (0..4).flat_map(|item| vec![gets(player, item, 1); weights[item] as usize]).collect(), player)
             }
             Line::From { chance, times } => {
-                let pick = |players: Vec<Player>, _| players.iter().flat_map(|it| (0..TAGGED).map(|item| gets(*it, item, 1))).collect();
+                let pick = |players: Vec<Player>, _| {
+                    players.iter().flat_map(|it| (0..TAGGED).map(|item| gets(*it, item, 1))).collect()
+                };
                 (chance, (0..times).fold(vec![player], pick), player)
             }
             Line::Pity { chance, item } => {
                 let chance = if player.step == 2 { 12 } else { chance };
                 (chance, vec![at_step(gets(player, item, 1), 0)], at_step(player, 2.min(player.step + 1)))
             }
-            Line::Spent { chance, item } if player.step < 2 => (chance, vec![at_step(gets(player, item, 1), player.step + 1)], player),
+            Line::Spent { chance, item } if player.step < 2 => {
+                (chance, vec![at_step(gets(player, item, 1), player.step + 1)], player)
+            }
             Line::Protected { chance } if player.owned.contains(&false) => {
                 let new = (0..TAGGED).filter(|item| !player.owned[*item]).map(|item| {
                     let mut player = gets(player, item, 1);
@@ -154,14 +160,19 @@ impl Game {
             Line::When { .. } | Line::Spent { .. } | Line::Protected { .. } => (0, Vec::new(), player),
         };
         let each = f64::from(chance) / 12.0 / wins.len() as f64;
-        wins.into_iter().map(|won| (won, each)).chain((chance < 12).then(|| (loses, f64::from(12 - chance) / 12.0))).collect()
+        wins.into_iter()
+            .map(|won| (won, each))
+            .chain((chance < 12).then(|| (loses, f64::from(12 - chance) / 12.0)))
+            .collect()
     }
 
     fn roll(&self, player: Player) -> BTreeMap<Player, f64> {
         (0..self.repeats).flat_map(|_| &self.lines).fold(BTreeMap::from([(player, 1.0)]), |before, line| {
             let mut after = BTreeMap::new();
             for (player, chance) in before {
-                self.after(line, player).into_iter().for_each(|(next, own)| *after.entry(next).or_default() += chance * own);
+                self.after(line, player)
+                    .into_iter()
+                    .for_each(|(next, own)| *after.entry(next).or_default() += chance * own);
             }
             after
         })
@@ -170,7 +181,8 @@ impl Game {
     pub fn waits(&self) -> Waits {
         let (mut players, mut moves, mut finishes) = (vec![Player::default()], Vec::new(), Vec::<f64>::new());
         while let Some(player) = players.get(moves.len()) {
-            let (done, waiting): (Vec<_>, Vec<_>) = self.roll(*player).into_iter().partition(|(next, _)| self.is_done(next));
+            let (done, waiting): (Vec<_>, Vec<_>) =
+                self.roll(*player).into_iter().partition(|(next, _)| self.is_done(next));
             finishes.push(done.iter().map(|(_, chance)| chance).sum());
             let numbered = waiting.into_iter().map(|(next, chance)| {
                 players.extend((!players.contains(&next)).then_some(next));
@@ -191,7 +203,10 @@ impl Game {
             mean += left;
             curve.push(curve.last().unwrap_or(&0.0) + newly);
             let mut next = vec![0.0; mass.len()];
-            moves.iter().zip(&mass).for_each(|(moves, mass)| moves.iter().for_each(|(to, chance)| next[*to] += mass * chance));
+            moves
+                .iter()
+                .zip(&mass)
+                .for_each(|(moves, mass)| moves.iter().for_each(|(to, chance)| next[*to] += mass * chance));
             mass = next;
         }
     }

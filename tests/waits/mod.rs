@@ -33,7 +33,8 @@ fn assert_between(ends: &Value, expected: f64) {
 
 /// The rolls for 50%, 90% and 99%.
 fn rolls_for(answer: &Value) -> [u64; 3] {
-    ["50", "90", "99"].map(|share| answer["rolls_for"][share].as_u64().unwrap_or_else(|| panic!("{}", answer["rolls_for"])))
+    ["50", "90", "99"]
+        .map(|share| answer["rolls_for"][share].as_u64().unwrap_or_else(|| panic!("{}", answer["rolls_for"])))
 }
 
 /// `item NAME_0 TAGS`, and so on.

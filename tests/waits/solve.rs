@@ -19,9 +19,11 @@ fn edges(found: &Value) -> [&Value; 3] {
 #[test]
 fn an_edge_has_nine_digits_and_the_value_is_rounded_inwards() {
     // One less the fiftieth root of a tenth is 0.04500741398.
-    let found = solve("formula rate = 1%\ntable t { rate: a }\nassert \"Claim\" 90% rolls for a from t <= 50", "0%..100%");
+    let found =
+        solve("formula rate = 1%\ntable t { rate: a }\nassert \"Claim\" 90% rolls for a from t <= 50", "0%..100%");
     assert_eq!(edges(&found), ["0.045007414", "1", "0.0451"]);
-    let found = solve("formula rate = 1%\ntable t { rate: a }\nassert \"Claim\" mean rolls for a from t >= 3", "0%..100%");
+    let found =
+        solve("formula rate = 1%\ntable t { rate: a }\nassert \"Claim\" mean rolls for a from t >= 3", "0%..100%");
     assert_eq!(edges(&found), ["0", "0.333333333", "0.333"]);
 }
 
@@ -42,13 +44,19 @@ fn the_rising_chance_recipe_gets_its_step() {
 
 #[test]
 fn an_assertion_that_does_not_move_one_way_is_told() {
-    let found = solve("formula rate = 1%\ntable t { rate * (1 - rate): a }\nassert \"Claim\" chance of a from t <= 16%", "0%..100%");
+    let found = solve(
+        "formula rate = 1%\ntable t { rate * (1 - rate): a }\nassert \"Claim\" chance of a from t <= 16%",
+        "0%..100%",
+    );
     assert_eq!((&found["ranges"], &found["monotonic"]), (&json!([["0", "0.2"], ["0.8", "1"]]), &json!(false)));
 }
 
 #[test]
 fn a_count_is_searched_in_whole_numbers() {
-    let found = solve("formula rate = 3\ntable t { repeat rate { 10%: a } }\nassert \"Claim\" chance of a from t >= 99%", "1..500");
+    let found = solve(
+        "formula rate = 3\ntable t { repeat rate { 10%: a } }\nassert \"Claim\" chance of a from t >= 99%",
+        "1..500",
+    );
     assert_eq!((edges(&found), &found["left_out"]), ([&json!("44"), &json!("500"), &json!("44")], &json!([])));
 }
 

@@ -10,7 +10,8 @@ fn holds(tag: &str, group: &str) -> String {
 }
 
 fn life_and_resistances() -> String {
-    [holds("prefix", "increased_life"), holds("suffix", "fire_resistance"), holds("suffix", "cold_resistance")].join(" and ")
+    [holds("prefix", "increased_life"), holds("suffix", "fire_resistance"), holds("suffix", "cold_resistance")]
+        .join(" and ")
 }
 
 fn run(command: &str, file: &str, rest: &str) -> Run {
@@ -53,7 +54,11 @@ fn waits_match() {
     ] {
         let answer = run("until", file, &format!("{question} --json")).json();
         assert_close(&answer, "mean", mean);
-        assert_eq!((rolls_for(&answer), answer["worst"].as_u64(), answer.get("estimated")), (rolls, worst, None), "{question}");
+        assert_eq!(
+            (rolls_for(&answer), answer["worst"].as_u64(), answer.get("estimated")),
+            (rolls, worst, None),
+            "{question}"
+        );
     }
 }
 
@@ -77,7 +82,10 @@ fn rates_match() {
     let heroes = odds("banners", "spring --rolls 180 --item spring_hero --counts")["items"][0]["counts"].take();
     for (least, expected) in [(1, 1.0), (2, 0.486684549), (3, 0.095500152)] {
         let enough = heroes.as_object().unwrap().iter().filter(|(count, _)| count.parse::<u32>().unwrap() >= least);
-        assert!((enough.map(|(_, chance)| float(chance)).sum::<f64>() / expected - 1.0).abs() < 1e-6, "at least {least}");
+        assert!(
+            (enough.map(|(_, chance)| float(chance)).sum::<f64>() / expected - 1.0).abs() < 1e-6,
+            "at least {least}"
+        );
     }
 
     let (boss, vein) = (odds("raid", "raid_boss"), odds("raid", "vein"));
@@ -86,7 +94,13 @@ fn rates_match() {
     assert_eq!(["ore", "crystal"].map(|name| &item(&vein, name)["chance"]), ["858117/1000000", "20269/100000"]);
 
     let life = holds("prefix", "increased_life");
-    for (filter, values, expected) in [(&life, "", 0.389203402), (&life, "item_level=30", 0.530317599), (&life_and_resistances(), "", 0.0152204543)] {
-        assert_close(item(&odds("affixes", &format!("rare_ring {values} --where '{filter}'")), "ring"), "chance", expected);
+    for (filter, values, expected) in
+        [(&life, "", 0.389203402), (&life, "item_level=30", 0.530317599), (&life_and_resistances(), "", 0.0152204543)]
+    {
+        assert_close(
+            item(&odds("affixes", &format!("rare_ring {values} --where '{filter}'")), "ring"),
+            "chance",
+            expected,
+        );
     }
 }

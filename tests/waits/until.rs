@@ -27,7 +27,10 @@ fn a_set_of_five_has_its_exact_mean() {
 #[test]
 fn a_share_that_a_roll_reaches_exactly_is_reached_on_that_roll() {
     assert_eq!(rolls_for(&until("item a\ntable t { 90%: a }", "a")), [1, 1, 2]);
-    assert_eq!(until("item a, b\ntable t { 1/3: a; 1/3: b }", "'a, b' --shares 11.11,11.12")["rolls_for"], json!({"11.11": 1, "11.12": 2}));
+    assert_eq!(
+        until("item a, b\ntable t { 1/3: a; 1/3: b }", "'a, b' --shares 11.11,11.12")["rolls_for"],
+        json!({"11.11": 1, "11.12": 2})
+    );
 }
 
 #[test]
@@ -43,18 +46,28 @@ fn items_that_are_alike_are_one_count() {
 #[test]
 fn independent_lines_multiply_even_through_a_shared_table() {
     let lines: String = (0..40).map(|line| format!("roll rare(find_{line}, 1/{})\n", 100 + 7 * line)).collect();
-    let rules = format!("tag #log\ntable rare(what, odds) {{ odds: what }}\ntable t {{\n{lines}}}\n{}", numbered("find", 40, "#log"));
-    let done = |rolls: i32| (0..40).map(|line| 1.0 - (1.0 - 1.0 / f64::from(100 + 7 * line)).powi(rolls)).product::<f64>();
+    let rules = format!(
+        "tag #log\ntable rare(what, odds) {{ odds: what }}\ntable t {{\n{lines}}}\n{}",
+        numbered("find", 40, "#log")
+    );
+    let done =
+        |rolls: i32| (0..40).map(|line| 1.0 - (1.0 - 1.0 / f64::from(100 + 7 * line)).powi(rolls)).product::<f64>();
     let answer = until(&rules, "'each #log'");
     assert_close(&answer, "mean", (0..20_000).map(|rolls| 1.0 - done(rolls)).sum());
-    assert_eq!(rolls_for(&answer), [0.5, 0.9, 0.99].map(|share| (1..).find(|rolls| done(*rolls) >= share).unwrap() as u64));
+    assert_eq!(
+        rolls_for(&answer),
+        [0.5, 0.9, 0.99].map(|share| (1..).find(|rolls| done(*rolls) >= share).unwrap() as u64)
+    );
     assert_eq!(answer["terms"][0]["item"], "find_39");
 }
 
 #[test]
 fn very_long_waits_are_strode_over() {
     let answer = until("item a\ntable t { 1/1000000000: a }", "a");
-    assert_eq!((&answer["mean"], rolls_for(&answer)), (&json!("1000000000"), [693_147_181, 2_302_585_092, 4_605_170_184]));
+    assert_eq!(
+        (&answer["mean"], rolls_for(&answer)),
+        (&json!("1000000000"), [693_147_181, 2_302_585_092, 4_605_170_184])
+    );
     // Twelve waits that are all but exponential: the last takes the harmonic sum of their mean.
     let lines: String = (0..12).map(|line| format!("1/100000000: find_{line}\n")).collect();
     let rules = format!("tag #log\ntable t {{\n{lines}}}\n{}", numbered("find", 12, "#log"));
@@ -77,7 +90,8 @@ fn a_goal_that_cannot_be_met_names_its_term_and_the_reason() {
          table t { a; old; c if level > 5; 50%: { once; set spent = true } if not spent\n\
          if side == 0 { pick { 1: { left; set side = 1 }; 3: { right; set side = 2 } } } }",
     );
-    let told = |goal: &str, reason: &str| scratch.lootc(&format!("until rules.loot t '{goal}'")).succeeds().prints(reason);
+    let told =
+        |goal: &str, reason: &str| scratch.lootc(&format!("until rules.loot t '{goal}'")).succeeds().prints(reason);
     told("a, b", "`b` can never be met: no line of `t` drops `b`");
     told("each #set", "`each #set` can never be met: no line of `t` drops `b`");
     told("old", "no active item is `old`");
@@ -86,7 +100,10 @@ fn a_goal_that_cannot_be_met_names_its_term_and_the_reason() {
     told("left, right", "the state allows no player all of them");
     told("left", "`left` may never be met").prints("25%");
     let right = scratch.lootc("until rules.loot t right --shares 50,75,90 --json").json();
-    assert_eq!([&right["ever"], &right["mean"], &right["rolls_for"]], [&json!("3/4"), &Value::Null, &json!({"50": 1, "75": 1, "90": null})]);
+    assert_eq!(
+        [&right["ever"], &right["mean"], &right["rolls_for"]],
+        [&json!("3/4"), &Value::Null, &json!({"50": 1, "75": 1, "90": null})]
+    );
 }
 
 /// Twenty-six cards, the last of them 26 times as likely as the first: 67 million states.
@@ -132,6 +149,10 @@ fn an_assertion_about_a_wait_covers_every_input() {
     check("max rolls for b x 3 from t == 30").succeeds();
     check("max rolls for a from t > 1000000").succeeds();
     check("90% rolls for a, b from t <= 22 when level >= 10").succeeds();
-    check("90% rolls for a, b from t <= 22 when level >= 9").exits(1).says("is 25, but should be at most 22").says("level=9").says("this holds the goal back most");
+    check("90% rolls for a, b from t <= 22 when level >= 9")
+        .exits(1)
+        .says("is 25, but should be at most 22")
+        .says("level=9")
+        .says("this holds the goal back most");
     check("max rolls for a from t <= 1000000").exits(1).says("without limit");
 }

@@ -21,18 +21,36 @@ type Files = BTreeMap<String, String>;
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Request {
     /// Files that have changed, or with no text gone; and the optional patches that apply.
-    Update { files: BTreeMap<String, Option<String>>, patches: Vec<String> },
+    Update {
+        files: BTreeMap<String, Option<String>>,
+        patches: Vec<String>,
+    },
     /// The files that are not part of the rules.
     LeftOut {},
     TokenTypes {},
-    Diagnostics { thorough: bool },
-    Editor { method: String, params: Value },
+    Diagnostics {
+        thorough: bool,
+    },
+    Editor {
+        method: String,
+        params: Value,
+    },
     Views(Value),
-    Changes { files: Files, name: String },
+    Changes {
+        files: Files,
+        name: String,
+    },
     Build {},
-    Report { title: String, public: bool },
+    Report {
+        title: String,
+        public: bool,
+    },
     /// Each setting is a flag of `lootc import sheet`, with its value.
-    Import { name: String, bytes: Vec<u8>, settings: Vec<(String, String)> },
+    Import {
+        name: String,
+        bytes: Vec<u8>,
+        settings: Vec<(String, String)>,
+    },
 }
 
 #[derive(Default)]
@@ -84,7 +102,7 @@ impl Project {
                 let mut options = SheetOptions::default();
                 settings.iter().try_for_each(|(option, value)| options.set(option, value))?;
                 match import::sheets(&[import::Source { name: &name, bytes: &bytes }], &options) {
-                    Ok(imported) => json!(imported.tables), // SHIM json!(imported),
+                    Ok(imported) => json!(imported.tables),                 // SHIM json!(imported),
                     Err(error) => json!({ "problems": error.to_string() }), // SHIM error.problems()
                 }
             }

@@ -12,7 +12,9 @@ fn rules(tables: usize) -> String {
     text.extend((0..2_000).map(|item| format!("item i{item} {{ id = {item} }}\n")));
     for mob in 0..tables {
         text += &format!("table mob{mob} #mob {{\n  i0 x 1\n  roll bonus({})\n", 1 + mob % 50);
-        text.extend((1..4).map(|row| format!("  {}%: i{} x 1..{row}\n", 1 + (mob * row) % 23, (mob * 7 + row * 401) % 2_000)));
+        text.extend(
+            (1..4).map(|row| format!("  {}%: i{} x 1..{row}\n", 1 + (mob * row) % 23, (mob * 7 + row * 401) % 2_000)),
+        );
         text += "}\n";
     }
     text
@@ -57,7 +59,8 @@ impl Server {
     fn work_when_idle(&self) -> Option<Duration> {
         let work = || -> Option<u64> {
             let threads = std::fs::read_dir(format!("/proc/{}/task", self.id)).ok()?;
-            let spent = |path: std::path::PathBuf| std::fs::read_to_string(path).ok()?.split(' ').next()?.parse::<u64>().ok();
+            let spent =
+                |path: std::path::PathBuf| std::fs::read_to_string(path).ok()?.split(' ').next()?.parse::<u64>().ok();
             threads.map(|thread| spent(thread.ok()?.path().join("schedstat"))).sum()
         };
         loop {
@@ -97,7 +100,10 @@ fn measure(tables: usize) {
     let (work, shown) = each[EDITS / 2];
     println!("  {tables} tables: an edit's last message after {shown:.0?}");
     if let Some((work, first)) = work.zip(first) {
-        println!("    idle after {work:.0?} of work, {:.2} of the first check's {first:.0?}", work.div_duration_f64(first));
+        println!(
+            "    idle after {work:.0?} of work, {:.2} of the first check's {first:.0?}",
+            work.div_duration_f64(first)
+        );
     }
     child.kill().unwrap();
     child.wait().unwrap();

@@ -175,7 +175,9 @@ impl<S: AsRef<[i64]> + ?Sized> StateIn<S> {
         for (name, kept) in kept(rules) {
             let (kind, value) = match kept {
                 Kept::Set(set) => (SET, held_length(set) as i64),
-                Kept::Variable(variable) => saved_value(variable, *words.get(variable.position).ok_or(Error::OtherRules)?),
+                Kept::Variable(variable) => {
+                    saved_value(variable, *words.get(variable.position).ok_or(Error::OtherRules)?)
+                }
             };
             Entry { kind, value, name_length: name_length(name)? }.write(&mut cursor);
             cursor.extend(name.bytes());
@@ -250,7 +252,8 @@ impl<S: AsMut<[i64]> + ?Sized> StateIn<S> {
                 Kept::Set(set) => ((SET, 0), Some(set)),
                 Kept::Variable(it) => (saved_value(it, words.get(it.position).copied().unwrap_or_default()), None),
             };
-            let named = move |set: StateSet<'a>| set.held(words).map(move |member| (set.member_name(member), member.item));
+            let named =
+                move |set: StateSet<'a>| set.held(words).map(move |member| (set.member_name(member), member.item));
             (name, Entry { kind, value, name_length: 0 }, move || set.into_iter().flat_map(named))
         });
         self.fill(rules, entries, report)

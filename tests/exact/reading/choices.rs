@@ -38,11 +38,17 @@ impl Choices {
 pub fn shrink(mut best: Vec<usize>, mut still_fails: impl FnMut(&[usize]) -> Option<Vec<usize>>) -> Vec<usize> {
     loop {
         let before = best.clone();
-        for (length, cuts) in [32, 16, 8, 6, 5, 4, 3, 2, 1].into_iter().flat_map(|length| [(length, false), (length, true)]) {
+        for (length, cuts) in
+            [32, 16, 8, 6, 5, 4, 3, 2, 1].into_iter().flat_map(|length| [(length, false), (length, true)])
+        {
             let mut start = 0;
             while start < best.len() {
                 let (mut tried, end) = (best.clone(), best.len().min(start + length));
-                if cuts { drop(tried.drain(start..end)) } else { tried[start..end].fill(0) }
+                if cuts {
+                    drop(tried.drain(start..end))
+                } else {
+                    tried[start..end].fill(0)
+                }
                 match (tried != best).then(|| still_fails(&tried)).flatten() {
                     Some(used) if (used.len(), &used) < (best.len(), &best) => best = used,
                     _ => start += length.div_ceil(4),

@@ -18,7 +18,9 @@ const MEASURED: [Measured; 7] = [
     ("b", true, |drop, _| drop.item == 1),
     ("#gem", true, |drop, _| has_tag(drop.item, 0)),
     ("#metal where item.grade < 2", true, |drop, _| has_tag(drop.item, 1) && drop.grade != Some(2)),
-    ("#gem where not (item in owned)", true, |drop, start| has_tag(drop.item, 0) && !start.sets[0].contains(&drop.item)),
+    ("#gem where not (item in owned)", true, |drop, start| {
+        has_tag(drop.item, 0) && !start.sets[0].contains(&drop.item)
+    }),
     ("items where not (item holds a)", false, |drop, _| drop.parts.iter().all(|part| part.item != 0)),
     ("items where not (item holds (#gem where item.grade < 1))", false, |drop, _| {
         !drop.parts.iter().any(|part| has_tag(part.item, 0) && part.grade.unwrap_or(0) < 1)

@@ -162,8 +162,10 @@ impl Grower<'_> {
                 break;
             }
             let binding = match self.choices.below(12) {
-                10 => Some((self.number(&place, true), self.local(Holding::Number, &mut place))).map(|(value, local)| Action::Let(local, value)),
-                11 => Some((self.catalogue(&place), self.local(Holding::Item, &mut place))).map(|(from, local)| Action::LetPick(local, from)),
+                10 => Some((self.number(&place, true), self.local(Holding::Number, &mut place)))
+                    .map(|(value, local)| Action::Let(local, value)),
+                11 => Some((self.catalogue(&place), self.local(Holding::Item, &mut place)))
+                    .map(|(from, local)| Action::LetPick(local, from)),
                 _ => None,
             };
             lines.extend(binding.map(|action| Line { odds: Odds::Certain, action, condition: None }));
@@ -202,7 +204,11 @@ impl Grower<'_> {
                 with: self.with(place),
             },
             10 | 11 if place.calls > 0 => self.roll(place),
-            _ => Action::Drop { item: self.name(Holding::Item, place), count: self.usually_one(place), with: self.with(place) },
+            _ => Action::Drop {
+                item: self.name(Holding::Item, place),
+                count: self.usually_one(place),
+                with: self.with(place),
+            },
         }
     }
 
@@ -252,7 +258,8 @@ impl Grower<'_> {
                 && (place.may_read_state || !grown.may_read_state)
         };
         let fitting: Vec<_> = (0..self.tables.len()).filter(|table| fits(&self.signatures[*table].0)).collect();
-        let table = if fitting.is_empty() || self.choices.one_in(4) { self.table(place) } else { self.choices.of(&fitting) };
+        let table =
+            if fitting.is_empty() || self.choices.one_in(4) { self.table(place) } else { self.choices.of(&fitting) };
         let (grown, parameters) = self.signatures[table].clone();
         let arguments = parameters.into_iter().map(|holding| match holding {
             Holding::Number => Argument::Number(self.number(place, true)),
@@ -266,14 +273,25 @@ impl Grower<'_> {
     }
 
     fn table(&mut self, caller: &Place) -> usize {
-        let mut place = Place { depth: caller.depth.clamp(1, 2), calls: caller.calls - 1, locals: Vec::new(), ..caller.clone() };
+        let mut place =
+            Place { depth: caller.depth.clamp(1, 2), calls: caller.calls - 1, locals: Vec::new(), ..caller.clone() };
         if caller.makes == Makes::Either || self.choices.one_in(3) {
-            place = Place { depth: place.depth, calls: place.calls, makes: Makes::Either, may_set: false, may_read_state: place.may_read_state, ..Place::TOP };
+            place = Place {
+                depth: place.depth,
+                calls: place.calls,
+                makes: Makes::Either,
+                may_set: false,
+                may_read_state: place.may_read_state,
+                ..Place::TOP
+            };
         }
         let mut holdings = vec![Holding::Number, Holding::Item, Holding::Tag];
         holdings.extend([Holding::Counter, Holding::Set].into_iter().filter(|_| place.may_read_state));
         holdings.retain(|_| self.choices.one_in(2));
-        let parameters = holdings.iter().map(|held| (self.local(*held, &mut place), matches!(held, Holding::Counter | Holding::Set))).collect();
+        let parameters = holdings
+            .iter()
+            .map(|held| (self.local(*held, &mut place), matches!(held, Holding::Counter | Holding::Set)))
+            .collect();
         let body = self.lines(&place);
         self.tables.push(Table { parameters, body });
         self.signatures.push((place, holdings));

@@ -52,7 +52,12 @@ struct Roll<'a> {
 }
 
 /// Every outcome with its chance, unless there are more than `most` ways to roll.
-pub fn outcomes(program: &Program, input: i64, start: &State, most: usize) -> Option<BTreeMap<(Vec<Dropped>, State), RBig>> {
+pub fn outcomes(
+    program: &Program,
+    input: i64,
+    start: &State,
+    most: usize,
+) -> Option<BTreeMap<(Vec<Dropped>, State), RBig>> {
     let (mut outcomes, mut path) = (BTreeMap::<_, RBig>::new(), Vec::new());
     for _ in 0..most {
         let mut roll = Roll { program, input, state: start.clone(), path, chosen: 0, chance: RBig::ONE };
@@ -167,7 +172,13 @@ impl<'a> Roll<'a> {
         lines.0.iter().for_each(|line| _ = self.line(line, locals, level));
     }
 
-    fn inside(&mut self, around: Around<'a>, body: &'a Lines, locals: &mut Locals, level: &mut Level<'a>) -> Around<'a> {
+    fn inside(
+        &mut self,
+        around: Around<'a>,
+        body: &'a Lines,
+        locals: &mut Locals,
+        level: &mut Level<'a>,
+    ) -> Around<'a> {
         level.around.push(around);
         self.lines(body, locals, level);
         level.around.pop().unwrap()
@@ -189,7 +200,9 @@ impl<'a> Roll<'a> {
                 Around::Limit { room: 0 } => return,
                 Around::Limit { room } => *room -= 1,
                 Around::Try { made } => *made = true,
-                Around::Distinct { tag, seen, .. } => seen.extend(tag.is_none_or(|tag| has_tag(item, tag)).then_some(item)),
+                Around::Distinct { tag, seen, .. } => {
+                    seen.extend(tag.is_none_or(|tag| has_tag(item, tag)).then_some(item))
+                }
                 Around::DistinctIn(set) => self.state.sets[*set].extend(has_tag(item, *set).then_some(item)),
                 Around::With(with, locals) => drop = self.dress(drop, with, locals),
             }
@@ -209,7 +222,8 @@ impl<'a> Roll<'a> {
 
     /// A row that is not `used`, or none.
     fn row(&mut self, rows: &[Line], used: &[usize], locals: &Locals, level: &Level) -> Option<usize> {
-        let open: Vec<_> = (0..rows.len()).filter(|at| !used.contains(at) && self.is_open(&rows[*at], locals, level)).collect();
+        let open: Vec<_> =
+            (0..rows.len()).filter(|at| !used.contains(at) && self.is_open(&rows[*at], locals, level)).collect();
         let (mut weighed, mut rests, mut left) = (Vec::new(), Vec::new(), RBig::ONE);
         for at in open {
             match &rows[at].odds {
@@ -239,7 +253,9 @@ impl<'a> Roll<'a> {
                 self.make(named(*item, locals, &whole), count, with, locals, level);
             }
             Action::Block(body) => self.lines(body, locals, level),
-            Action::Repeat(times, body) => (0..self.number(times, locals, &whole)).for_each(|_| self.lines(body, locals, level)),
+            Action::Repeat(times, body) => {
+                (0..self.number(times, locals, &whole)).for_each(|_| self.lines(body, locals, level))
+            }
             Action::First(body) => _ = body.0.iter().any(|line| self.line(line, locals, level)),
             Action::If(test, then, otherwise) => {
                 let branch = if self.test(test, locals, &whole) { then } else { otherwise };
@@ -287,7 +303,9 @@ impl<'a> Roll<'a> {
             }
             Action::Try(times, body, otherwise) => {
                 let mut rounds = 0..self.number(times, locals, &whole);
-                let round = |_| matches!(self.inside(Around::Try { made: false }, body, locals, level), Around::Try { made: true });
+                let round = |_| {
+                    matches!(self.inside(Around::Try { made: false }, body, locals, level), Around::Try { made: true })
+                };
                 if !rounds.any(round) {
                     otherwise.iter().for_each(|otherwise| self.lines(otherwise, locals, level));
                 }
@@ -296,8 +314,12 @@ impl<'a> Roll<'a> {
                 let tag = tag.map(|tag| named(tag, locals, &whole));
                 self.inside(Around::Distinct { tag, by_group: *by_group, seen: Vec::new() }, body, locals, level);
             }
-            Action::DistinctIn(set, body) => _ = self.inside(Around::DistinctIn(named(*set, locals, &whole)), body, locals, level),
-            Action::Set(counter, value) => self.state.counters[named(*counter, locals, &whole)] = self.number(value, locals, &whole),
+            Action::DistinctIn(set, body) => {
+                _ = self.inside(Around::DistinctIn(named(*set, locals, &whole)), body, locals, level)
+            }
+            Action::Set(counter, value) => {
+                self.state.counters[named(*counter, locals, &whole)] = self.number(value, locals, &whole)
+            }
             Action::Empty(set) => self.state.sets[named(*set, locals, &whole)].clear(),
             Action::Grade(value) => level.whole.grade = Some(self.number(value, locals, &whole)),
         }

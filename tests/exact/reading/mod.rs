@@ -113,7 +113,10 @@ fn every_table_rolls_what_the_reading_says() {
             let differs = found.keys().chain(expected.keys()).find(|end| found.get(end) != expected.get(end));
             if let Some(end) = differs {
                 let [found, expected] = [&found, &expected].map(|joint| joint.get(end).cloned().unwrap_or_default());
-                panic!("the table's odds ({aim:?}, {sharing:?}) are {found}, not {expected}, for {}", end.show(&build.model));
+                panic!(
+                    "the table's odds ({aim:?}, {sharing:?}) are {found}, not {expected}, for {}",
+                    end.show(&build.model)
+                );
             }
             check_listed(&build, &found);
         }

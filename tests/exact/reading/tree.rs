@@ -221,10 +221,13 @@ impl Display for Lines {
 
 impl Display for Action {
     fn fmt(&self, out: &mut Formatter) -> Result {
-        let pick = |times, distinct| format!("pick{}{}", unless_one(" ", times), if distinct { " distinct" } else { "" });
+        let pick =
+            |times, distinct| format!("pick{}{}", unless_one(" ", times), if distinct { " distinct" } else { "" });
         match self {
             Self::Nothing => write!(out, "nothing"),
-            Self::Drop { item, count, with } => write!(out, "{item}{}{}", unless_one(" x ", count), maybe(" with ", with)),
+            Self::Drop { item, count, with } => {
+                write!(out, "{item}{}{}", unless_one(" x ", count), maybe(" with ", with))
+            }
             Self::Block(body) => write!(out, "{body}"),
             Self::Repeat(times, body) => write!(out, "repeat {times} {body}"),
             Self::First(body) => write!(out, "first {body}"),
@@ -261,7 +264,8 @@ impl Display for Action {
 impl Display for Program {
     fn fmt(&self, out: &mut Formatter) -> Result {
         for (position, Table { parameters, body }) in self.tables.iter().enumerate() {
-            let parameters = parameters.iter().map(|(v, is_state)| format!("{}v{v}", if *is_state { "state " } else { "" }));
+            let parameters =
+                parameters.iter().map(|(v, is_state)| format!("{}v{v}", if *is_state { "state " } else { "" }));
             writeln!(out, "private table t{position}{} {body}", bracketed(parameters))?;
         }
         writeln!(out, "table t {}", self.body)

@@ -30,7 +30,8 @@ table t {
 
 pub(crate) fn leaves() {
     let (rules, table, mut inputs) = load(LEAVES);
-    let [tool_input, explosion_input, fortune_input] = ["tool", "explosion", "fortune"].map(|name| rules.input(name).unwrap());
+    let [tool_input, explosion_input, fortune_input] =
+        ["tool", "explosion", "fortune"].map(|name| rules.input(name).unwrap());
     let tools = ["hand", "axe", "hoe", "shears"].map(|name| rules.variant("Tool", name).unwrap());
     let (mut hand_rng, mut rng, shears) = (pcg(1), Rng::new(3), tools[3]);
 
@@ -164,8 +165,11 @@ pub(crate) fn pity() {
 /// A weighted `pick from` 2,000 items, gated by level. By hand it is running totals and a binary search.
 pub(crate) fn catalogue() {
     let mut maker = pcg(4);
-    let mut items: Vec<(u32, u32, u32)> = (0..2_000).map(|id| (1 + id % 100, [100, 20, 3][maker.random_range(0..3)], id)).collect();
-    let declare = |&(level, weight, id): &(u32, u32, u32)| format!("item i{id} #gear {{ id = {id}, level = {level}, often = {weight} }}\n");
+    let mut items: Vec<(u32, u32, u32)> =
+        (0..2_000).map(|id| (1 + id % 100, [100, 20, 3][maker.random_range(0..3)], id)).collect();
+    let declare = |&(level, weight, id): &(u32, u32, u32)| {
+        format!("item i{id} #gear {{ id = {id}, level = {level}, often = {weight} }}\n")
+    };
     let (rules, table, mut inputs) = load(&format!(
         "tag #gear\nproperty level: 1..100\nproperty often: 1..100\ninput level: 1..100\n{}
         table t {{ pick from #gear where item.level <= level weight item.often }}",

@@ -16,11 +16,14 @@ const TURNS: usize = 5;
 
 /// Rules as they are, or by way of an importer.
 fn compiled(source: &str, importer: Option<&str>) -> Option<Vec<u8>> {
-    let (source, scratch) = (Some(repository("../shared").join(source)).filter(|path| path.exists())?, tempfile::tempdir().unwrap());
+    let (source, scratch) =
+        (Some(repository("../shared").join(source)).filter(|path| path.exists())?, tempfile::tempdir().unwrap());
     let rules = importer.map_or(source.clone(), |importer| -> PathBuf {
         let rules = scratch.path().join("rules");
         let mut import = Command::new(env!("CARGO_BIN_EXE_lootc"));
-        assert!(import.args(["import", importer]).arg(&source).arg("-o").arg(&rules).output().unwrap().status.success());
+        assert!(
+            import.args(["import", importer]).arg(&source).arg("-o").arg(&rules).output().unwrap().status.success()
+        );
         rules
     });
     Some(lootc::Build::new(rules).compile().unwrap().into_bytes())
@@ -42,10 +45,12 @@ fn times(rules: &Rules<Vec<u8>>) -> Vec<(f64, &str)> {
         inputs
     };
     let cases: Vec<_> = (0..CASES).map(&mut random_inputs).collect();
-    let mut drops = DropsIn::with_storage(vec![Stack::default(); room.drops], vec![RolledProperty::default(); room.properties]);
+    let mut drops =
+        DropsIn::with_storage(vec![Stack::default(); room.drops], vec![RolledProperty::default(); room.properties]);
     let mut times = Vec::new();
     for table in rules.tables() {
-        let allowed: Vec<_> = cases.iter().filter(|inputs| rules.roll(table, inputs, &mut rng, &mut drops).is_ok()).collect();
+        let allowed: Vec<_> =
+            cases.iter().filter(|inputs| rules.roll(table, inputs, &mut rng, &mut drops).is_ok()).collect();
         let mut turn = || {
             for inputs in &allowed {
                 rules.roll(table, inputs, &mut rng, &mut drops).unwrap();

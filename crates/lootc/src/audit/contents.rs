@@ -58,11 +58,14 @@ fn sets(model: &Model, rules: &Rules) -> impl Iterator<Item = String> {
 
 /// What containers open, and texts. Only the first difference of each kind is told.
 fn items(model: &Model, rules: &Rules) -> impl Iterator<Item = String> {
-    let container = model.items.iter().find(|item| {
-        rules.opens(item.id) != item.opens.and_then(|table| rules.table(&model[table].about.name).ok())
-    });
+    let container = model
+        .items
+        .iter()
+        .find(|item| rules.opens(item.id) != item.opens.and_then(|table| rules.table(&model[table].about.name).ok()));
     let container = container.map(|item| match item.opens {
-        Some(table) => format!("{} opens {} in the rules, and not in the file", item.about.name, model[table].about.name),
+        Some(table) => {
+            format!("{} opens {} in the rules, and not in the file", item.about.name, model[table].about.name)
+        }
         None => format!("{} opens a table in the file, and none in the rules", item.about.name),
     });
     let texts = (0..).zip(&model.text_properties).filter_map(|(position, property)| {

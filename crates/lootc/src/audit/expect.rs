@@ -70,7 +70,11 @@ impl Expectation {
         if items.len() > 1
             && let Ok(total) = roll.total(&all)
         {
-            self.add(Subject::Everything { of_parts: is_part }, &total, is_worth_listing(&total).then(|| roll.counts(&all)).flatten());
+            self.add(
+                Subject::Everything { of_parts: is_part },
+                &total,
+                is_worth_listing(&total).then(|| roll.counts(&all)).flatten(),
+            );
         }
     }
 

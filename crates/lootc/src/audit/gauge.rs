@@ -221,7 +221,8 @@ mod tests {
     fn every_test_is_counted() {
         for values in [1, 2, 3, 4, 32, 33, 1_000] {
             let chance = Interval { least: 1.0 / values as f64, most: 1.0 / values as f64 };
-            let gauge = Gauge::of_distribution(Subject::Size(SetId(0)), &Vec::from_iter((0..values).map(|v| (v, chance))));
+            let gauge =
+                Gauge::of_distribution(Subject::Size(SetId(0)), &Vec::from_iter((0..values).map(|v| (v, chance))));
             let mut reading = gauge.blank();
             (1..values).for_each(|value| gauge.record(&mut reading, value, 50));
             let tests = gauge.tests(&reading, 50 * values);

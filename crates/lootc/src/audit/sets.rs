@@ -56,7 +56,8 @@ impl Sizes {
     pub(super) fn new(rules: &Model, tables: &[TableId]) -> Option<Self> {
         let changing: Vec<_> = tables.iter().filter(|table| !rules[**table].reads.changes_sets.is_empty()).collect();
         let span = rules[**changing.first()?].about.span?;
-        let mut sizes = Self { model: rules.clone(), first_variable: rules.states.len() as u32, noting: BTreeMap::new() };
+        let mut sizes =
+            Self { model: rules.clone(), first_variable: rules.states.len() as u32, noting: BTreeMap::new() };
         let ty = Type::Number(NumberKind::Plain);
         sizes.model.states.extend(rules.sets.iter().map(|set| Slot {
             about: set.about.clone(),

@@ -22,11 +22,24 @@ const LANES: u64 = 256;
 /// What the rules have no place for, by the ids that the table gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stranger {
-    Item { is_part: bool, id: u32 },
+    Item {
+        is_part: bool,
+        id: u32,
+    },
     /// It joined a set in a roll that did not drop it.
-    Member { set: SetId, id: u32 },
-    Property { item: Thing, property: u32, value: Option<i64> },
-    State { state: StateId, value: i64 },
+    Member {
+        set: SetId,
+        id: u32,
+    },
+    Property {
+        item: Thing,
+        property: u32,
+        value: Option<i64>,
+    },
+    State {
+        state: StateId,
+        value: i64,
+    },
 }
 
 pub(super) struct Tally {
@@ -164,7 +177,8 @@ impl<'a> Roller<'a> {
         totals.add(gauges.count, count);
         everything.iter().for_each(|everything| totals.add(*everything, count));
         for watched in gauges.properties.iter() {
-            let value = properties().find(|rolled| rolled.id() == watched.id).map(RolledProperty::value).or(watched.declared);
+            let value =
+                properties().find(|rolled| rolled.id() == watched.id).map(RolledProperty::value).or(watched.declared);
             match watched.by_value.get(&value) {
                 Some(gauge) => totals.add(*gauge, count),
                 None if watched.by_value.is_empty() => {}
@@ -186,7 +200,10 @@ impl<'a> Roller<'a> {
             let (name, items) = (&self.model[set].about.name, &self.model.items);
             for id in end.members(self.rules, name)? {
                 let is_inactive = || items.binary_search_by_key(&id, |item| item.id).is_ok_and(|at| !items[at].active);
-                if !(self.start.contains(self.rules, name, id)? || drops.iter().any(|it| it.item() == id) || is_inactive()) {
+                if !(self.start.contains(self.rules, name, id)?
+                    || drops.iter().any(|it| it.item() == id)
+                    || is_inactive())
+                {
                     tally.meet(Stranger::Member { set, id }, 1);
                 }
             }

@@ -64,7 +64,8 @@ pub(super) struct Failed<'a> {
 pub(super) fn cases(model: &Model, table: TableId, most: usize) -> Vec<Case> {
     let state = model[table].reads.states();
     let space = Space::of_table(model, table);
-    let fillings = fillings(model, table, if space.variables.is_empty() { most } else { most.isqrt().max(2).min(most) });
+    let fillings =
+        fillings(model, table, if space.variables.is_empty() { most } else { most.isqrt().max(2).min(most) });
     let samples = space.samples(most / fillings.len()).into_iter();
     let samples = samples.map(|case| case.or_defaults(model, state.iter().copied().map(Variable::State)));
     samples.flat_map(|case| fillings.iter().map(move |sets| case.clone().with_sets_of(sets))).collect()
@@ -83,7 +84,8 @@ impl Trial<'_> {
         let numbered = Vec::from_iter((0..).zip(cases));
         let cases = parallel::map(&numbered, |(number, case)| self.case(table, compiled, *number, (*case).clone()));
         let tallies = cases.iter().flat_map(|case| &case.items).filter(|tally| !tally.thing.is_part);
-        let items: BTreeSet<_> = tallies.filter(|tally| tally.chance.least > 0.0).map(|tally| tally.thing.item).collect();
+        let items: BTreeSet<_> =
+            tallies.filter(|tally| tally.chance.least > 0.0).map(|tally| tally.thing.item).collect();
         TableResult { table, cases, findings: unlisted(self.model, self.rules, compiled, &items) }
     }
 

@@ -25,7 +25,8 @@ pub(crate) fn catalogue(model: &Model, fingerprint: u64) -> String {
     let properties = declared().map(|(_, it)| variable(model, &it.about, it.domain, it.default));
     let texts = model.text_properties.iter().map(|about| described(about, json!({ "type": "text" })));
     let enums = model.enums.iter().map(|it| {
-        let variants: Value = it.variants.iter().map(|variant| described(&variant.about, json!({ "id": variant.id }))).collect();
+        let variants: Value =
+            it.variants.iter().map(|variant| described(&variant.about, json!({ "id": variant.id }))).collect();
         described(&it.about, json!({ "variants": variants }))
     });
     let all = json!({

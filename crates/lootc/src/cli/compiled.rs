@@ -21,7 +21,12 @@ pub(super) fn accept_tables(argument: clap::Arg) -> clap::Arg {
 
 /// Source is compiled without testing its assertions, under its settings as `adjust` leaves them.
 /// With a `table`, only that and what it rolls are proved and compiled.
-pub(super) fn load(args: &RulesArgs, table: Option<&str>, adjust: impl FnOnce(&mut Config), console: &mut Console) -> Fallible<Loaded> {
+pub(super) fn load(
+    args: &RulesArgs,
+    table: Option<&str>,
+    adjust: impl FnOnce(&mut Config),
+    console: &mut Console,
+) -> Fallible<Loaded> {
     if disk::is_compiled(&args.path) && args.patches.is_empty() {
         return Ok(Loaded { rules: read(&args.path)?, source: None });
     }

@@ -36,7 +36,8 @@ Examples:
 
 pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let (expression, values, sweep) = (args.expression.clone(), args.values.clone(), args.sweep.clone());
-    let found = args.rules.open_for(None, console)?.eval(&EvalQuestion { expression, values, sweep, long: args.json })?;
+    let found =
+        args.rules.open_for(None, console)?.eval(&EvalQuestion { expression, values, sweep, long: args.json })?;
     if found.is_sampled() {
         console.status(
             "there are too many cases to list, so these are samples: give all inputs but one, and `--sweep` that",

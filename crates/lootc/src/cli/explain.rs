@@ -34,7 +34,8 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let mut rolls = Rolls::new(&loaded, &question)?.with_generator(receipt.generator);
     if !question.values.is_empty() || !question.off.is_empty() {
         let off = question.off.iter().map(|item| format!("--off {item}"));
-        console.status(format_args!("given {}", question.values.iter().cloned().chain(off).collect::<Vec<_>>().join(" ")));
+        console
+            .status(format_args!("given {}", question.values.iter().cloned().chain(off).collect::<Vec<_>>().join(" ")));
     }
     let rolled = rolls.roll()?;
     if args.json { console.json(&rolled.json(None)) } else { Ok(writeln!(console, "{rolled}")?) }

@@ -17,12 +17,12 @@ mod lsp;
 mod messages;
 mod odds;
 mod progress;
-mod solve;
-mod until;
 mod report;
 mod roll;
 pub mod rules;
+mod solve;
 mod sources;
+mod until;
 mod usage;
 mod watch;
 

@@ -51,7 +51,8 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let shown = without_folders(&analysis.files, &args.rules.path);
     let files = std::mem::replace(&mut analysis.files, shown);
     let title = args.title.clone().unwrap_or_else(|| title_for(&args.rules.path));
-    let (page, failures) = report::page_and_failures(&analysis, &report::Options { title, against, public: args.public });
+    let (page, failures) =
+        report::page_and_failures(&analysis, &report::Options { title, against, public: args.public });
     console.diagnostics(&failures, &files);
     if args.output.as_os_str() == "-" {
         console.write_all(page.as_bytes())?;

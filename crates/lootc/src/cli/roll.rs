@@ -60,7 +60,8 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     };
     let loaded = compiled::load(&args.rules, Some(&args.table), adjust, console)?;
     if args.optimise.is_some() && loaded.source.is_none() {
-        return Err(Failure::usage("a compiled table rolls as it was built, so `--optimise` cannot change it").help("leave the flag out"));
+        return Err(Failure::usage("a compiled table rolls as it was built, so `--optimise` cannot change it")
+            .help("leave the flag out"));
     }
     let seed = args.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let (table, values, keys, off) = (args.table.clone(), args.values.clone(), args.keys.clone(), args.off.clone());

@@ -85,7 +85,8 @@ pub fn analyse_for(set: &RuleSet, table: Option<&str>, console: &mut Console) ->
     let Unchecked { tables, warnings } = analysis.narrow_to(&tables);
     let analysis = review(set, analysis, console)?;
     let tables = (tables > 0 && table.is_some()).then(|| count(tables, "other table"));
-    let rest: Vec<_> = tables.into_iter().chain((warnings > 0).then(|| count(warnings, "warning") + " elsewhere")).collect();
+    let rest: Vec<_> =
+        tables.into_iter().chain((warnings > 0).then(|| count(warnings, "warning") + " elsewhere")).collect();
     if !rest.is_empty() {
         console.status(format_args!("note: left to `lootc check`: {}", rest.join(" and ")));
     }

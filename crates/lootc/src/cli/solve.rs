@@ -38,6 +38,7 @@ It changes no file. The exit status is 1 if no value was found.";
 pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let asked = SolveQuestion::new(&args.formula, &args.range, &args.assertion);
     let solution = progress::showing(args.rules.open(console)?, console, |rules| rules.solve(&asked))?;
-    let printed = if args.json { console.json(&solution) } else { write!(console, "{solution}").map_err(Failure::from) };
+    let printed =
+        if args.json { console.json(&solution) } else { write!(console, "{solution}").map_err(Failure::from) };
     if solution.value().is_some() { printed } else { Err(Failure::reported()) }
 }

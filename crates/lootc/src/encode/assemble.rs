@@ -94,7 +94,11 @@ impl Assembled {
             self.written.clear();
         }
         let offset = self.write_once(&placed.bytes);
-        self.anchors.extend(placed.notes.into_iter().map(|(op, at)| Anchor { offset: offset + at, routine: routine.clone(), op }));
+        self.anchors.extend(placed.notes.into_iter().map(|(op, at)| Anchor {
+            offset: offset + at,
+            routine: routine.clone(),
+            op,
+        }));
         offset as u32
     }
 

@@ -10,12 +10,12 @@ mod strings;
 
 pub(crate) use assemble::Anchor;
 pub(crate) use listing::listing;
-pub(crate) use odds::add_odds;
 use lootrt::format::facts::{Facts, ItemList};
 use lootrt::format::instruction::WINDOW;
 use lootrt::format::layout::{HEADER_BYTES, MAGIC, NAMES_STRIPPED, VERSION, seal};
 use lootrt::format::wire::Field;
 use lootrt::format::{FEW_REGISTERS, Section};
+pub(crate) use odds::add_odds;
 use rustc_hash::FxHashMap;
 
 use crate::config::Config;

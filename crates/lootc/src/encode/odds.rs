@@ -31,7 +31,8 @@ pub(crate) fn add_odds(mut bytes: Vec<u8>, model: &Model, shown: &[ShownOdds]) -
             }));
             let list = items.iter().map(|(item, odds)| {
                 let most = ItemOdds::CERTAIN - u64::from(!odds.chance.is_one());
-                let (chance, mean) = (units(&odds.chance, ItemOdds::CERTAIN).min(most), units(&odds.mean, ItemOdds::ONE));
+                let (chance, mean) =
+                    (units(&odds.chance, ItemOdds::CERTAIN).min(most), units(&odds.mean, ItemOdds::ONE));
                 OddsRowRecord { item: model[*item].id, chance, mean }
             });
             let first_row = *lists.entry(list.collect()).or_insert_with(|| {

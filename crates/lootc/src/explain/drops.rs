@@ -73,22 +73,38 @@ impl<'a> Narrator<'a> {
         self.memories.iter().find_map(|Memory { block, made, .. }| {
             let class = block.class(item)?;
             if let Some(set) = block.set {
-                return self.env.members(set)?.contains(&item).then(|| format!("it is in {}", self.model[set].about.name));
+                return self
+                    .env
+                    .members(set)?
+                    .contains(&item)
+                    .then(|| format!("it is in {}", self.model[set].about.name));
             }
             let earlier = *made.iter().find(|&&earlier| block.class(earlier) == Some(class))?;
             let name = &self.model[earlier].about.name;
-            Some(if earlier == item { "it is there already".to_owned() } else { format!("it counts as the same as {name}") })
+            Some(if earlier == item {
+                "it is there already".to_owned()
+            } else {
+                format!("it counts as the same as {name}")
+            })
         })
     }
 
     pub(super) fn distinct(&mut self, block: &'a Distinct) -> Told {
-        self.say(block.span, |this| format!("allows no doubles: `{}`", this.quote(block.span).trim_end_matches([' ', '{'])));
+        self.say(block.span, |this| {
+            format!("allows no doubles: `{}`", this.quote(block.span).trim_end_matches([' ', '{']))
+        });
         self.memories.push(Memory { block, made: Vec::new(), until: usize::MAX });
         self.inside(|this| this.block(&block.body))?;
         self.memories.pop().map(|_| ())
     }
 
-    pub(super) fn attempt(&mut self, times: &Expr, body: &'a [Line], otherwise: Option<&'a [Line]>, span: Span) -> Told {
+    pub(super) fn attempt(
+        &mut self,
+        times: &Expr,
+        body: &'a [Line],
+        otherwise: Option<&'a [Line]>,
+        span: Span,
+    ) -> Told {
         let (rounds, before) = (whole(&self.value(times)?)?, self.story.drops.len());
         for round in 1..=rounds {
             self.say(span, |this| this.with_origin(format!("try {round} of {rounds}"), times));
@@ -103,7 +119,9 @@ impl<'a> Narrator<'a> {
 
     pub(super) fn limit(&mut self, most: &Expr, body: &'a [Line], span: Span) -> Told {
         let (room, before) = (whole(&self.value(most)?)?, self.story.drops.len());
-        self.say(span, |this| this.with_origin(format!("keeps at most {}", with_noun(&room.to_string(), "drop")), most));
+        self.say(span, |this| {
+            this.with_origin(format!("keeps at most {}", with_noun(&room.to_string(), "drop")), most)
+        });
         let ceiling = before.saturating_add(usize::try_from(room).unwrap_or(usize::MAX));
         let outer: Vec<usize> = self.memories.iter().map(|memory| memory.until).collect();
         self.memories.iter_mut().for_each(|memory| memory.until = memory.until.min(ceiling));

@@ -88,7 +88,9 @@ impl<'a> Narrator<'a> {
                 Ok(value) => self.model.show(&value, item.ty()),
                 Err(_) => self.quote(item.span()),
             },
-            Action::Roll { table, .. } if matches!(self.model[*table].origin, TableOrigin::PickFrom(_)) => "a pick".to_owned(),
+            Action::Roll { table, .. } if matches!(self.model[*table].origin, TableOrigin::PickFrom(_)) => {
+                "a pick".to_owned()
+            }
             Action::Roll { table, .. } => format!("roll {}", self.model[*table].about.name),
             Action::Expanded { table, .. } => format!("roll {table}"),
             Action::Set { state, .. } => format!("set {}", self.model[*state].about.name),
@@ -148,14 +150,11 @@ impl<'a> Narrator<'a> {
         }
         let Some(chance) = &line.chance else { return self.action(&line.action, line.span).map(|()| true) };
         // A long fraction that was drawn is in no register to be read from.
-        let shown = self.value(chance).map_or_else(|| format!("`{}`", self.quote(chance.span())), |value| show_chance(&value));
+        let shown =
+            self.value(chance).map_or_else(|| format!("`{}`", self.quote(chance.span())), |value| show_chance(&value));
         let passed = !self.answer(Question::passed(line))?.is_zero();
         self.say(line.span, |this| {
-            format!(
-                "{shown} chance of {}: {}",
-                this.subject(&line.action),
-                if passed { "passed" } else { "failed" }
-            )
+            format!("{shown} chance of {}: {}", this.subject(&line.action), if passed { "passed" } else { "failed" })
         });
         if passed {
             self.inside(|this| this.action(&line.action, line.span))?;
@@ -175,7 +174,9 @@ impl<'a> Narrator<'a> {
                 self.env.drop.as_mut()?.set(*property, whole(&rolled)?);
                 Some(())
             }
-            Action::Drop { item, count, with } | Action::AddPart { item, count, with } => self.under(with, |this| this.drop(item, count, span)),
+            Action::Drop { item, count, with } | Action::AddPart { item, count, with } => {
+                self.under(with, |this| this.drop(item, count, span))
+            }
             Action::Block(lines) => self.block(lines),
             Action::Roll { table, arguments, with, span: call } => {
                 self.under(with, |this| this.roll(&model[*table], arguments, *call, span))

@@ -7,8 +7,8 @@ use lootrt::dice::{Batch, Dice, Fair};
 use rustc_hash::FxHashMap;
 
 use crate::encode::Anchor;
-use crate::number::Number;
 use crate::model::Model;
+use crate::number::Number;
 use crate::plan::code::Op;
 use crate::plan::notes::Question;
 

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::problem::{Parsed, Problem};
 use super::text::excerpt;
-use crate::{limits, parallel};
 use crate::source::FileId;
 use crate::text::words::printable;
+use crate::{limits, parallel};
 
 /// Holds every note in full, for the importers that may have very many.
 pub(crate) const NOTES_FILE: &str = "import-notes.txt";
@@ -75,5 +75,8 @@ pub(super) fn laid_out(drafts: Vec<File>) -> Parsed<Vec<File>> {
 
 pub(super) fn notes_file(notes: &[Note]) -> File {
     let lines: String = notes.iter().map(|note| format!("{note}\n")).collect();
-    File { path: NOTES_FILE.to_owned(), text: if notes.is_empty() { "Nothing was left out.\n".to_owned() } else { lines } }
+    File {
+        path: NOTES_FILE.to_owned(),
+        text: if notes.is_empty() { "Nothing was left out.\n".to_owned() } else { lines },
+    }
 }

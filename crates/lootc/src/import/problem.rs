@@ -94,7 +94,10 @@ impl Problem {
 
     /// An option names a column, say, that does not exist.
     pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { help: spelling::hint(name, known), ..Self::general(format!("there is no {kind} named `{name}`")).usage() }
+        Self {
+            help: spelling::hint(name, known),
+            ..Self::general(format!("there is no {kind} named `{name}`")).usage()
+        }
     }
 
     pub(super) fn unreadable(path: &Path, error: &io::Error) -> Self {

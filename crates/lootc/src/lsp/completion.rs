@@ -122,13 +122,14 @@ fn wanted<'a>(before: &'a str, typed: &str, opening: &str) -> Wanted<'a> {
         "table" if declares == "patch" => kinds(&[Table, Tag], &[]),
         "item" if declares == "patch" => kinds(&[Item], &[]),
         word if word == declares && word != "require" && starts_declaration(word) => Wanted::default(),
-        _ if matches!(declares, "input" | "state" | "property") && !before.contains('=') => {
-            kinds(&[Enum], match declares {
+        _ if matches!(declares, "input" | "state" | "property") && !before.contains('=') => kinds(
+            &[Enum],
+            match declares {
                 "state" => &["bool", "set"],
                 "property" => &["bool", "text"],
                 _ => &["bool"],
-            })
-        }
+            },
+        ),
         _ if declares == "item" && depth == 0 => kinds(&[Tag], &["opens"]),
         _ if declares == "item" && !before.trim_end().ends_with('=') => kinds(&[Property], &[]),
         _ if starts_entry && depth == 1 && opening.starts_with("patch table") => kinds(&[], &words(&[Position::Edit])),

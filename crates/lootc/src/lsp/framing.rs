@@ -17,7 +17,12 @@ pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
         match (line.rsplit_once("content-length:"), length) {
             (Some((_, written)), _) => {
                 let (written, most) = (written.trim(), MESSAGE_BYTES >> 20);
-                let refusal = || io::Error::new(ErrorKind::InvalidData, format!("its length is `{written}`, and the most is {most} MiB"));
+                let refusal = || {
+                    io::Error::new(
+                        ErrorKind::InvalidData,
+                        format!("its length is `{written}`, and the most is {most} MiB"),
+                    )
+                };
                 length = Some(written.parse().ok().filter(|length| *length <= MESSAGE_BYTES).ok_or_else(refusal)?);
             }
             (None, Some(length)) if line.trim().is_empty() => {

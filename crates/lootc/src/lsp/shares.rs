@@ -46,7 +46,8 @@ pub(super) fn shares(model: &Model, within: Span) -> BTreeMap<Span, Share> {
             _ => None,
         };
         // A row with a mistake has no weight, so the others' shares would be wrong.
-        let is_sound = |pick: &Pick| !pick.rows.is_empty() && !pick.rows.iter().any(|row| matches!(row.action, Action::Invalid));
+        let is_sound =
+            |pick: &Pick| !pick.rows.is_empty() && !pick.rows.iter().any(|row| matches!(row.action, Action::Invalid));
         let Some(pick) = pick.filter(is_sound) else { continue };
         let mut each = uses.at(&site);
         if each.len() * pick.rows.len() > WORK * MOST_CASES / 8 {

@@ -50,7 +50,9 @@ impl<'m> Uses<'m> {
                     uses.rolls.entry(*table).or_default().push(site);
                 }
                 let start = waiting.len();
-                action.each_part(&mut |part| waiting.extend(if let Part::Action(inner) = part { Some(inner) } else { None }));
+                action.each_part(&mut |part| {
+                    waiting.extend(if let Part::Action(inner) = part { Some(inner) } else { None })
+                });
                 waiting[start..].reverse();
             }
             uses.lets.push(lets);
@@ -67,13 +69,21 @@ impl<'m> Uses<'m> {
         let passed = |lets: Lets| {
             let values = arguments.iter().map(|argument| under(&lets, argument.clone()));
             let values = values.map(|value| if value.size() > LARGEST { value } else { self.folded(value) });
-            self.model[*table].parameters.iter().copied().zip(values).filter(|(_, value)| !value.draws() && value.size() <= LARGEST).collect()
+            self.model[*table]
+                .parameters
+                .iter()
+                .copied()
+                .zip(values)
+                .filter(|(_, value)| !value.draws() && value.size() <= LARGEST)
+                .collect()
         };
         each.map(passed).collect()
     }
 
     fn folded(&self, expr: Expr) -> Expr {
-        self.model.eval(&expr, &Env::default()).map_or(expr.clone(), |value| Expr::constant(value, expr.ty(), expr.span()))
+        self.model
+            .eval(&expr, &Env::default())
+            .map_or(expr.clone(), |value| Expr::constant(value, expr.ty(), expr.span()))
     }
 
     fn arguments_of(&mut self, table: TableId) -> Rc<[Lets]> {
@@ -96,9 +106,7 @@ impl<'m> Uses<'m> {
 }
 
 fn is_same(one: &Lets, other: &Lets) -> bool {
-    let key = |(local, value): &(LocalId, Expr)| {
-        (*local, value.as_constant().cloned().ok_or(value.address()))
-    };
+    let key = |(local, value): &(LocalId, Expr)| (*local, value.as_constant().cloned().ok_or(value.address()));
     one.iter().map(key).eq(other.iter().map(key))
 }
 

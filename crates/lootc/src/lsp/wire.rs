@@ -31,7 +31,8 @@ impl Refusal {
 /// The next message, or nothing once the editor has gone. One that is not JSON-RPC is passed over.
 pub(super) fn receive() -> Option<Message> {
     loop {
-        let parsed = |body: Vec<u8>| serde_json::from_slice(&body).map_err(|it| io::Error::new(ErrorKind::InvalidData, it));
+        let parsed =
+            |body: Vec<u8>| serde_json::from_slice(&body).map_err(|it| io::Error::new(ErrorKind::InvalidData, it));
         match framing::read(&mut io::stdin().lock()).and_then(|body| body.map(parsed).transpose()) {
             Err(error) if error.kind() == ErrorKind::InvalidData => log(&format!("a message was ignored: {error}")),
             read => return read.ok().flatten(),

@@ -28,17 +28,26 @@ pub(crate) struct ShownOdds {
 }
 
 /// Of the tables that the settings name, which must be sound. The settings' text joins `files` if it has a mistake.
-pub(crate) fn shown_odds(model: &Model, config: &Config, files: &mut Files, errors: &mut Vec<Diagnostic>) -> Vec<ShownOdds> {
+pub(crate) fn shown_odds(
+    model: &Model,
+    config: &Config,
+    files: &mut Files,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<ShownOdds> {
     let mut tables = BTreeSet::new();
     for written in &config.odds {
         match named(model, &written.nfc().filter(|c| *c != '`').collect::<String>()) {
             Ok(found) => tables.extend(found),
             Err((title, help)) => {
-                errors.push(Diagnostic { help, ..Diagnostic::new(codes::BAD_SETTING, place(config, written, files), title) });
+                errors.push(Diagnostic {
+                    help,
+                    ..Diagnostic::new(codes::BAD_SETTING, place(config, written, files), title)
+                });
             }
         }
     }
-    let found = crate::parallel::map(&Vec::from_iter(tables), |table| of_table(model, *table).map_err(|it| (*table, it)));
+    let found =
+        crate::parallel::map(&Vec::from_iter(tables), |table| of_table(model, *table).map_err(|it| (*table, it)));
     let found = found.into_iter().filter_map(|found| {
         let (table, (reason, help)) = match found {
             Ok(odds) => return Some(odds),
@@ -72,7 +81,8 @@ fn named(model: &Model, name: &str) -> Result<Vec<TableId>, (String, Option<Stri
 
 /// Where the settings name it. Those that came from no file are shown as if they had.
 fn place(config: &Config, written: &str, files: &mut Files) -> Span {
-    let made_up = || File { path: config::FILE_NAME.into(), text: format!("odds = {:?}", config.odds).into(), layer: 0 };
+    let made_up =
+        || File { path: config::FILE_NAME.into(), text: format!("odds = {:?}", config.odds).into(), layer: 0 };
     let file = config.file.clone().unwrap_or_else(made_up);
     let start = file.text.find(&format!("\"{written}\"")).map(|start| start + 1).or_else(|| file.text.rfind(written));
     Span::new(files.push(file), start.map_or(0..0, |start| start..start + written.len()))
@@ -99,7 +109,10 @@ fn of_table(model: &Model, table: TableId) -> Result<ShownOdds, (String, &'stati
         figures.iter().all(|(figure, units)| (figure.high() - figure.low()) * Number::from(*units * 100) < Number::ONE)
     };
     if !cover.cases.iter().flat_map(|(_, items)| items).all(is_sharp) {
-        return Err(("they are known only within bounds".to_owned(), "`lootc odds` shows which, so simplify those lines"));
+        return Err((
+            "they are known only within bounds".to_owned(),
+            "`lootc odds` shows which, so simplify those lines",
+        ));
     }
     Ok(ShownOdds { table, variables, cases: cover.cases })
 }

@@ -101,13 +101,18 @@ impl Sources {
             let tried = fillings.into_iter().skip(1).map(|case| total(&case).map(|odds| (case, odds)));
             let tried = tried.collect::<Result<Vec<_>, _>>()?;
             if !all || tried.iter().any(|(_, other)| other != odds) {
-                self.abridged.insert(table, if all && complete && cases.len() == 1 { Best::Proved } else { Best::Found });
+                self.abridged
+                    .insert(table, if all && complete && cases.len() == 1 { Best::Proved } else { Best::Found });
             }
             let better = tried.into_iter().filter(|(_, other)| rank(other) > rank(odds));
             cases.extend(better.min_by_key(|(_, odds)| Reverse(rank(odds))));
         }
-        let found = cases.into_iter().filter(|(_, odds)| !odds.chance.is_zero()).map(|(case, odds)| {
-            Source { table, example: space.example(&case).unwrap_or_default(), case, odds, opened: selection.opened }
+        let found = cases.into_iter().filter(|(_, odds)| !odds.chance.is_zero()).map(|(case, odds)| Source {
+            table,
+            example: space.example(&case).unwrap_or_default(),
+            case,
+            odds,
+            opened: selection.opened,
         });
         self.list.extend(found);
         Ok(())

@@ -52,7 +52,8 @@ impl Bulk<'_, '_> {
     /// None if it fails, once that is reported.
     pub(super) fn apply(&mut self, edit: &Edit, drafts: &mut [Draft]) -> Option<()> {
         let Some(target) = target(edit) else { return self.apply_to_all(edit, drafts) };
-        let found: Vec<_> = drafts.iter().map(|draft| search::find(draft.table, &draft.body, target, self.catalogue)).collect();
+        let found: Vec<_> =
+            drafts.iter().map(|draft| search::find(draft.table, &draft.body, target, self.catalogue)).collect();
         for (found, draft) in found.iter().zip(&*drafts) {
             self.warn_of_misses(edit, target, found, draft);
         }
@@ -66,7 +67,9 @@ impl Bulk<'_, '_> {
             EditKind::Scale { .. } if found.iter().all(|found| found.odds.is_empty() && found.partial.is_empty()) => {
                 let title = "this `scale` changes nothing: every drop that it means is certain, or in a `rest:` row";
                 let diagnostic = Diagnostic::new(codes::PATCH_MISSES, edit.span, title);
-                self.warner.diagnostics.push(diagnostic.help("it multiplies odds, not counts; to drop more, use `add beside`"));
+                self.warner
+                    .diagnostics
+                    .push(diagnostic.help("it multiplies odds, not counts; to drop more, use `add beside`"));
             }
             EditKind::Replace { lines, .. } | EditKind::AddBeside { lines, .. } => {
                 self.spend(lines, found.iter().map(|found| found.lines.len()).sum(), edit.span)?;
@@ -96,7 +99,9 @@ impl Bulk<'_, '_> {
 
     fn edited(&mut self, edit: &Edit, target: &Target, found: &Found, draft: &Draft) -> Block {
         let mut splices = Splices::default();
-        let mut change = |lines: &[&Line], change: Change| splices.changed.extend(lines.iter().map(|line| (line.span, vec![change.clone()])));
+        let mut change = |lines: &[&Line], change: Change| {
+            splices.changed.extend(lines.iter().map(|line| (line.span, vec![change.clone()])))
+        };
         let at = |kind| Expr { kind: Box::new(kind), span: edit.span };
         match &edit.kind {
             EditKind::Scale { by, .. } => {
@@ -113,10 +118,15 @@ impl Bulk<'_, '_> {
                 splices.replaced.extend(found.lines.iter().map(|line| (line.span, &[][..])));
             }
             EditKind::Replace { lines, .. } => {
-                found.lines.iter().for_each(|old| self.warner.shedding(draft.table, old, lines, !old.scales.is_empty(), edit.span));
+                found
+                    .lines
+                    .iter()
+                    .for_each(|old| self.warner.shedding(draft.table, old, lines, !old.scales.is_empty(), edit.span));
                 splices.replaced.extend(found.lines.iter().map(|line| (line.span, &lines.lines[..])));
             }
-            EditKind::AddBeside { lines, .. } => splices.after.extend(found.lines.iter().map(|line| (line.span, vec![lines]))),
+            EditKind::AddBeside { lines, .. } => {
+                splices.after.extend(found.lines.iter().map(|line| (line.span, vec![lines])))
+            }
             EditKind::Add(_) | EditKind::ReplaceAll(_) | EditKind::Invalid => {}
         }
         for old in found.lines.iter().filter(|line| splices.replaced.contains_key(&line.span)) {
@@ -133,7 +143,9 @@ impl Bulk<'_, '_> {
         if left.is_none() {
             let title = format!("with this edit, patches of many lines at once add more than {MOST_LINES} lines");
             let diagnostic = Diagnostic::new(codes::EXPANSION_LIMIT, edit, title);
-            self.warner.diagnostics.push(diagnostic.help("put the new lines in a private table, and add a `roll` of it"));
+            self.warner
+                .diagnostics
+                .push(diagnostic.help("put the new lines in a private table, and add a `roll` of it"));
         }
         left.map(drop)
     }
@@ -141,21 +153,34 @@ impl Bulk<'_, '_> {
     fn warn_of_misses(&mut self, edit: &Edit, target: &Target, found: &Found, draft: &Draft) {
         let name = spelt(target);
         let splits = matches!(edit.kind, EditKind::Replace { .. } | EditKind::AddBeside { .. });
-        let partial = found.partial.iter().filter(|_| splits).map(|line| (line, format!("it picks among `{name}` and other items")));
+        let partial = found
+            .partial
+            .iter()
+            .filter(|_| splits)
+            .map(|line| (line, format!("it picks among `{name}` and other items")));
         let unknown = found.unknown.iter().filter(|_| matches!(target, Target::Tagged(_)));
-        for (line, why) in partial.chain(unknown.map(|line| (line, "what it drops is known only when it is rolled".to_owned()))) {
+        for (line, why) in
+            partial.chain(unknown.map(|line| (line, "what it drops is known only when it is rolled".to_owned())))
+        {
             let title = format!("this edit passes over a line of `{}` that can drop `{name}`", draft.table.name.text);
             let help = match line.action {
                 Action::Drop { .. } => "name the parameter or the `let` in an edit of its own",
                 _ => "`scale` and `remove` can change some items of a `pick from`; for more, use `replace all { … }`",
             };
-            self.warner.about(draft.table, Diagnostic::new(codes::PATCH_MISSES, edit.span, title).related(line.span, why).help(help));
+            self.warner.about(
+                draft.table,
+                Diagnostic::new(codes::PATCH_MISSES, edit.span, title).related(line.span, why).help(help),
+            );
         }
     }
 
     fn missing(&self, target: &Target) -> Diagnostic {
         let (span, does, guess) = match target {
-            Target::Item(name) => (name.span, format!("drops `{}`", name.text), spelling::nearest(&name.text, self.catalogue.names()).map(str::to_owned)),
+            Target::Item(name) => (
+                name.span,
+                format!("drops `{}`", name.text),
+                spelling::nearest(&name.text, self.catalogue.names()).map(str::to_owned),
+            ),
             Target::Roll(name) => (name.span, format!("rolls `{}`", name.text), None),
             Target::Tagged(tag) => {
                 let guess = spelling::nearest(&tag.text, self.catalogue.tags()).map(|tag| format!("#{tag}"));

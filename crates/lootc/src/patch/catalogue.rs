@@ -7,7 +7,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::number::Number;
-use crate::syntax::ast::{Comparison, Declaration, DeclarationKind, Expr, ExprKind, Item, ItemScope, Items, Operator, Target};
+use crate::syntax::ast::{
+    Comparison, Declaration, DeclarationKind, Expr, ExprKind, Item, ItemScope, Items, Operator, Target,
+};
 
 /// How many of the items that a line can drop are a target's.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +55,9 @@ impl Catalogue {
             match &declaration.kind {
                 DeclarationKind::Items(items) => catalogue.items.extend(items.iter().cloned()),
                 DeclarationKind::Property(property) => {
-                    catalogue.defaults.extend(property.default.clone().map(|value| (property.name.text.clone(), value)));
+                    catalogue
+                        .defaults
+                        .extend(property.default.clone().map(|value| (property.name.text.clone(), value)));
                 }
                 DeclarationKind::Enum { variants, .. } | DeclarationKind::Rarity { tiers: variants, .. } => {
                     catalogue.enums.push(variants.iter().map(|variant| variant.name.text.clone()).zip(0..).collect());
@@ -89,7 +93,9 @@ impl Catalogue {
             (Target::All(_), _) => Cover::All,
             (_, Some(cover)) => cover,
             (Target::Item(item), None) => holds(*item.text == *name),
-            (Target::Tagged(tag), None) => holds(self.by_name.get(name).is_some_and(|&item| has_tag(&self.items[item], &tag.text))),
+            (Target::Tagged(tag), None) => {
+                holds(self.by_name.get(name).is_some_and(|&item| has_tag(&self.items[item], &tag.text)))
+            }
         }
     }
 
@@ -102,7 +108,8 @@ impl Catalogue {
             (ItemScope::Tagged(tag), _) => Box::new(self.by_tag.get(&tag.text).into_iter().flatten().copied()),
             (ItemScope::All, _) => Box::new(0..self.items.len()),
         };
-        let is_possible = |item: &&Item| items.filter.as_ref().is_none_or(|filter| self.holds(filter, item, locals) != Some(false));
+        let is_possible =
+            |item: &&Item| items.filter.as_ref().is_none_or(|filter| self.holds(filter, item, locals) != Some(false));
         let (mut inside, mut outside) = (false, false);
         for item in positions.map(|position| &self.items[position]).filter(is_possible) {
             match self.of_name(&item.name.text, target, &[]) {
@@ -145,9 +152,14 @@ impl Catalogue {
         let order = match (self.literal(sides[0], item, locals)?, self.literal(sides[1], item, locals)?) {
             (Literal::Number(left), Literal::Number(right)) => left.cmp(right),
             (Literal::Bool(left), Literal::Bool(right)) => left.cmp(&right),
-            (Literal::Name(left), Literal::Name(right)) if matches!(comparison, Comparison::Equal | Comparison::NotEqual) => left.cmp(right),
+            (Literal::Name(left), Literal::Name(right))
+                if matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
+            {
+                left.cmp(right)
+            }
             (Literal::Name(left), Literal::Name(right)) => {
-                let mut orders = self.enums.iter().filter_map(|variants| Some(variants.get(left)?.cmp(variants.get(right)?)));
+                let mut orders =
+                    self.enums.iter().filter_map(|variants| Some(variants.get(left)?.cmp(variants.get(right)?)));
                 orders.next().filter(|first| orders.all(|order| order == *first))?
             }
             _ => return None,
@@ -166,7 +178,8 @@ impl Catalogue {
         match &*value.kind {
             ExprKind::Item => Some(Literal::Name(&item.name.text)),
             ExprKind::Field { of, name } if matches!(*of.kind, ExprKind::Item) => {
-                let own = item.properties.iter().find(|(property, _)| property.text == name.text).map(|(_, value)| value);
+                let own =
+                    item.properties.iter().find(|(property, _)| property.text == name.text).map(|(_, value)| value);
                 self.written(own.or_else(|| self.defaults.get(&name.text))?, &[])
             }
             _ => self.written(value, locals),
@@ -181,9 +194,11 @@ impl Catalogue {
             ExprKind::Name(name) if !varies(&name.text) => Some(Literal::Name(&name.text)),
             // `Colour.epic`.
             ExprKind::Field { of, name } => match &*of.kind {
-                ExprKind::Name(kind) if !varies(&kind.text) && !self.by_name.contains_key(&kind.text) => {
-                    self.enums.iter().any(|variants| variants.contains_key(&name.text)).then_some(Literal::Name(&name.text))
-                }
+                ExprKind::Name(kind) if !varies(&kind.text) && !self.by_name.contains_key(&kind.text) => self
+                    .enums
+                    .iter()
+                    .any(|variants| variants.contains_key(&name.text))
+                    .then_some(Literal::Name(&name.text)),
                 _ => None,
             },
             _ => None,

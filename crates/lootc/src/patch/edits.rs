@@ -54,21 +54,21 @@ impl<'t> Editor<'t, '_> {
                 let line = self.find(target)?;
                 self.check_scalable(line, edit.span)?;
                 let scale = Scale { by: by.clone(), span: edit.span, stops_at_certain: false };
- self.splices.changed.entry(line.span).or_default().push(Change::Scale(scale));
+                self.splices.changed.entry(line.span).or_default().push(Change::Scale(scale));
             }
             EditKind::Replace { target, lines } => {
                 let old = self.find(target)?;
                 let is_scaled = !old.scales.is_empty() || self.splices.changed.contains_key(&old.span);
- self.warner.shedding(self.table, old, lines, is_scaled, edit.span);
+                self.warner.shedding(self.table, old, lines, is_scaled, edit.span);
                 self.warner.overwriting(self.table, std::slice::from_ref(old), edit.span);
- self.forget(old);
+                self.forget(old);
                 self.learn(&lines.lines);
                 self.splices.replaced.insert(old.span, &lines.lines);
             }
             EditKind::Remove(target) => {
                 let old = self.find(target)?;
                 self.warner.overwriting(self.table, std::slice::from_ref(old), edit.span);
- self.forget(old);
+                self.forget(old);
                 self.splices.replaced.insert(old.span, &[]);
             }
             EditKind::AddBeside { target, lines } => {

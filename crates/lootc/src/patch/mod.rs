@@ -54,7 +54,11 @@ struct Patcher<'a, 'p> {
     lines_left: usize,
 }
 
-pub(crate) fn apply<'a>(files: &Files, trees: &[&'a ast::SourceFile], diagnostics: &mut Vec<Diagnostic>) -> Patched<'a> {
+pub(crate) fn apply<'a>(
+    files: &Files,
+    trees: &[&'a ast::SourceFile],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Patched<'a> {
     let mut patcher = Patcher {
         rules: Patched { damaged: trees.len() < files.iter().count(), ..Patched::default() },
         files,
@@ -119,15 +123,19 @@ impl<'a> Patcher<'a, '_> {
         let tables = places.iter().filter_map(|place| table(declarations, *place));
         let mut drafts: Vec<_> = tables.map(|table| Draft { table, body: table.body.clone() }).collect();
         let named = |name: &str| table(declarations, targets.table(name)?);
-        let is_patched = |table: &ast::Table| names.contains(&*table.name.text) || table.tags.iter().any(|tag| tags.contains(&*tag.text));
+        let is_patched = |table: &ast::Table| {
+            names.contains(&*table.name.text) || table.tags.iter().any(|tag| tags.contains(&*tag.text))
+        };
         let layer = rolled::Layer { table: &named, is_patched: &is_patched };
-        let is_bulk = |edit: &Edit| tag.is_some() || matches!(bulk::target(edit), Some(Target::Tagged(_) | Target::All(_)));
+        let is_bulk =
+            |edit: &Edit| tag.is_some() || matches!(bulk::target(edit), Some(Target::Tagged(_) | Target::All(_)));
         let mut is_whole = true;
         for run in edits.chunk_by(|a, b| is_bulk(a) == is_bulk(b)) {
             let warner = Warner { files, diagnostics };
             if is_bulk(&run[0]) {
                 let catalogue = catalogue.get_or_init(|| Catalogue::of(declarations));
-                let subject = tag.map_or_else(|| format!("`{}`", drafts[0].table.name.text), |tag| format!("any `#{tag}` table"));
+                let subject =
+                    tag.map_or_else(|| format!("`{}`", drafts[0].table.name.text), |tag| format!("any `#{tag}` table"));
                 let mut bulk = Bulk { catalogue, layer: &layer, edits, subject, lines_left, warner };
                 run.iter().for_each(|edit| is_whole &= bulk.apply(edit, &mut drafts).is_some());
             } else {
@@ -140,7 +148,14 @@ impl<'a> Patcher<'a, '_> {
             let failed = edits.first().filter(|_| !is_whole);
             body.lines.extend(failed.map(|edit| splice::line(Action::Invalid { binds: None }, edit.span)));
             let ast::Table { private, name, parameters, label, tags, body: _ } = table;
-            ast::Table { private: *private, name: name.clone(), parameters: parameters.clone(), label: label.clone(), tags: tags.clone(), body }
+            ast::Table {
+                private: *private,
+                name: name.clone(),
+                parameters: parameters.clone(),
+                label: label.clone(),
+                tags: tags.clone(),
+                body,
+            }
         };
         for (place, table) in places.iter().zip(drafts.into_iter().map(finished).collect::<Vec<_>>()) {
             let span = rules.declarations[place.declaration].span;
@@ -171,7 +186,8 @@ impl<'a> Patcher<'a, '_> {
             Patch::Assert(assertion) => (DeclarationKind::Assert(assertion.clone()), None),
             Patch::Table { .. } | Patch::Tables { .. } => return,
         };
-        let clash = name.and_then(|name| Some(warner.clash(&format!("`{name}`"), old.span, whole.span)?.about([name.to_string()])));
+        let clash = name
+            .and_then(|name| Some(warner.clash(&format!("`{name}`"), old.span, whole.span)?.about([name.to_string()])));
         warner.diagnostics.extend(clash);
         self.rules.supersede(place, kind, whole.span);
     }

@@ -48,7 +48,9 @@ fn has_chance(line: &Line) -> bool {
 fn is_weight(row: &Line) -> bool {
     match &row.odds {
         None | Some(Odds::Weight(_)) => true,
-        Some(Odds::Value(odds)) => matches!(&*odds.kind, ExprKind::Number { value, percent: false } if *value != Number::ZERO),
+        Some(Odds::Value(odds)) => {
+            matches!(&*odds.kind, ExprKind::Number { value, percent: false } if *value != Number::ZERO)
+        }
         Some(Odds::Rest(_)) => false,
     }
 }
@@ -93,7 +95,14 @@ impl<'t> Search<'t, '_> {
             Action::PickFrom(pick) => (catalogue.of_items(&pick.items, target, &self.locals), &pick.with),
             Action::Roll { table, with, .. } => {
                 self.found.rolls.push(line);
-                (if matches!(target, Target::Roll(name) if name.text == table.text) { Cover::All } else { Cover::None }, with)
+                (
+                    if matches!(target, Target::Roll(name) if name.text == table.text) {
+                        Cover::All
+                    } else {
+                        Cover::None
+                    },
+                    with,
+                )
             }
             Action::Let { name, value } => {
                 let cover = match &*value.kind {
@@ -110,7 +119,9 @@ impl<'t> Search<'t, '_> {
             | Action::Limit { body, .. }
             | Action::Distinct { body, .. } => return self.block(body),
             Action::Pick { rows, .. } => return !rows.lines.is_empty() && self.pick(rows),
-            Action::If { branches, otherwise } => return self.blocks(branches.iter().map(|(_, body)| body).chain(otherwise)),
+            Action::If { branches, otherwise } => {
+                return self.blocks(branches.iter().map(|(_, body)| body).chain(otherwise));
+            }
             Action::Try { body, otherwise, .. } => return self.blocks(std::iter::once(body).chain(otherwise)),
             Action::Match { arms, .. } => return arms.iter().fold(false, |any, arm| self.line(&arm.body) | any),
             Action::Invalid { .. } => {

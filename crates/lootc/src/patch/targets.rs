@@ -48,9 +48,9 @@ impl Targets {
             };
             match &declaration.kind {
                 DeclarationKind::Table(table) => {
- add("table", &table.name.text, 0);
- table.tags.iter().for_each(|tag| add("tag", &tag.text, 0));
- }
+                    add("table", &table.name.text, 0);
+                    table.tags.iter().for_each(|tag| add("tag", &tag.text, 0));
+                }
                 DeclarationKind::Formula(formula) => add("formula", &formula.name.text, 0),
                 DeclarationKind::Band(band) => add("band", &band.name.text, 0),
                 DeclarationKind::Items(items) => {
@@ -110,7 +110,9 @@ impl Targets {
         Some(match (self.missed <= GUESSES).then(|| spelling::nearest(name, known)).flatten() {
             Some(guess) if *keyword == "assert" => diagnostic.help(format!("did you mean \"{guess}\"?")),
             Some(guess) if *keyword == "tag" => diagnostic.help(format!("did you mean `#{guess}`?")),
-            None if *keyword == "tag" => diagnostic.help("a table's tags stand after its name, as in `table wolf #mob { … }`"),
+            None if *keyword == "tag" => {
+                diagnostic.help("a table's tags stand after its name, as in `table wolf #mob { … }`")
+            }
             Some(guess) => diagnostic.help(format!("did you mean `{guess}`?")),
             None => diagnostic
                 .note("a patch sees its own layer and the earlier ones")

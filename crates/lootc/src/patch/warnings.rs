@@ -39,7 +39,10 @@ impl Warner<'_, '_> {
         });
         let what = format!("`{}`", table.name.text);
         if let Some(diagnostic) = written.into_iter().find_map(|earlier| self.clash(&what, earlier, edit)) {
-            self.about(table, diagnostic.help("to keep both changes, use `scale` or `add beside`, or join the two patches"));
+            self.about(
+                table,
+                diagnostic.help("to keep both changes, use `scale` or `add beside`, or join the two patches"),
+            );
         }
     }
 

@@ -15,7 +15,8 @@ impl Analysis {
             let (mut config, mut errors) = (Config { optimise, ..config.clone() }, Vec::new());
             let plan = plan::plan(model, proofs, &config, &mut errors);
             (0..8).filter(|_| !errors.iter().any(|found| found.is_error())).find_map(|stripped| {
-                [config.strip_names, config.strip_labels, config.strip_catalogue] = [1, 2, 4].map(|bit| stripped & bit != 0);
+                [config.strip_names, config.strip_labels, config.strip_catalogue] =
+                    [1, 2, 4].map(|bit| stripped & bit != 0);
                 let bytes = encode::add_odds(encode::encode(model, proofs, &plan, &config), model, &shown);
                 let rules = lootrt::Rules::from_bytes(bytes).ok().filter(|rules| rules.fingerprint() == fingerprint)?;
                 Some((config.clone(), rules))

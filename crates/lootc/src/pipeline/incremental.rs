@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::Analysis;
 use super::parsing::{self, Parsed};
 use super::version::{Kinship, Version};
-use super::Analysis;
 use crate::config::Config;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Claim, TableId};
@@ -101,12 +101,14 @@ impl History {
             }
             let Analysis { model, proofs, .. } = analysis;
             let earlier = self.checked.get();
-            let kin = earlier.as_ref().and_then(|earlier| Some((&***earlier, version.kinship(model, &earlier.version)?)));
+            let kin =
+                earlier.as_ref().and_then(|earlier| Some((&***earlier, version.kinship(model, &earlier.version)?)));
             let kin = kin.as_ref().map(|(earlier, kinship)| (*earlier, kinship));
             let (held, mut found) = assertions(analysis, version, kin);
             let sound = model.public_tables().map(|(id, _)| id).filter(|id| proofs.tables[id.index()].sound);
             let mut planned: Vec<_> = sound.collect();
-            let stale = kin.map_or(planned.clone(), |(earlier, kinship)| not_among(&planned, &earlier.planned, kinship));
+            let stale =
+                kin.map_or(planned.clone(), |(earlier, kinship)| not_among(&planned, &earlier.planned, kinship));
             let mut refusals = Vec::new();
             plan::plan(model, &proofs.only(&stale), config, &mut refusals);
             let refusals: Vec<(Option<TableId>, _)> = refusals.into_iter().map(|refusal| (None, refusal)).collect();
@@ -142,23 +144,25 @@ fn assertions(
     let mut by_place = FxHashMap::default();
     if let Some((earlier, kinship)) = kin {
         let each = earlier.version.assertions.iter().zip(&earlier.held);
-        by_place.extend(each.filter_map(|(old, held)| Some((kinship.span(old.spans[0])?, (old, held.as_ref()?, kinship)))));
+        by_place
+            .extend(each.filter_map(|(old, held)| Some((kinship.span(old.spans[0])?, (old, held.as_ref()?, kinship)))));
     }
     let checker = odds::Checker::new(files, model, proofs);
-    let checked = parallel::map(&Vec::from_iter(model.assertions.iter().zip(&version.assertions)), |&(assertion, new)| {
-        let sound: Vec<_> = new.tables.iter().copied().filter(|id| proofs.tables[id.index()].sound).collect();
-        let known = by_place.get(&assertion.span).filter(|(old, _, kinship)| kinship.is_same(old, new));
-        // It is about its tables together, and about those that drop their containers.
-        let is_joint = matches!(assertion.claim, Claim::Obtainable { .. });
-        let found = match known.filter(|(old, ..)| !is_joint && old.tables.is_empty() == new.tables.is_empty()) {
-            Some((_, held, kinship)) => match not_among(&sound, held, *kinship) {
-                stale if stale.is_empty() => Vec::new(),
-                stale => odds::Checker::new(files, model, &proofs.only(&stale)).check(assertion),
-            },
-            None => checker.check(assertion),
-        };
-        (found.is_empty().then_some(sound), found)
-    });
+    let checked =
+        parallel::map(&Vec::from_iter(model.assertions.iter().zip(&version.assertions)), |&(assertion, new)| {
+            let sound: Vec<_> = new.tables.iter().copied().filter(|id| proofs.tables[id.index()].sound).collect();
+            let known = by_place.get(&assertion.span).filter(|(old, _, kinship)| kinship.is_same(old, new));
+            // It is about its tables together, and about those that drop their containers.
+            let is_joint = matches!(assertion.claim, Claim::Obtainable { .. });
+            let found = match known.filter(|(old, ..)| !is_joint && old.tables.is_empty() == new.tables.is_empty()) {
+                Some((_, held, kinship)) => match not_among(&sound, held, *kinship) {
+                    stale if stale.is_empty() => Vec::new(),
+                    stale => odds::Checker::new(files, model, &proofs.only(&stale)).check(assertion),
+                },
+                None => checker.check(assertion),
+            };
+            (found.is_empty().then_some(sound), found)
+        });
     let (held, found): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
     (held, found.concat())
 }

@@ -10,8 +10,8 @@ mod version;
 use std::sync::Arc;
 
 pub use demand::Proved;
-pub use incremental::{History, Proven};
 pub(crate) use demand::Unchecked;
+pub use incremental::{History, Proven};
 
 use crate::config::{Config, Lints};
 use crate::diagnostic::{Colours, Diagnostic, render_all, tidy};
@@ -69,7 +69,8 @@ pub fn analyse(sources: &Sources, config: &Config, goal: Goal) -> Analysis {
         analysis.add(found);
         let model = &analysis.model;
         let whole = plan.zip(shown).filter(|_| !analysis.has_errors());
-        let bytes = whole.map(|(plan, shown)| encode::add_odds(encode::encode(model, &proofs, &plan, config), model, &shown));
+        let bytes =
+            whole.map(|(plan, shown)| encode::add_odds(encode::encode(model, &proofs, &plan, config), model, &shown));
         Analysis { proofs, bytes, ..analysis }
     })
 }
@@ -86,7 +87,8 @@ impl Analysis {
         }
         let patched = patch::apply(&files, &trees.iter().map(Arc::as_ref).collect::<Vec<_>>(), &mut found);
         let (model, index) = resolve::resolve(&files, &patched, config.sharing, &mut found);
-        let (index, lints, (proofs, diagnostics, answers)) = (Arc::new(index), config.lints.clone(), Default::default());
+        let (index, lints, (proofs, diagnostics, answers)) =
+            (Arc::new(index), config.lints.clone(), Default::default());
         let mut analysis = Self { files, trees, model, index, proofs, diagnostics, bytes: None, lints, answers };
         analysis.add(found);
         analysis

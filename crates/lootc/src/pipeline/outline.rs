@@ -72,7 +72,9 @@ impl Outline {
             out.optional(&assertion.when);
             let (tables, expected) = match &assertion.claim {
                 Claim::That(condition) => return out.expr(condition),
-                Claim::Never { items, tables } | Claim::Always { items, tables } | Claim::Obtainable { items, tables } => {
+                Claim::Never { items, tables }
+                | Claim::Always { items, tables }
+                | Claim::Obtainable { items, tables } => {
                     out.items(items);
                     (tables, &[][..])
                 }
@@ -161,7 +163,9 @@ impl Writer {
                 self.blocks(&Vec::from_iter(arguments), [with.as_ref()]);
             }
             Action::Expanded { body, with, table: _ } => self.blocks(&[], [Some(body), with.as_ref()]),
-            Action::Repeat { times: count, body } | Action::Limit { most: count, body } => self.blocks(&[count], [Some(body)]),
+            Action::Repeat { times: count, body } | Action::Limit { most: count, body } => {
+                self.blocks(&[count], [Some(body)])
+            }
             Action::If { condition: first, then: body, otherwise } | Action::Try { times: first, body, otherwise } => {
                 self.blocks(&[first], [Some(body), otherwise.as_ref()]);
             }
@@ -187,7 +191,8 @@ impl Writer {
                 self.lines(&distinct.body);
             }
             Action::EmptySet(set) => set.hash(self),
-            Action::Set { state: StateId(which), value } | Action::SetProperty { property: PropertyId(which), value } => {
+            Action::Set { state: StateId(which), value }
+            | Action::SetProperty { property: PropertyId(which), value } => {
                 which.hash(self);
                 self.expr(value);
             }

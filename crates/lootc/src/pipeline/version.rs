@@ -39,7 +39,8 @@ impl Version {
     pub(super) fn of(files: &Files, model: &Model, config: &Config) -> Self {
         let mut counts = FxHashMap::default();
         let names = model.tables.iter().map(|table| {
-            let count = table.is_shared().then(|| counts.entry(&table.about.name).and_modify(|it| *it += 1).or_insert(0));
+            let count =
+                table.is_shared().then(|| counts.entry(&table.about.name).and_modify(|it| *it += 1).or_insert(0));
             (table.about.name.clone(), table.is_shared(), count.map_or(0, |count| *count))
         });
         Self {
@@ -56,8 +57,10 @@ impl Version {
     /// None if they differ in what any table may depend on. `model` is this version's.
     pub(super) fn kinship(&self, model: &Model, earlier: &Self) -> Option<Kinship> {
         let files = || earlier.files.iter().zip(&self.files);
-        let has_same_files = earlier.files.len() == self.files.len() && files().all(|(a, b)| (&a.0, a.1) == (&b.0, b.1));
-        if !has_same_files || earlier.settings != self.settings || earlier.declarations.bytes != self.declarations.bytes {
+        let has_same_files =
+            earlier.files.len() == self.files.len() && files().all(|(a, b)| (&a.0, a.1) == (&b.0, b.1));
+        if !has_same_files || earlier.settings != self.settings || earlier.declarations.bytes != self.declarations.bytes
+        {
             return None;
         }
         let changes = files().map(|((.., old), (.., new))| (old != new).then(|| Change::between(old, new))).collect();
@@ -66,7 +69,8 @@ impl Version {
         for id in reach(model, &Vec::from_iter(model.tables().map(|(id, _)| id))) {
             let Some(&position) = positions.get(&self.names[id.index()]) else { continue };
             let (old, new): (&Outline, _) = (&earlier.tables[position], &self.tables[id.index()]);
-            let rolls_same = old.tables.iter().map(|table| kinship.table(*table)).eq(new.tables.iter().copied().map(Some));
+            let rolls_same =
+                old.tables.iter().map(|table| kinship.table(*table)).eq(new.tables.iter().copied().map(Some));
             kinship.tables[position] = (rolls_same && kinship.is_same(old, new)).then_some(id);
         }
         Some(kinship)

@@ -57,7 +57,10 @@ fn remove_unreachable(ops: &mut Vec<Op>, labels: usize) {
             });
             reachable = !matches!(
                 op,
-                Op::Switch { .. } | Op::Branch { .. } | Op::Return | Op::Do(I::Jump { .. } | I::End {} | I::Fault {} | I::Refuse { .. })
+                Op::Switch { .. }
+                    | Op::Branch { .. }
+                    | Op::Return
+                    | Op::Do(I::Jump { .. } | I::End {} | I::Fault {} | I::Refuse { .. })
             );
         }
         keep

@@ -43,10 +43,21 @@ pub(crate) type I = Instruction<Virtual>;
 pub(crate) enum Op {
     Do(I),
     Label(Label),
-    Switch { index: Register, labels: Vec<Label> },
-    Branch { alias: DataId, labels: Vec<Label> },
+    Switch {
+        index: Register,
+        labels: Vec<Label>,
+    },
+    Branch {
+        alias: DataId,
+        labels: Vec<Label>,
+    },
     /// With the inputs that its map checks.
-    PickBy { layout: Layout, map: DataId, items: Vec<u32>, inputs: Vec<u16> },
+    PickBy {
+        layout: Layout,
+        map: DataId,
+        items: Vec<u32>,
+        inputs: Vec<u16>,
+    },
     Call(Arc<Routine>),
     /// A call of a routine with the same link, which so returns for this one.
     TailCall(Arc<Routine>),

@@ -93,7 +93,10 @@ impl Note {
         match self {
             Self::Is(question, value) => answer(*question, value.clone()),
             Self::Ratio { question, factor, numerator, denominator } => {
-                answer(*question, factor * Number::from(register(*numerator)) / Number::from(register(*denominator).max(1)));
+                answer(
+                    *question,
+                    factor * Number::from(register(*numerator)) / Number::from(register(*denominator).max(1)),
+                );
             }
             Self::Item { question, id } => {
                 answer(*question, model.items.partition_point(|item| i64::from(item.id) < register(*id)).into());

@@ -136,7 +136,10 @@ pub(super) fn check_declarations(model: &Model, config: &Config, diagnostics: &m
 
 /// Each set takes a word of the state for each 64 items, after the variables.
 fn check_sets(model: &Model, config: &Config, diagnostics: &mut Vec<Diagnostic>) {
-    let Some(room) = config.capacities.state.map(|room| room as usize).filter(|&room| model.states.len() <= room) else { return };
+    let Some(room) = config.capacities.state.map(|room| room as usize).filter(|&room| model.states.len() <= room)
+    else {
+        return;
+    };
     let ends: Vec<usize> = (model.sets.iter())
         .scan(model.states.len(), |end, set| {
             *end += set.members.len().div_ceil(64);
@@ -146,7 +149,8 @@ fn check_sets(model: &Model, config: &Config, diagnostics: &mut Vec<Diagnostic>)
     let first = ends.iter().position(|&end| end > room).and_then(|first| model.sets[first].about.span);
     if let Some((span, needed)) = first.zip(ends.last()) {
         let title = format!("the engine has room for {room} state variables, and the rules need {needed}");
-        let diagnostic = Diagnostic::new(codes::OVER_CAPACITY, span, title).label("a set takes one for each 64 items that it can hold");
+        let diagnostic = Diagnostic::new(codes::OVER_CAPACITY, span, title)
+            .label("a set takes one for each 64 items that it can hold");
         diagnostics.push(diagnostic.help(raise("make the set smaller", "state", *needed as u64)));
     }
 }

@@ -10,8 +10,10 @@ use super::code::{ARGUMENTS, Op, Use};
 /// Where a routine keeps its link: above the registers of those that it calls. A call just before a
 /// return becomes a tail call if the two can have one link.
 pub(super) fn link(ops: &mut Vec<Op>) -> usize {
-    let returns_next = |at: usize| matches!(ops[at + 1..].iter().find(|op| !matches!(op, Op::Label(_))), Some(Op::Return));
-    let calls: Vec<_> = (0..ops.len()).filter_map(|at| Some((at, ops[at].callee()?.clone(), returns_next(at)))).collect();
+    let returns_next =
+        |at: usize| matches!(ops[at + 1..].iter().find(|op| !matches!(op, Op::Label(_))), Some(Op::Return));
+    let calls: Vec<_> =
+        (0..ops.len()).filter_map(|at| Some((at, ops[at].callee()?.clone(), returns_next(at)))).collect();
     let mut link = 0;
     loop {
         let least = calls.iter().map(|(_, callee, is_last)| {
@@ -22,7 +24,8 @@ pub(super) fn link(ops: &mut Vec<Op>) -> usize {
             _ => break,
         }
     }
-    for (at, callee, _) in calls.into_iter().filter(|(_, callee, is_last)| *is_last && usize::from(callee.link) == link) {
+    for (at, callee, _) in calls.into_iter().filter(|(_, callee, is_last)| *is_last && usize::from(callee.link) == link)
+    {
         ops[at] = Op::TailCall(callee);
     }
     ops.dedup_by(|next, op| matches!((op, next), (Op::TailCall(_), Op::Return)));
@@ -64,7 +67,10 @@ pub(super) fn allocate(
         in_use.push(Reverse((dies, place)));
     }
     // A tail call puts the offset that it does not need just above the link.
-    let end = ops.iter().filter_map(Op::callee).fold(end, |end, callee| end.max(callee.registers).max(usize::from(callee.link) + 2));
+    let end = ops
+        .iter()
+        .filter_map(Op::callee)
+        .fold(end, |end, callee| end.max(callee.registers).max(usize::from(callee.link) + 2));
     (end <= REGISTERS).then_some((places, end))
 }
 

@@ -129,7 +129,8 @@ fn conclude(context: &Context, reached: &[Reached], requires_hold: bool) -> Proo
         if table.public {
             let own = context.findings(&Use::general(*id));
             tainted[id.index()] |= !own.is_clean();
-            let mut list = |haul: &Arc<Haul>| Arc::clone(lists.entry(haul.clone()).or_insert_with(|| haul.items().into()));
+            let mut list =
+                |haul: &Arc<Haul>| Arc::clone(lists.entry(haul.clone()).or_insert_with(|| haul.items().into()));
             (proof.drops, proof.sure_drops) = (list(&own.haul), list(&own.sure_drops));
         }
         let allowed = requires_hold || model.needs(table.reads.inputs()).requires.is_empty();

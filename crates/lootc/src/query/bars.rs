@@ -22,7 +22,8 @@ pub(crate) fn bars_of(totals: &Totals) -> Vec<(String, Figure)> {
     if all.len() as i128 <= BARS / 2 && totals.is_exact() {
         ranges.extend(all.iter().map(|(value, _)| (*value, *value)));
     } else {
-        let (zero, rest) = if zero.iter().any(|(_, chance)| *chance >= TAIL * whole) { (zero, rest) } else { (&[][..], &all[..]) };
+        let (zero, rest) =
+            if zero.iter().any(|(_, chance)| *chance >= TAIL * whole) { (zero, rest) } else { (&[][..], &all[..]) };
         let tail = |chances: &mut dyn Iterator<Item = &(i128, f64)>| {
             let sums = chances.scan(0.0, |sum, (_, chance)| Some(std::mem::replace(sum, *sum + chance) + chance));
             sums.take_while(|sum| *sum < TAIL * whole).count()

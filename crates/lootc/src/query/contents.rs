@@ -72,7 +72,9 @@ fn table_name(rules: &Rules, table: Table) -> String {
 }
 
 fn texts(rules: &Rules, item: u32) -> impl Iterator<Item = (Cow<'_, str>, &str)> {
-    rules.text_properties().filter_map(move |it| Some((name_or_id(it.name(), it.id()), rules.item_text(item, it.id())?)))
+    rules
+        .text_properties()
+        .filter_map(move |it| Some((name_or_id(it.name(), it.id()), rules.item_text(item, it.id())?)))
 }
 
 /// Of the items that open a table or have texts.

@@ -87,11 +87,8 @@ pub(crate) fn of_item(analysis: &Analysis, name: &str) -> Option<String> {
         grid.row(cells(&name, &source.odds, source.case.show(model)));
     }
     let found = if sources.is_empty() { "No table drops it.\n".to_owned() } else { grid.to_string() };
-    let unknown = if broken == 0 {
-        String::new()
-    } else {
-        format!("Left out: {} with errors.", count(broken, "table"))
-    };
+    let unknown =
+        if broken == 0 { String::new() } else { format!("Left out: {} with errors.", count(broken, "table")) };
     Some(found + &and_more(sources.len(), "sources") + &unknown)
 }
 

@@ -43,5 +43,5 @@ pub use odds::{Odds, OddsQuestion};
 pub use progress::Progress;
 pub use rules::Rules;
 pub use solve::{Solution, SolveQuestion};
-pub use until::{Until, UntilQuestion};
 pub use sources::{ItemSources, SourcesQuestion};
+pub use until::{Until, UntilQuestion};

@@ -54,14 +54,16 @@ impl Receipt {
     pub(crate) fn replay(&self, mut source: super::Rules) -> Fallible<(Loaded, RollQuestion)> {
         let Some((config, shipped)) = source.analysis.build_of(self.fingerprint, &source.config) else {
             let message = format!("this roll was made by other rules, with the fingerprint {:016x}", self.fingerprint);
-            return Err(Failure::failed(message).help("give the rules and the patches of that build, to the lootc that made it"));
+            return Err(Failure::failed(message)
+                .help("give the rules and the patches of that build, to the lootc that made it"));
         };
         let unfit = || Failure::failed("this receipt names what its rules do not have");
         let is_it = |name: &&str| shipped.table(name).is_ok_and(|table| table.position() == self.table);
         let name = source.tables().find(is_it).ok_or_else(unfit)?.to_owned();
         source.config = Config { strip_names: false, strip_labels: false, ..config };
         let bytes = source.analysis.bytes_of(&[names::table(source.model(), &name)?], &source.config);
-        let rules = Rules::from_bytes(bytes.map_err(|errors| Failure::reported().because(errors, &source.analysis.files))?)?;
+        let rules =
+            Rules::from_bytes(bytes.map_err(|errors| Failure::reported().because(errors, &source.analysis.files))?)?;
         let question = self.question(&rules, &name).ok_or_else(unfit)?;
         Ok((Loaded { rules, source: Some(source) }, question))
     }
@@ -81,7 +83,8 @@ impl Receipt {
         }
         let mut first = rules.state_variables().count();
         for set in rules.state_sets() {
-            let held = set.items().enumerate().filter(|(bit, _)| word(first + bit / 64).unwrap_or(0) >> (bit % 64) & 1 == 1);
+            let held =
+                set.items().enumerate().filter(|(bit, _)| word(first + bit / 64).unwrap_or(0) >> (bit % 64) & 1 == 1);
             let names: Vec<_> = held.map(|(_, item)| item_name(rules, item)).collect();
             values.extend((!names.is_empty()).then(|| format!("{}={}", set.name(), names.join(","))));
             first += set.items().len().div_ceil(64);

@@ -72,9 +72,12 @@ type Ways = BTreeMap<TableId, Vec<ItemId>>;
 /// Of the tables that are proved sound.
 pub(crate) fn find(analysis: &Analysis, selection: Selection, given: &Case) -> Result<(odds::Sources, Ways), Mistake> {
     let model = &analysis.model;
-    let sound = || model.public_tables().map(|(id, _)| (id, &analysis.proofs.tables[id.index()])).filter(|(_, proof)| proof.sound);
+    let sound = || {
+        model.public_tables().map(|(id, _)| (id, &analysis.proofs.tables[id.index()])).filter(|(_, proof)| proof.sound)
+    };
     let is_wanted = |item: &ItemId| selection.items.as_ref().is_none_or(|items| items.binary_search(item).is_ok());
-    let direct: BTreeSet<_> = sound().filter(|(_, proof)| proof.drops.iter().any(is_wanted)).map(|(id, _)| id).collect();
+    let direct: BTreeSet<_> =
+        sound().filter(|(_, proof)| proof.drops.iter().any(is_wanted)).map(|(id, _)| id).collect();
 
     let (mut ways, mut reached) = (Ways::new(), BTreeMap::from_iter(direct.iter().map(|table| (*table, Vec::new()))));
     while !reached.is_empty() {

@@ -145,7 +145,8 @@ impl Catalogue {
                 remembers: carries_state(model, id),
             }
         });
-        let tag = |tag: &crate::model::Tag| Named { name: format!("#{}", tag.about.name), ..lister.named(&tag.about, &[]) };
+        let tag =
+            |tag: &crate::model::Tag| Named { name: format!("#{}", tag.about.name), ..lister.named(&tag.about, &[]) };
         Self {
             tiers: tiers.unwrap_or_default(),
             tags: model.tags.iter().map(tag).collect(),
@@ -193,7 +194,10 @@ impl Lister<'_> {
         let declared = item.properties.iter().map(|(property, value)| {
             (model[*property].about.name.to_string(), model.show(&(*value).into(), model[*property].domain.ty))
         });
-        let texts = item.texts.iter().map(|(at, text)| (model.text_properties[*at as usize].name.to_string(), text.to_string()));
+        let texts = item
+            .texts
+            .iter()
+            .map(|(at, text)| (model.text_properties[*at as usize].name.to_string(), text.to_string()));
         Item {
             named: self.named(&item.about, &item.tags),
             tier: tier.and_then(|tier| model.declared(id, tier)),

@@ -33,7 +33,8 @@ struct Warning {
 impl Checks {
     pub(super) fn new(Analysis { files, model, proofs, diagnostics, .. }: &Analysis) -> Self {
         let checker = Checker::new(files, model, proofs);
-        let mut verdicts: Vec<_> = model.assertions.iter().map(|assertion| (assertion, checker.check(assertion))).collect();
+        let mut verdicts: Vec<_> =
+            model.assertions.iter().map(|assertion| (assertion, checker.check(assertion))).collect();
         verdicts.sort_by_key(|(assertion, _)| assertion.span);
         let text = |diagnostic| render(diagnostic, files, Colours::Plain);
         let assertions = verdicts.iter().map(|(assertion, failures)| {
@@ -49,7 +50,10 @@ impl Checks {
         });
         Self {
             assertions: assertions.collect(),
-            warnings: diagnostics.iter().map(|found| Warning { title: found.title.clone(), text: text(found) }).collect(),
+            warnings: diagnostics
+                .iter()
+                .map(|found| Warning { title: found.title.clone(), text: text(found) })
+                .collect(),
             failures: verdicts.iter().flat_map(|(_, failures)| failures).cloned().collect(),
         }
     }

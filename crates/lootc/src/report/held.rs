@@ -173,7 +173,8 @@ impl Chooser<'_> {
             self.cases.extend(line);
             // A `require` may tie a value to other values than the usual ones.
             for value in thinning::stops(space, usual, variable, 2) {
-                let is_held = |(case, _): &(Case, _)| case.iter().all(|(it, values)| it != variable || values.contains(&value));
+                let is_held =
+                    |(case, _): &(Case, _)| case.iter().all(|(it, values)| it != variable || values.contains(&value));
                 if self.cases.len() < 2 * most && !self.cases.iter().any(is_held) {
                     self.add(&Case::default().with(variable, value..=value));
                 }
@@ -203,7 +204,8 @@ impl Chooser<'_> {
             }
         }
         let mut seen = rustc_hash::FxHashSet::default();
-        let unlike: Vec<_> = odds.iter().filter(|(_, odds)| odds.is_empty() || seen.insert(*odds)).map(|(item, _)| *item).collect();
+        let unlike: Vec<_> =
+            odds.iter().filter(|(_, odds)| odds.is_empty() || seen.insert(*odds)).map(|(item, _)| *item).collect();
         let Subject { model, table, .. } = self.subject;
         for item in unlike.iter().filter(|_| unlike.len() <= MOST_SEARCHES) {
             let found = sources_among(model, [table], &Selection::item(*item), &Case::default()).unwrap_or_default();
@@ -219,7 +221,8 @@ fn runs(subject: Subject, space: &Space, usual: &Case) -> Vec<(Case, View)> {
     let most = MOST_CASES.min(LONG_RUN_STATES / (states * (1 + first.totals.len())).max(1));
     let most = most.min(MOST_ROWS / 4 / first.rows.len().max(1));
     let read = &subject.model[subject.table].reads.variables;
-    let (inputs, state): (Vec<_>, Vec<_>) = space.variables.iter().copied().partition(|it| matches!(it, Variable::Input(_)));
+    let (inputs, state): (Vec<_>, Vec<_>) =
+        space.variables.iter().copied().partition(|it| matches!(it, Variable::Input(_)));
     let points = |given: &Case, most| {
         let open = |_: &Case| BTreeSet::clone(read);
         thinning::cover(&space.clone().given(given), usual, most, open, Case::clone)

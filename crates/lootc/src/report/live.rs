@@ -20,8 +20,8 @@ use crate::query::compiled::Loaded;
 use crate::query::roll::{RollQuestion, Rolls};
 use crate::query::{Rules, names, values};
 use crate::resolve::SymbolKind;
-use crate::syntax::quote_name;
 use crate::stack::with_deep_stack;
+use crate::syntax::quote_name;
 use crate::{Config, Sources};
 
 /// The rows of all the points on one curve, and the fewest and the most points.
@@ -45,17 +45,41 @@ pub struct Live {
 enum Question {
     Catalogue,
     Checks,
-    Odds { table: String, values: Vec<String>, depth: Depth },
-    LongRun { table: String, values: Vec<String> },
-    Along { table: String, values: Vec<String>, axis: usize },
-    Goals { table: String, values: Vec<String> },
+    Odds {
+        table: String,
+        values: Vec<String>,
+        depth: Depth,
+    },
+    LongRun {
+        table: String,
+        values: Vec<String>,
+    },
+    Along {
+        table: String,
+        values: Vec<String>,
+        axis: usize,
+    },
+    Goals {
+        table: String,
+        values: Vec<String>,
+    },
     /// Goals that a table may meet.
-    Ideas { table: String },
+    Ideas {
+        table: String,
+    },
     /// What can be solved for, and what for.
     Unknowns,
-    Sources { item: String },
+    Sources {
+        item: String,
+    },
     /// Makes `skip` rolls, and tells the next `count`.
-    Roll { table: String, values: Vec<String>, seed: u64, skip: u64, count: u64 },
+    Roll {
+        table: String,
+        values: Vec<String>,
+        seed: u64,
+        skip: u64,
+        count: u64,
+    },
 }
 
 impl Live {
@@ -108,7 +132,8 @@ impl Live {
             Question::Ideas { table } => json!(self.ideas(self.table(&table)?)),
             Question::Unknowns => {
                 let symbols = self.rules.analysis.index.symbols.iter();
-                let constants = symbols.filter(|it| it.kind == SymbolKind::Formula && it.parameters.is_empty() && !it.built_in);
+                let constants =
+                    symbols.filter(|it| it.kind == SymbolKind::Formula && it.parameters.is_empty() && !it.built_in);
                 json!({
                     "formulas": Vec::from_iter(constants.map(|formula| &*formula.about.name)),
                     "assertions": Vec::from_iter(model.assertions.iter().flat_map(|assertion| &assertion.name)),
@@ -131,8 +156,11 @@ impl Live {
 
     fn ideas(&self, table: TableId) -> Vec<String> {
         let model = self.rules.model();
-        let drops = self.rules.analysis.proofs.tables[table.index()].drops.iter().copied().filter(|it| model[*it].active);
-        let tags = tags_among(model, drops.clone()).into_iter().map(|(tag, _)| format!("each #{}", quote_name(&model[tag].about.name)));
+        let drops =
+            self.rules.analysis.proofs.tables[table.index()].drops.iter().copied().filter(|it| model[*it].active);
+        let tags = tags_among(model, drops.clone())
+            .into_iter()
+            .map(|(tag, _)| format!("each #{}", quote_name(&model[tag].about.name)));
         drops.map(|item| quote_name(&model[item].about.name).to_string()).take(IDEAS).chain(tags.take(IDEAS)).collect()
     }
 

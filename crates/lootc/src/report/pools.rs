@@ -47,7 +47,8 @@ enum PackedRow {
 impl Pools {
     /// Gives its position among the views.
     pub(super) fn add(&mut self, View { rows, parts, totals, nothing, brief }: View) -> usize {
-        let [rows, parts] = [rows, parts].map(|rows| rows.into_iter().map(|row| self.row(row.subject.0, row)).collect());
+        let [rows, parts] =
+            [rows, parts].map(|rows| rows.into_iter().map(|row| self.row(row.subject.0, row)).collect());
         let totals = totals.into_iter().map(|row| self.row(row.subject.0, row)).collect();
         self.views.insert_full(PackedView { rows, parts, totals, nothing, brief }).0
     }

@@ -31,7 +31,8 @@ pub(super) fn cover<T: PartialEq>(
         let regions = space.regions(if stops.is_some() { most * GAPS } else { most }, |case| {
             // The narrowest goes first, since it may make the others irrelevant.
             let open = if kept > most { BTreeSet::new() } else { open(case) };
-            let next = open.into_iter().filter(|variable| size(case, *variable) > 0).min_by_key(|it| size(&space.given, *it));
+            let next =
+                open.into_iter().filter(|variable| size(case, *variable) > 0).min_by_key(|it| size(&space.given, *it));
             let is_gap = next.zip(stops).is_some_and(|(variable, stops)| {
                 let (least, most) = case.ends(space.model, variable);
                 stops[&variable].range(least..=most).next().is_none()

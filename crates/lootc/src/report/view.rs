@@ -113,7 +113,8 @@ impl<'a> Subject<'a> {
     pub(super) fn view(self, case: &Case, depth: Depth) -> View {
         let (model, roll) = (self.model, self.roll(case));
         let rows = self.rows(roll, Counted::Drops, depth);
-        let parts = if model[self.table].reads.adds_parts { self.rows(roll, Counted::Parts, depth) } else { Vec::new() };
+        let parts =
+            if model[self.table].reads.adds_parts { self.rows(roll, Counted::Parts, depth) } else { Vec::new() };
         let mut view = View { rows, parts, brief: depth != Depth::Everything, ..View::default() };
         if depth == Depth::Items {
             return view;
@@ -129,7 +130,8 @@ impl<'a> Subject<'a> {
         view.totals = totals.collect();
         view.totals.sort_by_cached_key(|row| (-row.summary.chance.high(), row.subject));
         if depth == Depth::Everything && !carries_state(model, self.table) {
-            let independent = |odds: &Summary| (!odds.chance.is_one()).then(|| Waiting::Independent(odds.chance.clone()));
+            let independent =
+                |odds: &Summary| (!odds.chance.is_one()).then(|| Waiting::Independent(odds.chance.clone()));
             view.rows.iter_mut().chain(&mut view.parts).for_each(|row| row.wait = independent(&row.summary));
             view.totals.iter_mut().for_each(|row| row.wait = independent(&row.summary));
         }
@@ -152,7 +154,9 @@ impl<'a> Subject<'a> {
             }
         }
         let rarity = |item| model.rarity.and_then(|rarity| model.declared(item, rarity));
-        rows.sort_by_cached_key(|row| (-row.summary.chance.high(), rarity(row.subject), &model[row.subject].about.name));
+        rows.sort_by_cached_key(|row| {
+            (-row.summary.chance.high(), rarity(row.subject), &model[row.subject].about.name)
+        });
         rows
     }
 }

@@ -51,7 +51,8 @@ impl Waiting {
             marks.extend((1..=last / step).map(|times| times * step).chain([1]));
         }
         let miss = each.complement().rounded();
-        let point = |count: i64| (Shown::amount(&whole(count)), Shown::chance(&power(&miss, count as u128).complement()));
+        let point =
+            |count: i64| (Shown::amount(&whole(count)), Shown::chance(&power(&miss, count as u128).complement()));
         data::Wait {
             facts: needed.into_iter().map(|(percent, count)| (format!("{percent}% chance by"), rolls(count))).collect(),
             curve: marks.into_iter().map(point).collect(),

@@ -83,7 +83,9 @@ impl Printer<'_> {
         if let Action::Match { arms, .. } = &line.action {
             // A patched arm's span takes in its pattern.
             let rest = |pattern: Span, body: &Line| Span { start: pattern.end, end: body.span.end, ..pattern };
-            insides.extend(arms.iter().map(|arm| (rest(arm.pattern.span, &arm.body), format!(": {}", self.line(&arm.body)))));
+            insides.extend(
+                arms.iter().map(|arm| (rest(arm.pattern.span, &arm.body), format!(": {}", self.line(&arm.body)))),
+            );
         }
         let mut text = self.files.text(line.span).to_owned();
         for (span, inside) in insides.into_iter().rev().filter(|(span, _)| span.file == line.span.file) {

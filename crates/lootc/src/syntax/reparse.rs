@@ -71,7 +71,8 @@ fn spliced(earlier: &Earlier, text: &str, diagnostics: &mut Vec<Diagnostic>) -> 
     found.shift(start as i32);
     let is_as_before = |index: usize, now: Option<&Declaration>| {
         now.is_some_and(|now| {
-            let is_sound = found.iter().all(|it| it.primary.span.end < now.span.start || it.primary.span.start > now.span.end);
+            let is_sound =
+                found.iter().all(|it| it.primary.span.end < now.span.start || it.primary.span.start > now.span.end);
             Some(now.span) == change.moved(all[index].span) && is_sound
         })
     };
@@ -101,6 +102,7 @@ fn spliced(earlier: &Earlier, text: &str, diagnostics: &mut Vec<Diagnostic>) -> 
 fn own_lines(text: &str, declaration: &Declaration) -> Option<Range<usize>> {
     let Range { start, end } = declaration.span.range();
     let rest = &text[end..end + text[end..].find('\n')?];
-    let is_alone = (start == 0 || text[..start].ends_with('\n')) && (rest.trim().is_empty() || rest.trim().starts_with("//"));
+    let is_alone =
+        (start == 0 || text[..start].ends_with('\n')) && (rest.trim().is_empty() || rest.trim().starts_with("//"));
     (is_alone && !matches!(declaration.kind, DeclarationKind::Invalid { .. })).then_some(start..end + rest.len() + 1)
 }

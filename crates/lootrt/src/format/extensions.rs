@@ -26,7 +26,20 @@ pub enum Extension {
 }
 
 impl Extension {
-    pub const ALL: [Self; 12] = [Self::Sets, Self::Members, Self::Containers, Self::TextProperties, Self::Texts, Self::Values, Self::Tags, Self::Tagged, Self::OddsTables, Self::OddsRanges, Self::OddsCases, Self::OddsRows];
+    pub const ALL: [Self; 12] = [
+        Self::Sets,
+        Self::Members,
+        Self::Containers,
+        Self::TextProperties,
+        Self::Texts,
+        Self::Values,
+        Self::Tags,
+        Self::Tagged,
+        Self::OddsTables,
+        Self::OddsRanges,
+        Self::OddsCases,
+        Self::OddsRows,
+    ];
 
     pub fn flags(self) -> u16 {
         if matches!(self, Self::Sets | Self::Members) { REQUIRED } else { 0 }

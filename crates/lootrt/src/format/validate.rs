@@ -86,7 +86,8 @@ impl View<'_> {
         // Lists that are searched need no order to be safe, and those of the odds are checked as they are read.
         ensure_all(self.extension(Extension::Tags), "tag", |tag: TagRecord| {
             let all = tag.items.checked_add(tag.tables);
-            is_name(tag.name) && all.and_then(|all| self.extension::<u32>(Extension::Tagged).part(tag.first, all)).is_some()
+            is_name(tag.name)
+                && all.and_then(|all| self.extension::<u32>(Extension::Tagged).part(tag.first, all)).is_some()
         })
     }
 

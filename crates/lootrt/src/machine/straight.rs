@@ -23,7 +23,8 @@ pub(crate) fn is_at(bytes: &[u8], entry: u32, uses_state: bool) -> bool {
     let is_last = |instruction: &Instruction| {
         use Instruction::{DropBetween, DropByInputs, DropByRatio, PickSettingBy};
         has_set |= matches!(instruction, PickSettingBy { .. });
-        !instruction.is_straight() || (has_set && matches!(instruction, DropByInputs { .. } | DropBetween { .. } | DropByRatio { .. }))
+        !instruction.is_straight()
+            || (has_set && matches!(instruction, DropByInputs { .. } | DropBetween { .. } | DropByRatio { .. }))
     };
     match code.take(MOST_STRAIGHT).find(is_last) {
         Some(Instruction::End {}) => true,

@@ -8,8 +8,8 @@ mod wow;
 use std::path::PathBuf;
 
 use self::destination::Destination;
-use crate::disk;
 use crate::cli::console::Console;
+use crate::disk;
 use crate::failure::{Failure, Fallible};
 use crate::import::{self, Error, Imported, Problem};
 use crate::text::words::{count, printable};

@@ -156,10 +156,13 @@ pub(super) fn chance(cell: &Cell, scale: Option<&Scale>, mark: Option<DecimalMar
 /// A percentage, a fraction or `always`: what needs no scale to be read as a chance.
 pub(super) fn is_plainly_a_chance(cell: &Cell) -> bool {
     let cell = tries(cell).map_or_else(|| cell.clone(), |(_, cell)| cell);
-    let exact = if let Cell::Text(text) = &cell { Cell::text(text.trim_start_matches(['~', '≈'])) } else { Some(cell) };
+    let exact =
+        if let Cell::Text(text) = &cell { Cell::text(text.trim_start_matches(['~', '≈'])) } else { Some(cell) };
     exact.is_some_and(|cell| match chance(&cell, None, Some(DecimalMark::Point)) {
         Ok(chance) => chance.value > Number::ZERO,
-        Err(doubt) => doubt == Doubt::AboveCertain && (matches!(cell, Cell::Share(_)) || cell.to_string().ends_with('%')),
+        Err(doubt) => {
+            doubt == Doubt::AboveCertain && (matches!(cell, Cell::Share(_)) || cell.to_string().ends_with('%'))
+        }
     })
 }
 

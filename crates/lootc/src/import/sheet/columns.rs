@@ -51,7 +51,8 @@ impl<'a> Layout<'a> {
         if self.cells(column).iter().all(|cell| truth(cell) == Some(false)) {
             return None;
         }
-        let holds_odds = self.holds_chances(column) || (self.holds_decimals(column) && !header::is_harmless(&column.header));
+        let holds_odds =
+            self.holds_chances(column) || (self.holds_decimals(column) && !header::is_harmless(&column.header));
         header::spoken_of(&column.header).or(holds_odds.then_some(Role::Chance))
     }
 
@@ -59,7 +60,9 @@ impl<'a> Layout<'a> {
     fn unexplained(&self) -> impl Iterator<Item = &Column> {
         // One with no header is most often remarks in the margin, so only its chances are asked about.
         let is_notable = |column: &Column| self.header.get(column.index).is_some() || self.holds_chances(column);
-        self.others.iter().filter(move |column| !column.is_mapped && is_notable(column) && !self.cells(column).is_empty())
+        self.others
+            .iter()
+            .filter(move |column| !column.is_mapped && is_notable(column) && !self.cells(column).is_empty())
     }
 
     /// The header as a flag gives it: `Drop#` where there are `Drop1`, `Drop2` and so on.
@@ -105,7 +108,12 @@ impl<'a> Layout<'a> {
         let first = chances.or_else(|| self.unexplained().next().filter(|_| self.is_doubtful()))?;
         let catalogue = Some(mapping("it is a catalogue", Role::Property, &first.header));
         Some(match chances {
-            Some(_) => self.lacks("the chances, so this could be a catalogue", &[Role::Chance], |column| self.holds_chances(column), catalogue),
+            Some(_) => self.lacks(
+                "the chances, so this could be a catalogue",
+                &[Role::Chance],
+                |column| self.holds_chances(column),
+                catalogue,
+            ),
             None => {
                 let what = "the chances or the tables, so these could be drops or a catalogue";
                 self.lacks(what, &[Role::Chance, Role::Weight], |column| self.holds_numbers(column), catalogue)
@@ -163,7 +171,12 @@ impl<'a> Layout<'a> {
             };
             let likely = |column: &Column| self.bearing(column) == Some(Role::Chance);
             let has_likely = self.unexplained().any(likely);
-            questions.push(self.lacks("chances or weights", roles, |column| if has_likely { likely(column) } else { suits(column) }, None));
+            questions.push(self.lacks(
+                "chances or weights",
+                roles,
+                |column| if has_likely { likely(column) } else { suits(column) },
+                None,
+            ));
         }
         let mut plain = Vec::new();
         for column in self.unexplained() {
@@ -179,23 +192,28 @@ impl<'a> Layout<'a> {
             let is_plain = |column: &Column| plain.iter().any(|other| other.index == column.index);
             questions.push(self.lacks("the tables", &[Role::Table], is_plain, Some(one_table)));
         }
-        let holds_counts = |column: &Column| self.cells(column).iter().all(|cell| amounts::count(cell, reader.mark).is_ok());
+        let holds_counts =
+            |column: &Column| self.cells(column).iter().all(|cell| amounts::count(cell, reader.mark).is_ok());
         match [Role::Count, Role::Min, Role::Max].map(|role| self.has(role)) {
             [_, true, false] => questions.push(self.lacks("the most of each drop", &[Role::Max], holds_counts, None)),
             [_, false, true] => questions.push(self.lacks("the least of each drop", &[Role::Min], holds_counts, None)),
             [false, false, false] => {
                 for header in plain.iter().filter(|column| holds_counts(column)).map(|column| self.pattern(column)) {
-                    let answers = [mapping("it does", Role::Count, &header), mapping("leave it out", Role::Ignore, &header)];
+                    let answers =
+                        [mapping("it does", Role::Count, &header), mapping("leave it out", Role::Ignore, &header)];
                     questions.push(self.ask(format!("does `{header}` hold the counts?"), answers));
                 }
             }
             _ => {}
         }
         if let Some(Column { header, is_mapped: false, .. }) = self.column(Role::Group)
-            && self.each_drop().any(|slot| slot.rows().any(|row| slot.group(row).is_some() && slot.figure(row, Role::Chance).is_some()))
+            && self.each_drop().any(|slot| {
+                slot.rows().any(|row| slot.group(row).is_some() && slot.figure(row, Role::Chance).is_some())
+            })
         {
             let answers = [mapping("they do", Role::Group, header), mapping("they do not", Role::Ignore, header)];
-            questions.push(self.ask(format!("do rows with chances and the same `{header}` exclude one another?"), answers));
+            questions
+                .push(self.ask(format!("do rows with chances and the same `{header}` exclude one another?"), answers));
         }
         questions.extend(self.ask_of_id());
         questions
@@ -214,8 +232,12 @@ impl<'a> Layout<'a> {
             _ => None,
         };
         let both = [[first, second], [second, first]];
-        let alone = both.map(|[kept, left]| mapping(format!("leave out `{left}`"), Role::Ignore, left).and(mapping("", role, kept)));
-        let beside = other.iter().flat_map(|(is, role)| headers.map(|header| mapping(format!("`{header}` {is}"), *role, header)));
+        let alone = both.map(|[kept, left]| {
+            mapping(format!("leave out `{left}`"), Role::Ignore, left).and(mapping("", role, kept))
+        });
+        let beside = other
+            .iter()
+            .flat_map(|(is, role)| headers.map(|header| mapping(format!("`{header}` {is}"), *role, header)));
         self.ask(message, alone.into_iter().chain(beside))
     }
 }

@@ -45,9 +45,11 @@ impl Reader<'_, '_> {
     pub(super) fn when(&mut self, row: &Row) -> Parsed<When> {
         let layout = self.layout;
         let inputs = &mut self.book.inputs;
-        let restricts = |cell: &&Cell| !cell.is_placeholder() && !ANY.contains(&cell.to_string().to_lowercase().as_str());
+        let restricts =
+            |cell: &&Cell| !cell.is_placeholder() && !ANY.contains(&cell.to_string().to_lowercase().as_str());
         let name = |header: &str, text: &str, column| {
-            let name = if text.starts_with(char::is_alphabetic) { slug(text) } else { slug(&format!("{header} {text}")) };
+            let name =
+                if text.starts_with(char::is_alphabetic) { slug(text) } else { slug(&format!("{header} {text}")) };
             let unfit = || layout.sheet.problem(row, column, format!("`{}` cannot name an input", excerpt(text)));
             Some(name).filter(|name| name.len() <= LONGEST && is_name(name)).ok_or_else(unfit)
         };
@@ -69,7 +71,9 @@ impl Reader<'_, '_> {
             let refuse = |message: String| Err(layout.sheet.problem(row, column.index, message));
             let header = inputs.mode.get_or_insert_with(|| column.header.clone());
             if name("mode", header, column.index)? != slug(&column.header) && *header != column.header {
-                return refuse(format!("an earlier sheet has its modes under `{header}`, and there can be one such column"));
+                return refuse(format!(
+                    "an earlier sheet has its modes under `{header}`, and there can be one such column"
+                ));
             }
             for mode in cell.to_string().split([',', ';', '|', '/']).map(str::trim).filter(|mode| !mode.is_empty()) {
                 if inputs.modes.len() > MOST_MODES {

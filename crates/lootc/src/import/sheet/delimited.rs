@@ -20,8 +20,11 @@ fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
 pub(super) fn read(&Source { name: file, bytes }: &Source, options: &SheetOptions) -> Parsed<Sheet> {
     let (text, encoding, is_malformed) = options.encoding.unwrap_or_else(|| likeliest_encoding(bytes)).decode(bytes);
     if is_malformed || text.contains('\0') {
-        return Err(Problem::new(file, format!("this is neither text nor an xlsx workbook, if it is read as {}", encoding.name()))
-            .help("save it as .xlsx or as CSV in UTF-8, or name its encoding, as in --encoding utf-16le"));
+        return Err(Problem::new(
+            file,
+            format!("this is neither text nor an xlsx workbook, if it is read as {}", encoding.name()),
+        )
+        .help("save it as .xlsx or as CSV in UTF-8, or name its encoding, as in --encoding utf-16le"));
     }
     // The end-of-file mark of old Windows programs.
     let text = text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n") + "\n" + END;

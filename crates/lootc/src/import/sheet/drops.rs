@@ -16,8 +16,10 @@ use crate::number::Number;
 
 pub(super) const TABLE: [Role; 3] = [Role::Table, Role::TableId, Role::TableLabel];
 /// Without spaces or underscores.
-const NOTHING: [&str; 14] =
-    ["nothing", "none", "empty", "nodrop", "noitem", "noloot", "nada", "nenhum", "vazio", "rien", "nichts", "-", "–", "—"];
+const NOTHING: [&str; 14] = [
+    "nothing", "none", "empty", "nodrop", "noitem", "noloot", "nada", "nenhum", "vazio", "rien", "nichts", "-", "–",
+    "—",
+];
 const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "sum", "soma"];
 
 #[derive(Clone)]
@@ -83,7 +85,9 @@ impl Layout<'_> {
     }
 
     fn has_figures(&self, row: &Row) -> bool {
-        [Role::Chance, Role::Weight, Role::Count, Role::Min, Role::Max].into_iter().any(|role| self.figure(row, role).is_some())
+        [Role::Chance, Role::Weight, Role::Count, Role::Min, Role::Max]
+            .into_iter()
+            .any(|role| self.figure(row, role).is_some())
     }
 
     fn has_gift(&self, row: &Row) -> bool {
@@ -92,7 +96,10 @@ impl Layout<'_> {
 
     /// A row of several drops fills the places that it does not need with dashes or zeros.
     fn is_unused(&self, row: &Row) -> bool {
-        let is_void = |role| self.figure(row, role).is_none_or(|(cell, _)| cell.to_string().trim_matches(['0', '.', ',', '%', ' ']).is_empty());
+        let is_void = |role| {
+            self.figure(row, role)
+                .is_none_or(|(cell, _)| cell.to_string().trim_matches(['0', '.', ',', '%', ' ']).is_empty())
+        };
         [Role::Item, Role::ItemId, Role::NestedTable, Role::Chance, Role::Weight].into_iter().all(is_void)
     }
 }
@@ -128,7 +135,9 @@ impl Reader<'_, '_> {
     fn follow(&mut self, row: &Row, named: Option<Mention>, heading: &mut Heading) {
         let is_inherited = named.is_none() && self.layout.has_table();
         if is_inherited {
-            self.note_once("inherited", || format!("row {} names no table, so it and others like it take the one above", row.number));
+            self.note_once("inherited", || {
+                format!("row {} names no table, so it and others like it take the one above", row.number)
+            });
         }
         if let Some(named) = named {
             let is_another = heading.table.as_ref().is_none_or(|table| !self.book.table_names.is_same(table, &named));
@@ -183,10 +192,25 @@ impl Reader<'_, '_> {
         let count = self.count(row, &gift, &place, &mut note).unwrap_or(Count::ONE);
         let is_off = !layout.is_active(row)?;
         if is_off {
-            self.note_once("off", || format!("row {} is switched off, so it and others like it are kept only as comments", row.number));
+            self.note_once("off", || {
+                format!("row {} is switched off, so it and others like it are kept only as comments", row.number)
+            });
         }
         let (run, gate, group, when) = (self.book.runs, heading.gate.clone(), layout.group(row), self.when(row)?);
-        self.book.tables[index].push(Drop { place, run, is_hidden: layout.sheet.is_hidden, gate, group, odds, rolls, when, gift, count, note, is_off });
+        self.book.tables[index].push(Drop {
+            place,
+            run,
+            is_hidden: layout.sheet.is_hidden,
+            gate,
+            group,
+            odds,
+            rolls,
+            when,
+            gift,
+            count,
+            note,
+            is_off,
+        });
         Ok(())
     }
 

@@ -57,7 +57,9 @@ const UNMARKED_ERRORS: [&str; 10] =
 /// Whether this is how some spreadsheet, in some language, shows that a formula failed.
 fn is_error(text: &str) -> bool {
     match text.strip_prefix('#') {
-        Some(word) if word.ends_with(['!', '?']) => word.contains(char::is_uppercase) && !word.contains(char::is_lowercase),
+        Some(word) if word.ends_with(['!', '?']) => {
+            word.contains(char::is_uppercase) && !word.contains(char::is_lowercase)
+        }
         Some(word) => UNMARKED_ERRORS.contains(&text) || (word.len() > 2 && word.bytes().all(|byte| byte == b'#')),
         None => {
             let code = ["Err:", "Erro:", "Fehler:"].iter().find_map(|prefix| text.strip_prefix(prefix));
@@ -92,7 +94,10 @@ impl Cell {
         match text {
             "" | "NULL" | "\\N" => None,
             _ if is_error(text) => Some(Self::Error(text.to_owned())),
-            _ if text.strip_prefix('=').is_some_and(|rest| rest.starts_with(char::is_alphanumeric) && !rest.ends_with('=')) => {
+            _ if text
+                .strip_prefix('=')
+                .is_some_and(|rest| rest.starts_with(char::is_alphanumeric) && !rest.ends_with('=')) =>
+            {
                 Some(Self::Uncalculated(text.to_owned()))
             }
             _ => Some(Self::Text(text.to_owned())),
@@ -101,7 +106,8 @@ impl Cell {
 
     /// A dash or the like, typed to show that there is no figure.
     pub(super) fn is_placeholder(&self) -> bool {
-        self.is_dash() || matches!(self, Self::Text(text) if ["n/a", "null"].iter().any(|word| text.eq_ignore_ascii_case(word)))
+        self.is_dash()
+            || matches!(self, Self::Text(text) if ["n/a", "null"].iter().any(|word| text.eq_ignore_ascii_case(word)))
     }
 
     pub(super) fn is_dash(&self) -> bool {
@@ -112,7 +118,9 @@ impl Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Text(text) | Self::Date(text) | Self::Error(text) | Self::Uncalculated(text) => formatter.write_str(text),
+            Self::Text(text) | Self::Date(text) | Self::Error(text) | Self::Uncalculated(text) => {
+                formatter.write_str(text)
+            }
             Self::Number(value) => formatter.write_str(&crate::text::number::show(value)),
             Self::Share(value) => formatter.write_str(&crate::text::number::show_chance(value)),
         }

@@ -53,7 +53,9 @@ impl Part {
 
 /// Whether rounding each to the places that they are written with could explain how far they are from 100%.
 fn nearly_add_up(chances: &[&Number]) -> bool {
-    let places = |chance: &&Number| decimal(chance).map_or(12, |text| text.split_once('.').map_or(0, |(_, places)| places.len()));
+    let places = |chance: &&Number| {
+        decimal(chance).map_or(12, |text| text.split_once('.').map_or(0, |(_, places)| places.len()))
+    };
     let step = power(-(chances.iter().map(places).max().unwrap_or(0).max(2) as isize));
     let slack = (step * Number::from(chances.len()) / Number::from(2)).min(number::ratio(1, 100));
     let total = chances.iter().fold(Number::ZERO, |total, chance| total + *chance);
@@ -87,7 +89,8 @@ impl Book<'_> {
             let (next, earlier_picks) = (parts.len(), picks.len());
             let index = if is_pick { *picks.entry((drop.group.clone(), is_weighted)).or_insert(next) } else { next };
             if index == next {
-                let is_stray = is_weighted && drop.group.is_none() && earlier_picks > 0 && !picks.contains_key(&(None, false));
+                let is_stray =
+                    is_weighted && drop.group.is_none() && earlier_picks > 0 && !picks.contains_key(&(None, false));
                 findings.ungrouped.extend(is_stray.then(|| drop.place.clone()));
                 parts.push(Part { is_pick, rolls: drop.rolls, mode: None, rows: Vec::new() });
             }
@@ -96,7 +99,9 @@ impl Book<'_> {
                 _ if share(&drop) != Some(&Number::ZERO) => {}
                 _ if is_pick && self.options.zero_in_group == Some(Zero::Share) => drop.odds = Odds::Rest,
                 _ => {
-                    findings.zeros.extend((is_pick && self.options.zero_in_group.is_none()).then(|| drop.place.clone()));
+                    findings
+                        .zeros
+                        .extend((is_pick && self.options.zero_in_group.is_none()).then(|| drop.place.clone()));
                     drop.is_off = true;
                 }
             }
@@ -117,7 +122,8 @@ impl Book<'_> {
         part.rolls = part.rows.iter().find_map(|drop| drop.rolls);
         let has_tries = part.rows.iter().any(|drop| matches!(drop.odds, Odds::Chance(Chance { has_tries: true, .. })));
         for drop in part.rows.iter().filter(|drop| drop.rolls != part.rolls && (drop.rolls.is_some() || has_tries)) {
-            let problem = Problem::new(&drop.place, "this row gives its pick another number of rolls than another row does");
+            let problem =
+                Problem::new(&drop.place, "this row gives its pick another number of rolls than another row does");
             self.problems.push(problem.help("a `group` column parts a table's rows into several picks"));
         }
     }
@@ -141,7 +147,8 @@ impl Book<'_> {
     fn fit(&mut self, part: &mut Part, findings: &mut Findings) {
         let (total, place) = (part.total_chance(), part.rows[0].place.clone());
         let has_rest = part.rows.iter().any(|drop| matches!(drop.odds, Odds::Rest));
-        let is_short = total < Number::ONE && !has_rest && nearly_add_up(&part.rows.iter().filter_map(share).collect::<Vec<_>>());
+        let is_short =
+            total < Number::ONE && !has_rest && nearly_add_up(&part.rows.iter().filter_map(share).collect::<Vec<_>>());
         let fit = self.options.group_total.filter(|fit| total > Number::ONE || (is_short && *fit == Fit::Rescale));
         match fit {
             Some(_) => findings.fitted.push(place),
@@ -169,14 +176,24 @@ impl Book<'_> {
     fn tell(&mut self, findings: Findings) {
         let others = |all: usize, noun| if all > 1 { format!(" ({} in all)", count(all, noun)) } else { String::new() };
         if let [place, ..] = &findings.zeros[..] {
-            let message = format!("does a chance of 0 in a group mean never, or an equal share of the rest?{}", others(findings.zeros.len(), "row"));
+            let message = format!(
+                "does a chance of 0 in a group mean never, or an equal share of the rest?{}",
+                others(findings.zeros.len(), "row")
+            );
             let answers = [("never", "never"), ("an equal share of the rest", "share")];
-            self.problems.push(Problem::new(place, message).answers(answers.map(|(label, value)| Answer::new(label, "zero-in-group", value))));
+            self.problems.push(
+                Problem::new(place, message)
+                    .answers(answers.map(|(label, value)| Answer::new(label, "zero-in-group", value))),
+            );
         }
         for (place, total) in &findings.overfull {
-            let message = format!("the chances in this row's group add up to {}, and only one can drop", show_chance(total));
+            let message =
+                format!("the chances in this row's group add up to {}, and only one can drop", show_chance(total));
             let answers = [("cut the last rows short", "clip"), ("shrink every row in proportion", "rescale")];
-            self.problems.push(Problem::new(place, message).answers(answers.map(|(label, value)| Answer::new(label, "group-total", value))));
+            self.problems.push(
+                Problem::new(place, message)
+                    .answers(answers.map(|(label, value)| Answer::new(label, "group-total", value))),
+            );
         }
         if !findings.like_picks.is_empty() {
             self.notes.push(Note::Warning(format!(
@@ -186,7 +203,10 @@ impl Book<'_> {
         }
         for (places, what) in [
             (findings.fitted, "groups whose chances were changed to add up to 100%"),
-            (findings.short, "groups that fall just short of 100% may give nothing, unless --group-total rescale is given"),
+            (
+                findings.short,
+                "groups that fall just short of 100% may give nothing, unless --group-total rescale is given",
+            ),
             (findings.starved, "rows that share the rest of a group which leaves none are kept as comments"),
             (findings.ungrouped, "weights with no group make a pick of their own, apart from the group above"),
         ] {

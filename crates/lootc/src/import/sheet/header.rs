@@ -108,7 +108,8 @@ const HINTS: &[(Role, &str)] = &[
     (Role::Rolls, "roll tries attempts"),
 ];
 /// What a sheet often says of an item or a monster, with no bearing on what drops.
-const HARMLESS: &str = "price value cost worth sell buy alch level lvl xp exp hp preco precio valor prix preis wert nivel niveau";
+const HARMLESS: &str =
+    "price value cost worth sell buy alch level lvl xp exp hp preco precio valor prix preis wert nivel niveau";
 
 /// `--column ROLE=HEADER`. A `#` in the header stands for any number.
 #[derive(Clone, Debug)]
@@ -226,7 +227,11 @@ pub(super) fn spoken_of(header: &str) -> Option<Role> {
     let words = words_of(header);
     let own = WORDS.iter().filter(|(role, _)| matches!(role, Role::Chance | Role::Weight | Role::Group | Role::Rolls));
     // `questrequired` and `hardmode` are run together, but a `pirate` is no rate.
-    let is_in = |known: &str, word: &str| word == known || ((known.len() > 5 || known == "mode") && word.ends_with(known)) || (known.len() > 5 && word.starts_with(known));
+    let is_in = |known: &str, word: &str| {
+        word == known
+            || ((known.len() > 5 || known == "mode") && word.ends_with(known))
+            || (known.len() > 5 && word.starts_with(known))
+    };
     let is_said = |known: &str| words.iter().any(|word| is_in(known, word));
     let found = own.chain(HINTS).find(|(_, known)| known.split(' ').any(is_said)).map(|(role, _)| *role);
     found.or(header.contains(['%', '‰']).then_some(Role::Chance))
@@ -246,11 +251,16 @@ fn known_words(word: &str) -> Option<Vec<Role>> {
 
 /// How much a row looks like a header: the number of roles that it names.
 pub(super) fn merit(row: &Row, mappings: &[Mapping]) -> usize {
-    let mut roles: Vec<_> =
-        row.cells.iter().filter_map(|(_, cell)| {
+    let mut roles: Vec<_> = row
+        .cells
+        .iter()
+        .filter_map(|(_, cell)| {
             let text = cell.to_string();
-            role_of(&text, mappings).map(|(role, _)| role).or_else(|| numbered_role(&text).filter(|role| *role == Role::Item))
-        }).collect();
+            role_of(&text, mappings)
+                .map(|(role, _)| role)
+                .or_else(|| numbered_role(&text).filter(|role| *role == Role::Item))
+        })
+        .collect();
     roles.sort();
     roles.dedup();
     roles.len()

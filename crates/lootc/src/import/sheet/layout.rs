@@ -63,11 +63,18 @@ impl<'a> Layout<'a> {
     /// None if no row looks like a header.
     pub(super) fn of(sheet: &'a Sheet, options: &SheetOptions) -> Option<Self> {
         let mut layout = Self::bare(sheet, header::find(sheet, &options.columns)?, options.skips_hidden);
-        let mut found: Vec<_> = layout.headers.iter().map(|(index, header)| {
-            let role = header::role_of(header, &options.columns);
-            let is_mapped = role.is_some_and(|(_, is_mapped)| is_mapped);
-            (role.map(|(role, _)| role), Column { index: *index, header: header.clone(), is_mapped, scale: Scale::stated_in(header) })
-        }).collect();
+        let mut found: Vec<_> = layout
+            .headers
+            .iter()
+            .map(|(index, header)| {
+                let role = header::role_of(header, &options.columns);
+                let is_mapped = role.is_some_and(|(_, is_mapped)| is_mapped);
+                (
+                    role.map(|(role, _)| role),
+                    Column { index: *index, header: header.clone(), is_mapped, scale: Scale::stated_in(header) },
+                )
+            })
+            .collect();
         layout.find_chances_as_rarity(&mut found);
         let slots = slots::take(&mut found);
         let mut vague = Vec::new();
@@ -127,10 +134,12 @@ impl<'a> Layout<'a> {
     /// Wikis head their column of chances `Rarity`.
     fn find_chances_as_rarity(&self, found: &mut [(Option<Role>, Column)]) {
         let has_odds = found.iter().any(|(role, _)| matches!(role, Some(Role::Chance | Role::Weight)));
-        for (role, column) in found.iter_mut().filter(|(role, column)| *role == Some(Role::Rarity) && !column.is_mapped) {
+        for (role, column) in found.iter_mut().filter(|(role, column)| *role == Some(Role::Rarity) && !column.is_mapped)
+        {
             if has_odds && self.holds_chances(column) {
                 *role = None;
-            } else if !has_odds && self.rows().filter_map(|row| row.get(column.index)).any(amounts::is_plainly_a_chance) {
+            } else if !has_odds && self.rows().filter_map(|row| row.get(column.index)).any(amounts::is_plainly_a_chance)
+            {
                 *role = Some(Role::Chance);
             }
         }
@@ -144,7 +153,9 @@ impl<'a> Layout<'a> {
             || !self.conditions.is_empty()
             || DROP_ROLES.into_iter().any(is_mapped)
             || (self.has_table() && (has_figures || !is_about_items))
-            || (self.has(Role::Item) && self.is_doubtful() && self.others.iter().any(|column| self.holds_chances(column)))
+            || (self.has(Role::Item)
+                && self.is_doubtful()
+                && self.others.iter().any(|column| self.holds_chances(column)))
     }
 
     fn assign(&mut self, role: Role, column: Column) {
@@ -165,9 +176,9 @@ impl<'a> Layout<'a> {
         let beside = |role| self.column(role).is_some_and(|other| other.index + 1 == column.index);
         let settled = match role {
             Role::Id if self.has_drops => {
- self.bare_id = Some(column);
- return;
- }
+                self.bare_id = Some(column);
+                return;
+            }
             Role::Id => Role::ItemId,
             Role::Name if self.has_drops && beside(Role::TableId) && !self.has(Role::Table) => Role::Table,
             Role::Name
@@ -250,7 +261,9 @@ impl<'a> Layout<'a> {
 
     pub(super) fn is_active(&self, row: &Row) -> Parsed<bool> {
         let Some((cell, column)) = self.figure(row, Role::Active) else { return Ok(true) };
-        truth(cell).ok_or_else(|| self.sheet.problem(row, column, format!("`{}` is neither yes nor no", excerpt(&cell.to_string()))))
+        truth(cell).ok_or_else(|| {
+            self.sheet.problem(row, column, format!("`{}` is neither yes nor no", excerpt(&cell.to_string())))
+        })
     }
 
     /// What would spoil any reading of the row: a formula with no value in a column that has a role, or
@@ -266,7 +279,10 @@ impl<'a> Layout<'a> {
                 ),
                 _ => continue,
             };
-            return Err(self.sheet.problem(row, column.index, format!("{what}, under `{}`", excerpt(&column.header))).help(help));
+            return Err(self
+                .sheet
+                .problem(row, column.index, format!("{what}, under `{}`", excerpt(&column.header)))
+                .help(help));
         }
         match (self.header.width, row.cells.last()) {
             (Some(width), Some((last, cell))) if *last >= width => Err(self

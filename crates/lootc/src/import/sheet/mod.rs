@@ -75,7 +75,9 @@ fn import(sources: &[Source], options: &SheetOptions) -> Result<Imported, Error>
         return Err(Error::Problems(problem::each_once(book.problems)));
     }
     if tables.is_empty() && book.items.entries.is_empty() {
-        return Err(Problem::general("there is nothing to import: no drops and no items stand under the headers").into());
+        return Err(
+            Problem::general("there is nothing to import: no drops and no items stand under the headers").into()
+        );
     }
     let (drafts, notes) = write::drafts(&book, &tables);
     book.notes.extend(notes);

@@ -18,15 +18,21 @@ impl Reader<'_, '_> {
     pub(super) fn nested_table(&mut self, row: &Row, item: Option<&Mention>, place: &str) -> Parsed<Option<Mention>> {
         let Some((cell, _)) = self.layout.figure(row, Role::NestedTable) else { return Ok(None) };
         let named = Mention::read(self.layout, row, [Role::NestedTable, Role::Ignore, Role::Ignore])?;
-        let item = item.filter(|item| item.name.as_deref().map_or(item.id != Some(0), |name| !["-", "–", "—"].contains(&name)));
+        let item = item
+            .filter(|item| item.name.as_deref().map_or(item.id != Some(0), |name| !["-", "–", "—"].contains(&name)));
         match (truth(cell), named, item) {
             (Some(false), ..) => Ok(None),
             (_, Some(named), Some(item)) if self.book.table_names.is_same(&named, item) => Ok(Some(named)),
             // Beside an id, a 1 could as well be the table with that id.
-            (Some(true), named, Some(item)) if item.id.is_none() || named.as_ref().is_some_and(|named| named.id.is_none()) => {
+            (Some(true), named, Some(item))
+                if item.id.is_none() || named.as_ref().is_some_and(|named| named.id.is_none()) =>
+            {
                 Ok(Some(item.clone()))
             }
-            (_, _, Some(_)) => Err(Problem::new(place, "this row has both an item and a table to roll").help("give each a row of its own")),
+            (_, _, Some(_)) => {
+                Err(Problem::new(place, "this row has both an item and a table to roll")
+                    .help("give each a row of its own"))
+            }
             (_, named, None) => Ok(named),
         }
     }
@@ -35,7 +41,9 @@ impl Reader<'_, '_> {
     /// name, as a block does, drops an item; so does a row whose item has an id or is in a catalogue.
     pub(super) fn rolls_namesake(&mut self, item: &Mention, table: &Mention, place: &str) -> bool {
         let book = &mut *self.book;
-        let Some(name) = item.name.as_deref().filter(|name| book.coming_tables.contains(&key(name))) else { return false };
+        let Some(name) = item.name.as_deref().filter(|name| book.coming_tables.contains(&key(name))) else {
+            return false;
+        };
         let is_listed = book.items.named(name).iter().any(|&item| book.catalogue.facts[item].is_listed);
         if item.id.is_some() || is_listed || table.name.as_deref().is_some_and(|own| key(own) == key(name)) {
             return false;
@@ -60,8 +68,12 @@ impl Book<'_> {
         if let Some((_, place)) = self.namesakes.first() {
             let names = quoted(self.namesakes.keys(), 5);
             let answers = [("the row rolls that table", "roll"), ("it is an item", "item")];
-            let question = Problem::new(place, format!("is an item that is named like a table a roll of that table? They are {names}"));
-            self.problems.push(question.answers(answers.map(|(label, value)| Answer::new(label, "table-as-item", value))));
+            let question = Problem::new(
+                place,
+                format!("is an item that is named like a table a roll of that table? They are {names}"),
+            );
+            self.problems
+                .push(question.answers(answers.map(|(label, value)| Answer::new(label, "table-as-item", value))));
         }
         for drop in self.tables.iter_mut().flatten() {
             let Gift::Reference(table) = &drop.gift else { continue };

@@ -29,8 +29,12 @@ impl Reader<'_, '_> {
     /// Wikis write `~1/50` for a figure that was measured.
     fn without_approximation(&mut self, cell: &Cell, row: &Row) -> Cell {
         let Cell::Text(text) = cell else { return cell.clone() };
-        let Some(exact) = text.strip_prefix(['~', '≈', '∼', '～']).and_then(Cell::text) else { return cell.clone() };
-        self.note_once("approximate", || format!("`{}` in row {} and others like it are taken as exact", excerpt(text), row.number));
+        let Some(exact) = text.strip_prefix(['~', '≈', '∼', '～']).and_then(Cell::text) else {
+            return cell.clone();
+        };
+        self.note_once("approximate", || {
+            format!("`{}` in row {} and others like it are taken as exact", excerpt(text), row.number)
+        });
         exact
     }
 
@@ -40,12 +44,15 @@ impl Reader<'_, '_> {
         let mut rolls = layout.figure(row, Role::Rolls).and_then(|at| self.read_count(at.0, row, at));
         let problem = match (layout.figure(row, Role::Chance), layout.figure(row, Role::Weight)) {
             (Some(at), None) => {
-                let (tries, cell) = amounts::tries(at.0).map_or((None, at.0.clone()), |(tries, cell)| (Some(tries), cell));
+                let (tries, cell) =
+                    amounts::tries(at.0).map_or((None, at.0.clone()), |(tries, cell)| (Some(tries), cell));
                 if tries.is_some() && rolls.is_some_and(|rolls| rolls != Count::ONE && Some(rolls) != tries) {
                     self.book.problems.push(Problem::new(place, "this row has two different numbers of rolls"));
                 }
                 rolls = tries.or(rolls);
-                let chance = self.chance(&cell, Role::Chance, row, at).map(|chance| Chance { has_tries: tries.is_some(), ..chance });
+                let chance = self
+                    .chance(&cell, Role::Chance, row, at)
+                    .map(|chance| Chance { has_tries: tries.is_some(), ..chance });
                 return (chance.map_or(Odds::Unknown, Odds::Chance), rolls);
             }
             (None, Some(at)) => {
@@ -53,10 +60,14 @@ impl Reader<'_, '_> {
                 return (self.settle(weight, "a weight", row, at).map_or(Odds::Unknown, Odds::Weight), rolls);
             }
             // The question about the columns covers it.
-            (None, None) if !layout.has(Role::Chance) && !layout.has(Role::Weight) && layout.own_headers().is_empty() => {
+            (None, None)
+                if !layout.has(Role::Chance) && !layout.has(Role::Weight) && layout.own_headers().is_empty() =>
+            {
                 return (Odds::Unknown, rolls);
             }
-            (None, None) => Problem::new(place, "this row has neither a chance nor a weight").help("write 100% if it always drops"),
+            (None, None) => {
+                Problem::new(place, "this row has neither a chance nor a weight").help("write 100% if it always drops")
+            }
             (Some(_), Some(_)) => return (self.both(), rolls),
         };
         self.book.problems.push(problem);
@@ -66,7 +77,8 @@ impl Reader<'_, '_> {
     fn both(&mut self) -> Odds {
         let layout = self.layout;
         let headers = [Role::Chance, Role::Weight].map(|role| layout.column(role).map_or("", |column| &column.header));
-        let answers = headers.map(|header| super::columns::mapping(format!("leave out `{header}`"), Role::Ignore, header));
+        let answers =
+            headers.map(|header| super::columns::mapping(format!("leave out `{header}`"), Role::Ignore, header));
         let message = "some rows have both a chance and a weight: does one column only repeat the other?";
         self.book.problems.push(Problem::new(layout.sheet.row_place(layout.header), message).answers(answers));
         Odds::Unknown
@@ -88,7 +100,9 @@ impl Reader<'_, '_> {
                 return match roles.into_iter().find_map(|role| layout.cell(row, role)) {
                     Some(at) if matches!(gift, Gift::Item(_)) && !at.0.is_dash() => self.read_count(at.0, row, at),
                     Some(_) if matches!(gift, Gift::Item(_)) => {
-                        self.note_once("dash", || format!("a dash for a count, as in row {}, is taken as 1", row.number));
+                        self.note_once("dash", || {
+                            format!("a dash for a count, as in row {}, is taken as 1", row.number)
+                        });
                         Some(Count::ONE)
                     }
                     _ => Some(Count::ONE),
@@ -96,19 +110,23 @@ impl Reader<'_, '_> {
             }
             (Some(only), None, None) | (None, Some(only), None) => {
                 let Some((figure, remark)) = amounts::remark(only.0) else { return self.read_count(only.0, row, only) };
-                self.note_once("remark", || format!("`({remark})` after the count in row {}, and others like it, become comments", row.number));
+                self.note_once("remark", || {
+                    format!("`({remark})` after the count in row {}, and others like it, become comments", row.number)
+                });
                 *note = Some(note.take().map_or_else(|| remark.clone(), |note| format!("{remark}; {note}")));
                 return self.read_count(&figure, row, only);
             }
-            (None, Some(least), Some(most)) => match (self.read_count(least.0, row, least), self.read_count(most.0, row, most)) {
-                (Some(least), Some(most)) if least.most <= most.least => {
-                    return Some(Count { least: least.least, most: most.most });
+            (None, Some(least), Some(most)) => {
+                match (self.read_count(least.0, row, least), self.read_count(most.0, row, most)) {
+                    (Some(least), Some(most)) if least.most <= most.least => {
+                        return Some(Count { least: least.least, most: most.most });
+                    }
+                    (Some(least), Some(most)) => {
+                        Problem::new(place, format!("the least, {}, is above the most, {}", least.most, most.least))
+                    }
+                    _ => return None,
                 }
-                (Some(least), Some(most)) => {
-                    Problem::new(place, format!("the least, {}, is above the most, {}", least.most, most.least))
-                }
-                _ => return None,
-            },
+            }
             // The question about the columns covers it.
             (None, None, Some(_)) if !layout.has(Role::Min) => return None,
             (None, None, Some(_)) => Problem::new(place, "this row has a most and no least"),

@@ -90,7 +90,10 @@ impl<'a, 'o> Reader<'a, 'o> {
         let like_drops = above.filter(|row| row.cells.iter().any(|(_, cell)| amounts::is_plainly_a_chance(cell)));
         if let rows @ [_, ..] = &like_drops.map(|row| row.number).collect::<Vec<_>>()[..] {
             let (rows, header) = (some_of(rows, 5), layout.header.number);
-            let text = format!("{}: rows with chances are left out, as they stand above the header in row {header}: {rows}", layout.sheet.place());
+            let text = format!(
+                "{}: rows with chances are left out, as they stand above the header in row {header}: {rows}",
+                layout.sheet.place()
+            );
             self.book.notes.push(Note::Warning(text));
         }
         if !layout.has_items() {
@@ -137,7 +140,9 @@ impl<'a, 'o> Reader<'a, 'o> {
         }
         let (message, help) = wording(doubt, &excerpt(&cell.to_string()), what);
         let problem = self.layout.sheet.problem(row, column, message);
-        let answers = |option, all: &[(&str, &str)]| all.iter().map(|(label, value)| Answer::new(*label, option, *value)).collect::<Vec<_>>();
+        let answers = |option, all: &[(&str, &str)]| {
+            all.iter().map(|(label, value)| Answer::new(*label, option, *value)).collect::<Vec<_>>()
+        };
         self.keep(Err(match doubt {
             Doubt::Thousands => problem.answers(answers("decimal", &MARKS)),
             Doubt::Scale => problem.answers(answers("chance-scale", &SCALES)),
@@ -165,13 +170,7 @@ fn wording(doubt: Doubt, text: &str, what: &str) -> (String, &'static str) {
             format!("`{text}` is a date, not {what}: spreadsheets turn text like 4-14 or 1/20 into one"),
             "format the column as text and type the cell again, as 4–14 or 1 in 20",
         ),
-        Doubt::Thousands => (
-            format!("does `{text}` have a decimal mark, or a mark for thousands?"),
-            forms,
-        ),
-        Doubt::Scale => (
-            format!("is the chance `{text}` out of 1, in percent, or per 10,000?"),
-            forms,
-        ),
+        Doubt::Thousands => (format!("does `{text}` have a decimal mark, or a mark for thousands?"), forms),
+        Doubt::Scale => (format!("is the chance `{text}` out of 1, in percent, or per 10,000?"), forms),
     }
 }

@@ -168,7 +168,10 @@ impl Register {
             entry.id = Some(id);
             self.by_id.insert(id, index);
         }
-        let slots = [(&mut entry.name, &mention.name, &mut self.by_name), (&mut entry.label, &mention.label, &mut self.by_label)];
+        let slots = [
+            (&mut entry.name, &mention.name, &mut self.by_name),
+            (&mut entry.label, &mention.label, &mut self.by_label),
+        ];
         for ((own, given, lookup), key) in slots.into_iter().zip(keys) {
             if let (None, Some(key)) = (&own, key) {
                 own.clone_from(given);

@@ -21,13 +21,17 @@ impl Book<'_> {
         let sets = |sets: Vec<Vec<&str>>| some_of(sets.iter().map(|names| format!("({})", quoted(names, 4))), 5);
         let doubtful: Vec<_> = registers.into_iter().flat_map(Register::doubtful).collect();
         if !doubtful.is_empty() {
-            let message = format!("are names that differ only in underscores one thing or several? They are {}", sets(doubtful));
+            let message =
+                format!("are names that differ only in underscores one thing or several? They are {}", sets(doubtful));
             let answers = [("one thing", "merge"), ("several", "apart")];
-            self.problems.push(Problem::general(message).answers(answers.map(|(label, value)| Answer::new(label, "spellings", value))));
+            self.problems.push(
+                Problem::general(message).answers(answers.map(|(label, value)| Answer::new(label, "spellings", value))),
+            );
         }
         let lookalikes = registers.into_iter().flat_map(Register::lookalikes);
-        let mut notes: Vec<_> =
-            lookalikes.map(|names| format!("{} differ only in punctuation, and are kept apart", quoted(names, 5))).collect();
+        let mut notes: Vec<_> = lookalikes
+            .map(|names| format!("{} differ only in punctuation, and are kept apart", quoted(names, 5)))
+            .collect();
         let respelt = registers.into_iter().flat_map(|register| {
             register.respelt.iter().map(|(name, entry)| format!("`{name}` as `{}`", register.entries[*entry].shown()))
         });

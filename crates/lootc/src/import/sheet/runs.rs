@@ -29,14 +29,18 @@ impl Book<'_> {
         }
         if let [(_, place), ..] = &doubtful[..] {
             let names = quoted(doubtful.iter().map(|(name, _)| name), 5);
-            let message = format!("are the tables that come again with the same drops, or with another chance, one table or several? They are {names}");
+            let message = format!(
+                "are the tables that come again with the same drops, or with another chance, one table or several? They are {names}"
+            );
             let answers = [("one, with all those rows", "merge"), ("several of one name", "apart")];
             let answers = answers.map(|(label, value)| Answer::new(label, "repeated-tables", value));
             self.problems.push(Problem::new(place, message).answers(answers));
         }
         if !scattered.is_empty() {
             let names = quoted(scattered, 5);
-            self.remark(format!("rows that stand apart under one name make one table, unless --repeated-tables apart is given: {names}"));
+            self.remark(format!(
+                "rows that stand apart under one name make one table, unless --repeated-tables apart is given: {names}"
+            ));
         }
     }
 
@@ -55,5 +59,8 @@ impl Book<'_> {
 /// The first row that gives what a row of an earlier run does.
 fn first_repeat(drops: &[Drop]) -> Option<&Drop> {
     let mut runs = HashMap::new();
-    drops.iter().filter(|drop| !drop.is_hidden).find(|drop| *runs.entry((&drop.gift, &drop.group, &drop.when)).or_insert(drop.run) != drop.run)
+    drops
+        .iter()
+        .filter(|drop| !drop.is_hidden)
+        .find(|drop| *runs.entry((&drop.gift, &drop.group, &drop.when)).or_insert(drop.run) != drop.run)
 }

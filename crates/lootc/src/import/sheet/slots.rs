@@ -29,7 +29,9 @@ type Key = (Option<u32>, usize);
 pub(super) fn take(found: &mut Vec<(Option<Role>, Column)>) -> Vec<Slot> {
     let mut by_role: BTreeMap<Role, Vec<&Column>> = BTreeMap::new();
     for (role, column) in found.iter() {
-        if let Some(role) = role.or_else(|| header::numbered_role(&column.header)).filter(|role| REPEATABLE.contains(role)) {
+        if let Some(role) =
+            role.or_else(|| header::numbered_role(&column.header)).filter(|role| REPEATABLE.contains(role))
+        {
             by_role.entry(role).or_default().push(column);
         }
     }

@@ -60,7 +60,14 @@ pub(super) fn drafts(book: &Book, tables: &[Vec<Block>]) -> (Vec<File>, Vec<Note
         let is_a_property = book.catalogue.properties.iter().any(|property| property.name == name);
         claim(if is_a_property { name + "_input" } else { name })
     });
-    let printer = Printer { book, items, values, tables: book.table_names.spellings("table"), flags, mode: (mode.unwrap_or_default(), modes) };
+    let printer = Printer {
+        book,
+        items,
+        values,
+        tables: book.table_names.spellings("table"),
+        flags,
+        mode: (mode.unwrap_or_default(), modes),
+    };
     let mut notes = Vec::new();
 
     let facts = &book.catalogue.facts;
@@ -70,7 +77,11 @@ pub(super) fn drafts(book: &Book, tables: &[Vec<Block>]) -> (Vec<File>, Vec<Note
     let items = facts.iter().enumerate().map(|(index, facts)| printer.item(index, facts));
     let mut drafts = writer::files("items", HEADING, properties.into_iter().chain(tags).chain(items));
     drafts.extend(writer::files("inputs", HEADING, printer.inputs(&mut notes)));
-    drafts.extend(writer::files("tables", HEADING, tables.iter().enumerate().map(|(index, blocks)| printer.table(index, blocks))));
+    drafts.extend(writer::files(
+        "tables",
+        HEADING,
+        tables.iter().enumerate().map(|(index, blocks)| printer.table(index, blocks)),
+    ));
     (drafts, notes.into_iter().map(Note::Remark).collect())
 }
 
@@ -130,15 +141,24 @@ impl Printer<'_> {
 
     fn inputs(&self, notes: &mut Vec<String>) -> Vec<String> {
         let flags = self.flags.iter().zip(self.book.inputs.flags.values());
-        let mut inputs: Vec<_> = flags.map(|(name, doc)| writer::input(doc, &quote_name(name), "bool", "false")).collect();
+        let mut inputs: Vec<_> =
+            flags.map(|(name, doc)| writer::input(doc, &quote_name(name), "bool", "false")).collect();
         if !inputs.is_empty() {
-            notes.push(format!("the rows that have a condition drop only once the engine sets its input: {}", quoted(&self.flags, 8)));
+            notes.push(format!(
+                "the rows that have a condition drop only once the engine sets its input: {}",
+                quoted(&self.flags, 8)
+            ));
         }
         if let (name, modes @ [_, ..]) = (&self.mode.0, &self.mode.1[..]) {
             // With one mode named, the plain case is the other.
             let default = modes.len() - self.book.inputs.modes.len();
             inputs.push(writer::enum_for(name, modes.iter().map(String::as_str)));
-            inputs.push(writer::input("Which of the modes is on.", &quote_name(name), &type_name(name), &self.mode(default)));
+            inputs.push(writer::input(
+                "Which of the modes is on.",
+                &quote_name(name),
+                &type_name(name),
+                &self.mode(default),
+            ));
             notes.push(format!("the input `{name}` is `{}` unless the engine sets it", modes[default]));
         }
         inputs
@@ -150,7 +170,8 @@ impl Printer<'_> {
     }
 
     fn condition(&self, when: &When) -> Option<String> {
-        let modes: Vec<_> = when.modes.iter().map(|&mode| format!("{} == {}", quote_name(&self.mode.0), self.mode(mode))).collect();
+        let modes: Vec<_> =
+            when.modes.iter().map(|&mode| format!("{} == {}", quote_name(&self.mode.0), self.mode(mode))).collect();
         let mut all: Vec<String> = when.flags.iter().map(|&flag| quote_name(&self.flags[flag]).into()).collect();
         match modes.join(" or ") {
             any if modes.len() > 1 && !all.is_empty() => all.push(format!("({any})")),
@@ -200,11 +221,15 @@ impl Printer<'_> {
         };
         let action = match &drop.gift {
             Gift::Item(item) => writer::drop(&quote_name(&self.items[*item].0), &range(drop.count)),
-            Gift::Table(table) => writer::repeated(&range(drop.count), writer::roll(&quote_table_name(&self.tables[*table].0))),
+            Gift::Table(table) => {
+                writer::repeated(&range(drop.count), writer::roll(&quote_table_name(&self.tables[*table].0)))
+            }
             Gift::Nothing | Gift::Reference(_) => writer::NOTHING.to_owned(),
         };
         let (action, condition) = match self.condition(&drop.when) {
-            Some(condition) if is_in_pick && !matches!(drop.odds, Odds::Weight(_)) => (writer::only_if(&condition, &action), None),
+            Some(condition) if is_in_pick && !matches!(drop.odds, Odds::Weight(_)) => {
+                (writer::only_if(&condition, &action), None)
+            }
             condition => (action, condition),
         };
         Line { odds, action, condition, remark: drop.note.clone(), is_off: drop.is_off }

@@ -64,7 +64,8 @@ impl Row {
 
 impl Entry {
     pub(super) fn add(&mut self, row: Row) {
-        if row.group == 0 || row.reference > 0 { &mut self.alone } else { self.groups.entry(row.group).or_default() }.push(row);
+        if row.group == 0 || row.reference > 0 { &mut self.alone } else { self.groups.entry(row.group).or_default() }
+            .push(row);
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &Row> {

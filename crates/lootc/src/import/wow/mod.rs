@@ -48,9 +48,14 @@ fn import(sources: &[Source]) -> Result<Imported, Error> {
     let (mut database, mut findings, mut problems) = (Database::new(), Findings::default(), Vec::new());
     for (source, read) in sources.iter().zip(parallel::map(sources, read::rows)) {
         match (template(source.name), read) {
-            (None, _) => problems.push(Problem::new(source.name, format!("this is not named like `creature{SUFFIX}.csv`"))),
+            (None, _) => {
+                problems.push(Problem::new(source.name, format!("this is not named like `creature{SUFFIX}.csv`")))
+            }
             (Some(template), _) if database.contains_key(&template) => {
-                problems.push(Problem::new(source.name, format!("this is a second export of `{template}{SUFFIX}`")).help("keep one"));
+                problems.push(
+                    Problem::new(source.name, format!("this is a second export of `{template}{SUFFIX}`"))
+                        .help("keep one"),
+                );
             }
             (Some(_), Err(mistakes)) => problems.extend(mistakes),
             (Some(template), Ok(export)) => {
@@ -72,7 +77,9 @@ fn import(sources: &[Source]) -> Result<Imported, Error> {
     }
     let tables = database.iter().filter(|(template, _)| *template != REFERENCE).map(|(_, entries)| entries.len()).sum();
     if tables == 0 {
-        let help = format!("export `creature{SUFFIX}` or others as CSV, with headers, each to a file of its name, beside `{REFERENCE}{SUFFIX}`");
+        let help = format!(
+            "export `creature{SUFFIX}` or others as CSV, with headers, each to a file of its name, beside `{REFERENCE}{SUFFIX}`"
+        );
         return Err(Problem::general("there are no loot tables to import").help(help).into());
     }
     let rolled = findings.follow_references(&database)?;

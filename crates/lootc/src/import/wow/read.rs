@@ -8,7 +8,8 @@ use crate::import::sheet::{figure, read_export};
 use crate::import::text::{excerpt, quoted};
 use crate::number::{self, Number};
 
-const COLUMNS: [&str; 9] = ["Entry", "Item", "Reference", "Chance", "QuestRequired", "LootMode", "GroupId", "MinCount", "MaxCount"];
+const COLUMNS: [&str; 9] =
+    ["Entry", "Item", "Reference", "Chance", "QuestRequired", "LootMode", "GroupId", "MinCount", "MaxCount"];
 const COMMENT: &str = "Comment";
 /// Columns that give another core away.
 const FOREIGN: [(&str, &str); 4] = [
@@ -48,7 +49,9 @@ pub(super) fn rows(source: &Source) -> Result<Export, Vec<Problem>> {
             Err(problem) => problems.push(problem),
         }
         // A comment can hold separators and shift nothing; a decimal comma shifts a number into its place.
-        let has_words = comment.and_then(|column| row.get(column)).is_some_and(|cell| cell.to_string().contains(char::is_alphabetic));
+        let has_words = comment
+            .and_then(|column| row.get(column))
+            .is_some_and(|cell| cell.to_string().contains(char::is_alphabetic));
         if row.width > header.width && !has_words {
             problems.push(Problem::new(sheet.row_place(row), "this row has more cells than the header"));
         }
@@ -60,7 +63,10 @@ fn columns(sheet: &Sheet, header: &grid::Row) -> Parsed<Vec<usize>> {
     let refuse = |message: String| Problem::new(sheet.row_place(header), message);
     let expected = format!("AzerothCore's are {}", quoted(COLUMNS.iter().chain([&COMMENT]), usize::MAX));
     if let Some((name, core)) = FOREIGN.iter().find(|(name, _)| position(header, name).is_some()) {
-        return Err(refuse(format!("`{name}` is a column of {core}, which rolls by other rules; only AzerothCore's are imported")).help(expected));
+        return Err(refuse(format!(
+            "`{name}` is a column of {core}, which rolls by other rules; only AzerothCore's are imported"
+        ))
+        .help(expected));
     }
     let missing: Vec<_> = COLUMNS.iter().filter(|name| position(header, name).is_none()).collect();
     if !missing.is_empty() {
@@ -69,18 +75,22 @@ fn columns(sheet: &Sheet, header: &grid::Row) -> Parsed<Vec<usize>> {
     }
     let known: Vec<_> = COLUMNS.iter().chain([&COMMENT]).filter_map(|name| position(header, name)).collect();
     match header.cells.iter().find(|(column, _)| !known.contains(column)) {
-        Some((_, cell)) => Err(refuse(format!("there is no knowing what `{}` does to the odds", excerpt(&cell.to_string())))
-            .help(format!("take the column out if it does nothing; {expected}"))),
+        Some((_, cell)) => {
+            Err(refuse(format!("there is no knowing what `{}` does to the odds", excerpt(&cell.to_string())))
+                .help(format!("take the column out if it does nothing; {expected}")))
+        }
         None => Ok(known),
     }
 }
 
 fn read(sheet: &Sheet, row: &grid::Row, columns: &[usize], comment: Option<usize>) -> Parsed<Row> {
     let unfit = |field: usize, what: &str| {
-        let found = row.get(columns[field]).map_or("a blank".to_owned(), |cell| format!("`{}`", excerpt(&cell.to_string())));
+        let found =
+            row.get(columns[field]).map_or("a blank".to_owned(), |cell| format!("`{}`", excerpt(&cell.to_string())));
         sheet.problem(row, columns[field], format!("{found} is not {what}, as `{}` must be", COLUMNS[field]))
     };
-    let text = |field: usize| if let Some(grid::Cell::Text(text)) = row.get(columns[field]) { text.as_str() } else { "" };
+    let text =
+        |field: usize| if let Some(grid::Cell::Text(text)) = row.get(columns[field]) { text.as_str() } else { "" };
     let whole = |field: usize| text(field).parse::<u32>().map_err(|_| unfit(field, "a whole number from 0"));
     // No database writes marks for thousands.
     let chance = row.get(columns[3]).and_then(|cell| figure::signed(cell, Some(figure::mark_in(text(3)))).ok());

@@ -37,7 +37,9 @@ impl Kind {
             Self::Dangling => ("reference", "to an entry or group that is not there, giving nothing"),
             Self::Skipped => ("row", "that the core skips"),
             Self::Ignored => ("reference", "with a value that the core ignores"),
-            Self::GroupedReference => ("reference", "with a GroupId, rolled alone and for that group of the entry only; later cores differ"),
+            Self::GroupedReference => {
+                ("reference", "with a GroupId, rolled alone and for that group of the entry only; later cores differ")
+            }
             Self::Unused => ("reference table", "that nothing here rolls, left out of the rules"),
             Self::Encoding => ("file", "not in Unicode"),
         };
@@ -119,17 +121,25 @@ impl Findings {
                 let gets = (&row.chance).min(&left).clone();
                 left -= &gets;
                 if gets < row.chance {
-                    losses.push(format!("Item {} gets {} of its {}", row.item, show_chance(&gets), show_chance(&row.chance)));
+                    losses.push(format!(
+                        "Item {} gets {} of its {}",
+                        row.item,
+                        show_chance(&gets),
+                        show_chance(&row.chance)
+                    ));
                 }
             }
-            let text = format!("{}: the chances add up to {}, so {}", place(*mode), show_chance(total), some_of(losses, 12));
+            let text =
+                format!("{}: the chances add up to {}, so {}", place(*mode), show_chance(total), some_of(losses, 12));
             // The worst come first: most are past 100% only by rounding.
             let all = self.0.entry(Kind::Overfull).or_default();
             all.insert(if *total > crate::number::ratio(101, 100) { 0 } else { all.len() }, text);
         }
         let starved = |(total, mode): &(Number, u16)| {
-            let items: Vec<_> = there(*mode).filter(|row| row.shares_the_rest()).map(|row| format!("Item {}", row.item)).collect();
-            (*total >= Number::ONE && !items.is_empty()).then(|| format!("{}: nothing is left for {}", place(*mode), some_of(items, 12)))
+            let items: Vec<_> =
+                there(*mode).filter(|row| row.shares_the_rest()).map(|row| format!("Item {}", row.item)).collect();
+            (*total >= Number::ONE && !items.is_empty())
+                .then(|| format!("{}: nothing is left for {}", place(*mode), some_of(items, 12)))
         };
         totals.iter().find_map(starved).into_iter().for_each(|text| self.add(Kind::Starved, text));
     }
@@ -142,9 +152,17 @@ impl Findings {
                 add(Kind::Dangling, format!("{REFERENCE}{SUFFIX} has no Entry {}", target.entry));
             }
             Some(group) if !exists(database, target) => {
-                add(Kind::Dangling, format!("its GroupId runs only group {group} of reference {}, which has no such group", target.entry));
+                add(
+                    Kind::Dangling,
+                    format!(
+                        "its GroupId runs only group {group} of reference {}, which has no such group",
+                        target.entry
+                    ),
+                );
             }
-            Some(group) if row.reference > 0 => add(Kind::GroupedReference, format!("runs group {group} of reference {}", target.entry)),
+            Some(group) if row.reference > 0 => {
+                add(Kind::GroupedReference, format!("runs group {group} of reference {}", target.entry))
+            }
             _ => {}
         }
         if row.needs_quest {
@@ -157,7 +175,9 @@ impl Findings {
 
     /// A line for each kind, with its first case.
     pub(super) fn in_brief(&self) -> Vec<Note> {
-        let brief = |(kind, cases): (&Kind, &Vec<String>)| kind.note(format!("{}; first: {}", kind.summary(cases.len()), cases[0]));
+        let brief = |(kind, cases): (&Kind, &Vec<String>)| {
+            kind.note(format!("{}; first: {}", kind.summary(cases.len()), cases[0]))
+        };
         let more = self.0.values().any(|cases| cases.len() > 1).then(|| format!("{NOTES_FILE} lists every case"));
         self.0.iter().map(brief).chain([NOT_MODELLED.to_owned()].into_iter().chain(more).map(Note::Remark)).collect()
     }
@@ -169,15 +189,27 @@ impl Findings {
     }
 }
 
-fn follow(database: &Database, template: &str, row: &Row, path: &mut Vec<Target>, rolled: &mut BTreeSet<Target>) -> Parsed<()> {
+fn follow(
+    database: &Database,
+    template: &str,
+    row: &Row,
+    path: &mut Vec<Target>,
+    rolled: &mut BTreeSet<Target>,
+) -> Parsed<()> {
     let Some(target) = row.target().filter(|target| row.most > 0 && !rolled.contains(target)) else { return Ok(()) };
     let Some(rows) = referred(database, target) else { return Ok(()) };
     if let Some(start) = path.iter().position(|above| *above == target) {
         let cycle: Vec<_> = path[start..].iter().chain([&target]).map(|target| target.entry.to_string()).collect();
-        return Err(Problem::new(place(template, row), format!("these references roll one another in a cycle: {}", cycle.join(" → "))));
+        return Err(Problem::new(
+            place(template, row),
+            format!("these references roll one another in a cycle: {}", cycle.join(" → ")),
+        ));
     }
     if path.len() >= DEEPEST {
-        return Err(Problem::new(place(template, row), format!("references roll one another more than {DEEPEST} deep")));
+        return Err(Problem::new(
+            place(template, row),
+            format!("references roll one another more than {DEEPEST} deep"),
+        ));
     }
     path.push(target);
     rows.into_iter().try_for_each(|row| follow(database, REFERENCE, row, path, rolled))?;

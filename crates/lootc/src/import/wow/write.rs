@@ -32,14 +32,20 @@ pub(super) fn drafts(database: &Database, rolled: &BTreeSet<Target>) -> (Vec<Fil
                 entries.iter().map(table).collect()
             }
         };
-        drafts.extend(writer::files(&format!("{template}{SUFFIX}"), &format!("Imported from {template}{SUFFIX}."), tables));
+        drafts.extend(writer::files(
+            &format!("{template}{SUFFIX}"),
+            &format!("Imported from {template}{SUFFIX}."),
+            tables,
+        ));
     }
     let items = printer.items.iter().map(|id| writer::item(&format!("item_{id}"), &[("id", id.to_string())]));
     drafts.extend(writer::files("items", "The items that can drop, with their ids in item_template.", items));
     let modes = bits(printer.modes).map(|mode| {
         writer::input(&format!("LootMode {mode} is on."), &format!("mode_{mode}"), "bool", &(mode == 1).to_string())
     });
-    let quest = printer.has_quests.then(|| writer::input("The player is on the quest that a row's item is for.", QUEST, "bool", "false"));
+    let quest = printer
+        .has_quests
+        .then(|| writer::input("The player is on the quest that a row's item is for.", QUEST, "bool", "false"));
     drafts.extend(writer::files("inputs", "What the server tells a roll.", quest.into_iter().chain(modes)));
     (drafts, printer.items.len())
 }
@@ -67,7 +73,10 @@ impl Printer<'_> {
 
     /// `reference` is the entry's id, if it is one. A group of it that has a table of its own is rolled.
     fn body(&mut self, entry: &Entry, reference: Option<u32>) -> String {
-        let alone = entry.alone.iter().map(|row| (Some(row.modes), self.line(row, writer::chance(&row.chance), false).to_string()));
+        let alone = entry
+            .alone
+            .iter()
+            .map(|row| (Some(row.modes), self.line(row, writer::chance(&row.chance), false).to_string()));
         let mut parts: Vec<_> = alone.collect();
         for (group, rows) in &entry.groups {
             parts.push(match reference.map(|entry| Target { entry, group: Some(*group) }) {
@@ -142,14 +151,21 @@ impl Printer<'_> {
         if others.iter().fold(share.clone(), |total, (_, taken)| total + *taken) <= left {
             return show_chance(share);
         }
-        let less: String = others.into_iter().map(|(modes, taken)| format!(" - (if {} then {} else 0%)", self.any_of(*modes), show_chance(taken))).collect();
+        let less: String = others
+            .into_iter()
+            .map(|(modes, taken)| format!(" - (if {} then {} else 0%)", self.any_of(*modes), show_chance(taken)))
+            .collect();
         format!("clamp({}{less}, 0%, {})", show_chance(&left), show_chance(share))
     }
 
     /// A row that its group leaves nothing for, as a comment.
     fn never(&self, row: &Row) -> Line {
         let action = row.target().map_or_else(|| format!("item_{}", row.item), |target| writer::roll(&name(target)));
-        Line { is_off: true, remark: Some("its group is full".to_owned()), ..Line::new(writer::chance(&row.chance), action) }
+        Line {
+            is_off: true,
+            remark: Some("its group is full".to_owned()),
+            ..Line::new(writer::chance(&row.chance), action)
+        }
     }
 
     fn line(&mut self, row: &Row, odds: Option<String>, is_in_group: bool) -> Line {

@@ -12,7 +12,7 @@ use crate::odds::fold::{Chance, Mean};
 use crate::odds::inquiry::{Inquiry, Reading};
 use crate::odds::memory::Memory;
 use crate::odds::unroll::Precision;
-use crate::odds::{Case, Figure, Kind, LongRun, Memo, Mistake, Halt, Selection, Space, Split};
+use crate::odds::{Case, Figure, Halt, Kind, LongRun, Memo, Mistake, Selection, Space, Split};
 
 pub(super) struct Measured<'m> {
     pub model: &'m Model,

@@ -153,7 +153,12 @@ impl<'m> Checker<'m> {
             return Err(vec![wording.no_active_item(items)]);
         }
         let selection = Selection { items: Some(wanted.iter().copied().collect()), ..Selection::of_set(items) };
-        let hunt = Hunt { model: self.model, proofs: self.proofs, selection: &selection, when: wording.assertion.when.as_ref() };
+        let hunt = Hunt {
+            model: self.model,
+            proofs: self.proofs,
+            selection: &selection,
+            when: wording.assertion.when.as_ref(),
+        };
         Err(wording.unobtainable(&hunt, hunt.missing(wanted, &tables.tables), tables))
     }
 

@@ -73,7 +73,9 @@ impl<'m> Awaited<'m> {
         match () {
             () if answers.contains(&Some(false)) => (Judgement::Fails, steps),
             // Fewer steps than a roll's quick look, so that it is not tried again with more.
-            () if answers.contains(&None) => (Judgement::Unsure(open.clone()), if open.is_empty() { steps.min(STEPS / 10 - 1) } else { steps }),
+            () if answers.contains(&None) => {
+                (Judgement::Unsure(open.clone()), if open.is_empty() { steps.min(STEPS / 10 - 1) } else { steps })
+            }
             () => (Judgement::Holds, steps),
         }
     }
@@ -85,7 +87,8 @@ impl Checker<'_> {
         let sound = tables.tables.iter().filter(|table| self.proofs.tables[table.index()].sound);
         let outcomes = sound.map(|table| (*table, claim.decide(*table)));
         let broken: Vec<_> = outcomes.filter(|(_, outcome)| !matches!(outcome, SearchResult::Holds)).collect();
-        let mut found: Vec<_> = broken.iter().take(SHOWN).map(|(table, outcome)| wording.wait_outcome(claim, *table, outcome)).collect();
+        let mut found: Vec<_> =
+            broken.iter().take(SHOWN).map(|(table, outcome)| wording.wait_outcome(claim, *table, outcome)).collect();
         if let Some(last) = found.last_mut().filter(|_| broken.len() > SHOWN) {
             last.notes.push(wording.also(broken[SHOWN..].iter().map(|(table, _)| *table)));
         }
@@ -106,17 +109,24 @@ impl Wording<'_> {
         let (SearchResult::Fails(case) | SearchResult::TooRough(case)) = outcome else {
             return self.too_wide(Some(table));
         };
-        let expected = claim.expected.iter().map(|(comparison, expr)| Ok((*comparison, value_odds_over(self.model, expr, case, 0).0?.mean)));
-        let (expected, (pursuit, timing)) = match (expected.collect::<Result<Vec<(_, Figure)>, _>>(), claim.time(table, case)) {
-            (Err(mistake), _) | (_, Err(Halt::Mistake(mistake))) => return self.faulty(mistake, case),
-            (_, Err(Halt::Open(_) | Halt::TooLarge)) => return self.too_wide(Some(table)),
-            (Ok(expected), Ok(timed)) => (expected, timed),
-        };
-        let inputs = case.only(&Vec::from_iter(case.iter().map(|(variable, _)| variable).filter(|it| matches!(it, Variable::Input(_)))));
+        let expected = claim
+            .expected
+            .iter()
+            .map(|(comparison, expr)| Ok((*comparison, value_odds_over(self.model, expr, case, 0).0?.mean)));
+        let (expected, (pursuit, timing)) =
+            match (expected.collect::<Result<Vec<(_, Figure)>, _>>(), claim.time(table, case)) {
+                (Err(mistake), _) | (_, Err(Halt::Mistake(mistake))) => return self.faulty(mistake, case),
+                (_, Err(Halt::Open(_) | Halt::TooLarge)) => return self.too_wide(Some(table)),
+                (Ok(expected), Ok(timed)) => (expected, timed),
+            };
+        let inputs = case.only(&Vec::from_iter(
+            case.iter().map(|(variable, _)| variable).filter(|it| matches!(it, Variable::Input(_))),
+        ));
         let (inputs, found) = (inputs.with_sets_of(&Case::default()), in_words(claim.figure(&timing)));
         if matches!(outcome, SearchResult::TooRough(_)) {
             let label = format!("the figure is known only by bounds, which do not settle it: {found}");
-            let help = "leave more room in the comparison; an assertion never rests on the estimate that `lootc until` gives";
+            let help =
+                "leave more room in the comparison; an assertion never rests on the estimate that `lootc until` gives";
             return self.with_case(self.undecided(Some(table)).label(label).help(help), &inputs);
         }
         let goal = self.quote(claim.goal.terms[0].span.to(claim.goal.terms[claim.goal.terms.len() - 1].span));
@@ -134,14 +144,18 @@ impl Wording<'_> {
         let label = match term.obstacle {
             Some(obstacle) => obstacle.explain(&item.unwrap_or_else(|| self.quote(span)), &self.table(table)),
             None => {
-                let own = (terms.len() > 1).then(|| format!("this holds the goal back most: by itself it is {}", in_words(claim.figure(&term.timing))));
-                let parts: Vec<_> = own.into_iter().chain(item.map(|item| format!("its rarest item is {item}"))).collect();
+                let own = (terms.len() > 1).then(|| {
+                    format!("this holds the goal back most: by itself it is {}", in_words(claim.figure(&term.timing)))
+                });
+                let parts: Vec<_> =
+                    own.into_iter().chain(item.map(|item| format!("its rarest item is {item}"))).collect();
                 if parts.is_empty() { format!("this is {found}") } else { parts.join(", and ") }
             }
         };
         let mut diagnostic = self.with_case(self.failed(span, &what).label(label), &inputs);
         if *timing.ever.high() < Number::ONE {
-            diagnostic = diagnostic.note(format!("the chance of ever meeting the goal is {}", show::percent(&timing.ever)));
+            diagnostic =
+                diagnostic.note(format!("the chance of ever meeting the goal is {}", show::percent(&timing.ever)));
         }
         diagnostic.help("change the rules; or, if this is the wait that you want, the assertion")
     }

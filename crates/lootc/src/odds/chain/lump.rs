@@ -78,7 +78,8 @@ pub(crate) fn lump<T: Target>(
     let mut numbers = vec![0; firsts.len()];
     firsts.iter().enumerate().for_each(|(number, first)| numbers[partition.places[*first].0] = number);
     let renumbered = |to: T| to.renumbered(numbers[partition.places[to.state()].0]);
-    let rows = firsts.iter().map(|first| merged(matrix[*first].iter().map(|(to, chance)| (renumbered(*to), chance.clone()))));
+    let rows =
+        firsts.iter().map(|first| merged(matrix[*first].iter().map(|(to, chance)| (renumbered(*to), chance.clone()))));
     Some((rows.collect(), firsts))
 }
 

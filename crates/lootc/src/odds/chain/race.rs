@@ -34,7 +34,13 @@ impl Timing {
     /// Where nothing is known.
     pub(crate) fn unknown(shares: usize) -> Self {
         let any = Rolls::between(1, None);
-        Self { rolls_for: vec![any.clone(); shares], mean: any.clone(), worst: any, ever: Figure::any_chance(), curve: Vec::new() }
+        Self {
+            rolls_for: vec![any.clone(); shares],
+            mean: any.clone(),
+            worst: any,
+            ever: Figure::any_chance(),
+            curve: Vec::new(),
+        }
     }
 }
 
@@ -50,7 +56,9 @@ impl Race {
             .iter()
             .map(|group| group.iter().map(|runner| (runner, runner.chain.solve(each))).collect())
             .collect();
-        let ever = entries.iter().fold(Figure::ONE, |ever, group| &ever * &all_of(group.iter().map(|(runner, solved)| (solved.ever.clone(), runner.copies))));
+        let ever = entries.iter().fold(Figure::ONE, |ever, group| {
+            &ever * &all_of(group.iter().map(|(runner, solved)| (solved.ever.clone(), runner.copies)))
+        });
         let latest = |of: &dyn Fn(&Entry) -> Rolls| {
             entries.iter().flatten().fold(Rolls::between(0, Some(0)), |latest, entry| latest.max(&of(entry)))
         };
@@ -101,7 +109,9 @@ impl Race {
         let mut curve: Vec<_> = curve.collect();
         // A guarantee that is not far off ends the curve.
         let last = curve.last().map_or(0, |(roll, _)| *roll);
-        curve.extend(worst.whole().filter(|worst| last < *worst && *worst <= last + last / 4).map(|worst| (worst, Figure::ONE)));
+        curve.extend(
+            worst.whole().filter(|worst| last < *worst && *worst <= last + last / 4).map(|worst| (worst, Figure::ONE)),
+        );
         Timing { mean: mean.and(&up_to(&worst)), worst, ever, rolls_for, curve }
     }
 

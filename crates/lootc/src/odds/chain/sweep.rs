@@ -49,7 +49,13 @@ pub(super) fn sweep(groups: &[Vec<(&Runner, Solved)>], shares: &[Interval], need
             break;
         }
         let is_single = needs_mean && work - field.meter.left() < SINGLE_WORK.min(work / 2);
-        let stride = if is_single { 1 } else if needs_mean { round_down(now / 4_000) } else { u64::MAX };
+        let stride = if is_single {
+            1
+        } else if needs_mean {
+            round_down(now / 4_000)
+        } else {
+            u64::MAX
+        };
         let stride = stride.min(10u64.pow(now.max(1).ilog10().saturating_sub(2)));
         let rolls = stride - now % stride;
         let mut slope = field.advance(rolls);

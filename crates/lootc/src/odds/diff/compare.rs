@@ -81,7 +81,8 @@ fn paired<K: Ord + Clone, V>([mut old, mut new]: [BTreeMap<K, V>; 2]) -> Vec<(K,
 
 /// Each item's chance, mean and range.
 pub(super) fn main_figures(sides: [Side; 2]) -> Vec<Finding> {
-    let items = paired(sides.map(|side| side.by_name(side.roll.split(side.selection, Split::ITEMS).unwrap_or_default())));
+    let items =
+        paired(sides.map(|side| side.by_name(side.roll.split(side.selection, Split::ITEMS).unwrap_or_default())));
     let findings = items.into_iter().filter_map(|(name, found)| {
         let [old, new] = found.map(|found| found.map_or(Summary::NOTHING, |(_, summary)| summary));
         Some((Subject::Item(name), of_summaries(&old, &new)?))

@@ -82,7 +82,8 @@ impl<'a> Joint<'a> {
         }
         for set in case.sets() {
             let Some(old_set) = self.old.set_named(&self.model[set].about.name) else { continue };
-            let names: BTreeSet<_> = case.members(set).into_iter().flatten().map(|item| &self.model[*item].about.name).collect();
+            let names: BTreeSet<_> =
+                case.members(set).into_iter().flatten().map(|item| &self.model[*item].about.name).collect();
             let members = self.old[old_set].members.iter().copied();
             old_case.set_members(old_set, members.filter(|item| names.contains(&self.old[*item].about.name)));
         }

@@ -113,7 +113,8 @@ pub fn diff(old: &Model, new: &Model) -> Diff {
 pub fn diff_within(old: &Model, new: &Model, glances: usize) -> Diff {
     let (joint, shapes) = (Joint::new(old, new), Shapes::default());
     let mut shapers = [old, new].map(|model| Shaper::new(model, &shapes));
-    let names: BTreeSet<_> = old.public_tables().chain(new.public_tables()).map(|(_, table)| &table.about.name).collect();
+    let names: BTreeSet<_> =
+        old.public_tables().chain(new.public_tables()).map(|(_, table)| &table.about.name).collect();
     let (mut tables, mut edited) = (Vec::new(), IndexMap::<_, ([TableId; 2], Vec<_>)>::new());
     for name in names {
         let whole = |fate, changes| TableDiff { name: name.clone(), fate, changes, complete: true, compared: true };
@@ -125,8 +126,12 @@ pub fn diff_within(old: &Model, new: &Model, glances: usize) -> Diff {
                     edited.entry(pair).or_insert(([before, after], Vec::new())).1.push(name);
                 }
             }
-            [Some(before), None] => tables.push(whole(Fate::Removed, contents(old, before, |odds| [odds, Summary::NOTHING]))),
-            [None, Some(after)] => tables.push(whole(Fate::Added, contents(new, after, |odds| [Summary::NOTHING, odds]))),
+            [Some(before), None] => {
+                tables.push(whole(Fate::Removed, contents(old, before, |odds| [odds, Summary::NOTHING])))
+            }
+            [None, Some(after)] => {
+                tables.push(whole(Fate::Added, contents(new, after, |odds| [Summary::NOTHING, odds])))
+            }
             [None, None] => {}
         }
     }
@@ -134,7 +139,13 @@ pub fn diff_within(old: &Model, new: &Model, glances: usize) -> Diff {
     for ((_, names), found) in edited.values().zip(schedule::compare_all(&joint, &mut shapers, &pairs, glances)) {
         let compared = found.is_some();
         let (fate, changes, complete) = found.unwrap_or((Fate::Unsure, Vec::new(), false));
-        let each = names.iter().map(|name| TableDiff { name: Arc::clone(name), fate, changes: changes.clone(), complete, compared });
+        let each = names.iter().map(|name| TableDiff {
+            name: Arc::clone(name),
+            fate,
+            changes: changes.clone(),
+            complete,
+            compared,
+        });
         tables.extend(each);
     }
     tables.sort_by(|one, other| one.name.cmp(&other.name));
@@ -184,7 +195,11 @@ fn nowhere_in(model: &Model, tables: &[TableDiff], side: usize) -> Vec<Arc<str>>
             .regions(200, |case| Roll::new(model, table, case).sharing(&memo).open(&selection, Split::ITEMS));
         for mut case in cases.unwrap_or_else(|| vec![Case::default()]) {
             model[table].reads.sets.iter().for_each(|set| case.open_set(*set));
-            let given = Roll::new(model, table, &case).sharing(&memo).split(&selection, Split::ITEMS).unwrap_or_default().into_keys();
+            let given = Roll::new(model, table, &case)
+                .sharing(&memo)
+                .split(&selection, Split::ITEMS)
+                .unwrap_or_default()
+                .into_keys();
             given.filter_map(|kind| kind.item).for_each(|item| _ = absent.remove(&model[item].about.name));
         }
     }

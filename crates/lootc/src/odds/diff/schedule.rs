@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use super::everything;
 use super::joint::Joint;
 use super::shape::Shaper;
 use super::table::{Comparison, Pair};
-use super::everything;
 use crate::model::{Action, ItemId, Model, Part, TableId};
 use crate::odds::{Memo, Selection};
 use crate::prove::reach;
@@ -22,8 +22,14 @@ pub(super) const GLANCES: usize = 3_000_000;
 const BATCH: usize = 128;
 
 /// The finding for each pair, or None where the budget ran out. The smallest go first: they are nearest to the edit.
-pub(super) fn compare_all(joint: &Joint, shapers: &mut [Shaper; 2], pairs: &[[TableId; 2]], mut budget: usize) -> Vec<Option<Comparison>> {
-    let mut sized: Vec<_> = pairs.iter().enumerate().map(|(at, pair)| (reach(&joint.model, &pair[1..]).len(), at)).collect();
+pub(super) fn compare_all(
+    joint: &Joint,
+    shapers: &mut [Shaper; 2],
+    pairs: &[[TableId; 2]],
+    mut budget: usize,
+) -> Vec<Option<Comparison>> {
+    let mut sized: Vec<_> =
+        pairs.iter().enumerate().map(|(at, pair)| (reach(&joint.model, &pair[1..]).len(), at)).collect();
     sized.sort_unstable();
     let has_many_large = sized.iter().filter(|(size, _)| *size > LARGE).count() > FEW;
     let near = has_many_large.then(|| near_the_edits([joint.old, &joint.model], shapers));
@@ -56,7 +62,9 @@ fn near_the_edits(models: [&Model; 2], shapers: &mut [Shaper; 2]) -> [Selection;
         let differs = |table: TableId| !others.contains(&shapes[side][table.index()]);
         let is_source = |table: &TableId| {
             let mut is_source = differs(*table);
-            each_action(model, *table, &mut |action| is_source &= !matches!(action, Action::Roll { table, .. } if differs(*table)));
+            each_action(model, *table, &mut |action| {
+                is_source &= !matches!(action, Action::Roll { table, .. } if differs(*table))
+            });
             is_source
         };
         for table in reach(model, &Vec::from_iter(model.tables().map(|(id, _)| id).filter(is_source))) {

@@ -34,7 +34,8 @@ pub(super) struct Pair<'a> {
 impl<'a> Pair<'a> {
     pub(super) fn new(joint: &'a Joint, tables: [TableId; 2], memo: &'a Memo) -> Self {
         let old = Space::of_table(joint.old, tables[0]);
-        let both = Space::of_table_and(&joint.model, tables[1], old.variables.iter().map(|variable| joint.twin(*variable)));
+        let both =
+            Space::of_table_and(&joint.model, tables[1], old.variables.iter().map(|variable| joint.twin(*variable)));
         Self { joint, tables, spaces: [old, both], memo }
     }
 
@@ -52,9 +53,10 @@ impl<'a> Pair<'a> {
         }
         // So far the sets were empty. Some other contents are tried, but never all.
         if reads.iter().any(|reads| !reads.sets.is_empty() || !reads.changes_sets.is_empty()) {
-            let fillings = self.usual().filter(|_| found.is_empty()).map(|usual| {
-                set_cases(&self.joint.model, self.tables[1], &all[1], &usual, FILLINGS).0
-            });
+            let fillings = self
+                .usual()
+                .filter(|_| found.is_empty())
+                .map(|usual| set_cases(&self.joint.model, self.tables[1], &all[1], &usual, FILLINGS).0);
             let each = fillings.iter().flat_map(|cases| cases.chunks(1)).map(|case| self.each(case, &all, in_one_roll));
             found.extend(each.into_iter().find(|found| !found.is_empty()).unwrap_or_default());
             complete = false;

@@ -1,12 +1,12 @@
 //! Which term holds a goal back, and why one may never be met.
 
+use super::Pursuit;
 use super::need::Need;
 use super::ties::Ties;
-use super::Pursuit;
 use crate::model::ItemId;
+use crate::number::Number;
 use crate::odds::step::ALL_STEPS;
 use crate::odds::{Figure, Rolls, Split, Timing};
-use crate::number::Number;
 
 /// The most items of an `each` that are timed one by one, in search of one that may never come.
 const SUSPECTS: usize = 200;
@@ -41,7 +41,11 @@ impl Pursuit<'_> {
     pub fn terms(&self, shares: &[Number], whole: &Timing) -> Vec<TermWait> {
         let each = self.needs.iter().map(|need| {
             let timing = if self.needs.len() == 1 { whole.clone() } else { self.alone(need, shares, true) };
-            if *timing.ever.high() < Number::ONE { self.stopped(need, timing) } else { TermWait { timing, item: self.rarest(need), obstacle: None } }
+            if *timing.ever.high() < Number::ONE {
+                self.stopped(need, timing)
+            } else {
+                TermWait { timing, item: self.rarest(need), obstacle: None }
+            }
         });
         each.collect()
     }
@@ -55,8 +59,13 @@ impl Pursuit<'_> {
     /// The items of an `each`, least likely on the first roll first.
     fn by_chance(&self, need: &Need) -> Vec<(Figure, ItemId)> {
         let found = self.roll().split(&need.selection, Split::ITEMS).unwrap_or_default();
-        let chances: std::collections::BTreeMap<_, _> = found.into_iter().map(|(kind, odds)| (kind.item, odds.mean)).collect();
-        let mut items: Vec<_> = need.items().iter().map(|item| (chances.get(&Some(*item)).cloned().unwrap_or(Figure::ZERO), *item)).collect();
+        let chances: std::collections::BTreeMap<_, _> =
+            found.into_iter().map(|(kind, odds)| (kind.item, odds.mean)).collect();
+        let mut items: Vec<_> = need
+            .items()
+            .iter()
+            .map(|item| (chances.get(&Some(*item)).cloned().unwrap_or(Figure::ZERO), *item))
+            .collect();
         items.sort_by(|left, right| left.0.high().cmp(right.0.high()));
         items
     }
@@ -97,7 +106,13 @@ impl Pursuit<'_> {
 impl TermWait {
     /// The position of the term with the greatest figure.
     pub fn slowest(terms: &[Self], figure: impl Fn(&Timing) -> &Rolls) -> Option<usize> {
-        let key = |term: &Self| (figure(&term.timing).least().is_none(), figure(&term.timing).least().cloned(), term.timing.mean.least().map_or((true, None), |mean| (false, Some(mean.clone()))));
+        let key = |term: &Self| {
+            (
+                figure(&term.timing).least().is_none(),
+                figure(&term.timing).least().cloned(),
+                term.timing.mean.least().map_or((true, None), |mean| (false, Some(mean.clone()))),
+            )
+        };
         (0..terms.len()).rev().max_by_key(|term| key(&terms[*term]))
     }
 }

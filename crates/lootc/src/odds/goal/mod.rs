@@ -44,7 +44,14 @@ impl<'m> Pursuit<'m> {
     }
 
     /// With so many steps for finding its states.
-    pub fn within(model: &'m Model, table: TableId, case: &Case, goal: &Goal, opened: bool, steps: u64) -> Result<Self, Halt> {
+    pub fn within(
+        model: &'m Model,
+        table: TableId,
+        case: &Case,
+        goal: &Goal,
+        opened: bool,
+        steps: u64,
+    ) -> Result<Self, Halt> {
         let needs = Need::of_goal(model, table, case, goal, opened).map_err(Halt::Mistake)?;
         let open = needs.iter().filter(|need| need.each).flat_map(|need| need.selection.reads().variables);
         // Which items such a term is about is then in doubt.
@@ -54,7 +61,12 @@ impl<'m> Pursuit<'m> {
 
     /// Of at least one from each of some selections, whose items are listed.
     pub fn of_all(Roll { model, table, case, .. }: Roll<'m>, selections: &[Selection]) -> Result<Self, Halt> {
-        let needs = selections.iter().cloned().enumerate().map(|(term, selection)| Need { term, selection, each: false, count: 1 });
+        let needs = selections.iter().cloned().enumerate().map(|(term, selection)| Need {
+            term,
+            selection,
+            each: false,
+            count: 1,
+        });
         Self::of_needs(model, table, case, needs.collect(), ALL_STEPS)
     }
 

@@ -20,7 +20,11 @@ impl Need {
     }
 
     pub(super) fn of_items(&self, items: Vec<ItemId>) -> Self {
-        Self { each: self.each && items.len() > 1, selection: Selection { items: Some(items), ..self.shell() }, ..*self }
+        Self {
+            each: self.each && items.len() > 1,
+            selection: Selection { items: Some(items), ..self.shell() },
+            ..*self
+        }
     }
 
     fn shell(&self) -> Selection {
@@ -30,16 +34,28 @@ impl Need {
 
     /// One for each item, if it is about each.
     pub(super) fn singly(&self) -> Vec<Self> {
-        if self.each { self.items().iter().map(|item| self.of_items(vec![*item])).collect() } else { vec![self.clone()] }
+        if self.each {
+            self.items().iter().map(|item| self.of_items(vec![*item])).collect()
+        } else {
+            vec![self.clone()]
+        }
     }
 
     /// A filter that the items' declarations settle is applied here, once.
-    fn new(model: &Model, table: TableId, case: &Case, term: (usize, &GoalTerm), opened: bool) -> Result<Self, Mistake> {
+    fn new(
+        model: &Model,
+        table: TableId,
+        case: &Case,
+        term: (usize, &GoalTerm),
+        opened: bool,
+    ) -> Result<Self, Mistake> {
         let (number, GoalTerm { items, each, count, .. }) = term;
         let mut selection = Selection { opened, ..Selection::of_set(items) };
         let mut items: Vec<_> = items.items.iter().copied().filter(|item| model[*item].active).collect();
         let (own, all) = (selection.reads(), selection.reads_from(model, table));
-        if let Some(filter) = selection.filter.clone().filter(|_| !own.parts && own.properties.is_disjoint(&all.sets_properties)) {
+        if let Some(filter) =
+            selection.filter.clone().filter(|_| !own.parts && own.properties.is_disjoint(&all.sets_properties))
+        {
             let (mut env, mut kept, mut is_settled) = (case.env(), Vec::new(), true);
             for item in items {
                 env.drop = Some(DropView::new(item));
@@ -57,7 +73,13 @@ impl Need {
         Ok(Self { term: number, selection, each: *each, count: *count }.of_items(items))
     }
 
-    pub(super) fn of_goal(model: &Model, table: TableId, case: &Case, goal: &Goal, opened: bool) -> Result<Vec<Self>, Mistake> {
+    pub(super) fn of_goal(
+        model: &Model,
+        table: TableId,
+        case: &Case,
+        goal: &Goal,
+        opened: bool,
+    ) -> Result<Vec<Self>, Mistake> {
         goal.terms.iter().enumerate().map(|term| Self::new(model, table, case, term, opened)).collect()
     }
 }

@@ -31,7 +31,8 @@ pub(super) fn chain(roll: Roll, needs: &[Need], steps: u64, trail: &mut Trail) -
     let idle = needs.first().filter(|_| counted.is_empty()).map(|need| need.of_items(Vec::new()));
     let selections: Vec<_> = counted.iter().chain(&idle).map(|need| need.selection.clone()).collect();
     let collections: Vec<_> = collected.iter().map(|need| (need.items().to_vec(), need.count as u32)).collect();
-    let inquiry = Inquiry::of_terms(roll.model, roll.table, &selections).of_every_count().carrying().collecting(&collections);
+    let inquiry =
+        Inquiry::of_terms(roll.model, roll.table, &selections).of_every_count().carrying().collecting(&collections);
     let mut explorer = Explorer {
         stepper: Stepper::new(&inquiry, roll.case),
         enough: counted.iter().map(|need| need.count).collect(),
@@ -101,7 +102,8 @@ impl Explorer<'_> {
             return Err(trail.doubt());
         }
         let new = states.iter().skip(self.is_complete.len());
-        self.is_complete.extend(new.map(|state| (0..self.collections).all(|each| inquiry.missing(case, state, each) == 0)));
+        self.is_complete
+            .extend(new.map(|state| (0..self.collections).all(|each| inquiry.missing(case, state, each) == 0)));
         Ok(moves)
     }
 }

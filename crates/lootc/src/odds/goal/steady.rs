@@ -30,15 +30,20 @@ impl<'a> Steady<'a> {
         let items = self.known.entry(need.term).or_insert_with(|| {
             let found = self.roll.split(&term.selection, Split::ITEMS).unwrap_or_default();
             let kinds: Vec<_> = found.keys().collect();
-            let counts = if term.count > 1 { self.roll.counts_by(&term.selection, Split::ITEMS, &kinds) } else { Vec::new() };
+            let counts =
+                if term.count > 1 { self.roll.counts_by(&term.selection, Split::ITEMS, &kinds) } else { Vec::new() };
             let mut counts = counts.into_iter();
-            found.into_iter().filter_map(|(kind, odds)| Some((kind.item?, (odds.chance, counts.next().flatten())))).collect()
+            found
+                .into_iter()
+                .filter_map(|(kind, odds)| Some((kind.item?, (odds.chance, counts.next().flatten()))))
+                .collect()
         });
         let (chance, counts) = items.get(need.items().first()?).filter(|(chance, _)| chance.is_exact())?;
         if need.count == 1 {
             return Some(Absorbing::new(vec![Row { moves: merged([(0, chance.complement())]), done: chance.clone() }]));
         }
-        let counts = counts.as_ref().filter(|counts| counts.outcomes() as u128 * u128::from(need.count) <= MOST_MOVES)?;
+        let counts =
+            counts.as_ref().filter(|counts| counts.outcomes() as u128 * u128::from(need.count) <= MOST_MOVES)?;
         let (amounts, enough): (Vec<_>, _) = (counts.iter().collect(), i128::from(need.count));
         let rows = (0..enough).map(|had| {
             let short = amounts.iter().filter(|(amount, _)| had + amount < enough);
@@ -76,13 +81,20 @@ pub(super) fn tighten(roll: Roll, needs: &[Need], mut timing: Timing, shares: &[
         let own = if least.is_zero() { Rolls::Endless } else { between(rolls.map(|rolls| rolls.low().clone()), None) };
         timing.worst = timing.worst.and(&own);
     }
-    let slowest = counts.iter().map(|(count, odds)| Some(Figure::from(count.clone()).divide(&odds.least)?.high().ceil().into()));
-    timing.worst = timing.worst.and(&between(None, slowest.collect::<Option<Vec<Number>>>().and_then(|each| each.into_iter().max())));
+    let slowest =
+        counts.iter().map(|(count, odds)| Some(Figure::from(count.clone()).divide(&odds.least)?.high().ceil().into()));
+    timing.worst = timing
+        .worst
+        .and(&between(None, slowest.collect::<Option<Vec<Number>>>().and_then(|each| each.into_iter().max())));
     for (share, rolls) in shares.iter().zip(&mut timing.rolls_for) {
         let late = (Number::ONE - share) / Number::from(counts.len());
         let least = counts.iter().filter_map(|(count, odds)| hoeffding(count, odds, share, false)).max();
         let most: Option<Vec<_>> = counts.iter().map(|(count, odds)| hoeffding(count, odds, &late, true)).collect();
-        let own = if share.is_one() { timing.worst.clone() } else { between(least, most.and_then(|most| most.into_iter().max())) };
+        let own = if share.is_one() {
+            timing.worst.clone()
+        } else {
+            between(least, most.and_then(|most| most.into_iter().max()))
+        };
         *rolls = rolls.clone().and(&own);
     }
     timing

@@ -132,7 +132,9 @@ impl<'m> Ties<'m> {
             Action::If { condition, then, otherwise } if self.is_fixed(condition) => {
                 inner.extend(then.iter().chain(otherwise.iter().flat_map(|lines| lines.iter())));
             }
-            Action::Match(choice) if self.is_fixed(&choice.value) => inner.extend(choice.arms.iter().map(|arm| &arm.body)),
+            Action::Match(choice) if self.is_fixed(&choice.value) => {
+                inner.extend(choice.arms.iter().map(|arm| &arm.body))
+            }
             Action::Roll { table, arguments, with: None, .. } if arguments.iter().all(|it| self.is_fixed(it)) => {
                 let own = self.enter(*table, arguments);
                 if self.entered.insert(own) {
@@ -169,7 +171,9 @@ impl<'m> Ties<'m> {
             ExprKind::Variable(Variable::Local(local)) => self.bound.get(local)?.clone(),
             ExprKind::PickItem(candidates) => Some(candidates.iter().map(|candidate| candidate.item).collect()),
             ExprKind::If { then, otherwise, .. } => Some([self.items(then)?, self.items(otherwise)?].concat()),
-            ExprKind::Match(choice) => Some(choice.arms.iter().map(|arm| self.items(&arm.body)).collect::<Option<Vec<_>>>()?.concat()),
+            ExprKind::Match(choice) => {
+                Some(choice.arms.iter().map(|arm| self.items(&arm.body)).collect::<Option<Vec<_>>>()?.concat())
+            }
             _ => None,
         }
     }
@@ -204,8 +208,8 @@ impl<'m> Ties<'m> {
                 self.has_unknown = true;
                 knot.ties.push(Tie::Unknown);
                 if self.opened {
- knot.reads.include(&self.reads);
- }
+                    knot.reads.include(&self.reads);
+                }
             }
             for item in items.into_iter().flatten() {
                 if self.wanted.contains(&item) {

@@ -71,7 +71,8 @@ impl<'a> LongRun<'a> {
 }
 
 fn summarise(machine: &Machine<Haul>, work: u64) -> Summary {
-    let each = machine.outcomes.iter().map(|Haul { odds, .. }| Extent { least: odds.least.clone(), most: odds.most.clone() });
+    let each =
+        machine.outcomes.iter().map(|Haul { odds, .. }| Extent { least: odds.least.clone(), most: odds.most.clone() });
     let Extent { least, most } = Extent::either(each.collect::<Vec<_>>().iter().map(|extent| (true, extent)));
     let stationary = Stationary::new(machine.matrix(), work);
     let average = |figure: fn(&Summary) -> &Figure| {

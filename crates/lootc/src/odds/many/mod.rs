@@ -29,7 +29,13 @@ pub struct Many {
 impl Roll<'_> {
     /// The selected drops by kind, without the kinds that cannot drop. State that the case does not give starts at
     /// its initial value.
-    pub fn many(&self, rolls: u64, selection: &Selection, split: Split, with_totals: bool) -> Result<BTreeMap<Kind, Many>, Halt> {
+    pub fn many(
+        &self,
+        rolls: u64,
+        selection: &Selection,
+        split: Split,
+        with_totals: bool,
+    ) -> Result<BTreeMap<Kind, Many>, Halt> {
         let (hauls, mut known) = (Hauls::new(*self, selection, split, with_totals)?, FxHashMap::default());
         let each = hauls.kinds().into_iter().map(|kind| {
             let (machine, work) = (hauls.of(kind), WORK / (1 + known.len() as u64));
@@ -55,12 +61,22 @@ impl Summary {
 fn summarise(machine: &Machine<Haul>, rolls: u64, work: u64) -> Summary {
     let each = |figure| (0..machine.moves.len()).map(|state| machine.mean_of(state, figure)).collect::<Vec<_>>();
     let hull = |figures: &[Figure]| figures.iter().fold(figures[0].clone(), |hull, figure| hull.hull(figure));
-    let ends = |end: fn(&Summary) -> &Figure| Vec::from_iter(machine.outcomes.iter().map(|haul| end(&haul.odds).clone()));
+    let ends =
+        |end: fn(&Summary) -> &Figure| Vec::from_iter(machine.outcomes.iter().map(|haul| end(&haul.odds).clone()));
     let (means, least, most) = (each(|odds| &odds.mean), ends(|odds| &odds.least), ends(|odds| &odds.most));
     let chance = hull(&each(|odds| &odds.chance));
     if machine.moves.len() == 1 {
-        let [least, most] = [least.into_iter().reduce(|own, other| own.min(&other)), most.into_iter().reduce(|own, other| own.max(&other))];
-        return Summary { chance, mean: hull(&means), least: least.unwrap_or(Figure::ZERO), most: most.unwrap_or(Figure::ZERO) }.repeated(rolls);
+        let [least, most] = [
+            least.into_iter().reduce(|own, other| own.min(&other)),
+            most.into_iter().reduce(|own, other| own.max(&other)),
+        ];
+        return Summary {
+            chance,
+            mean: hull(&means),
+            least: least.unwrap_or(Figure::ZERO),
+            most: most.unwrap_or(Figure::ZERO),
+        }
+        .repeated(rolls);
     }
     let rough = Summary { chance, mean: hull(&means), least: hull(&least), most: hull(&most) }.repeated(rolls);
     let first = Race(vec![vec![Runner { chain: Absorbing::new(machine.until_first()), copies: 1 }]]);
@@ -71,9 +87,11 @@ fn summarise(machine: &Machine<Haul>, rolls: u64, work: u64) -> Summary {
     // Weights are never negative, as a weighted total may be.
     let shift = Figure::from(hull(&means).low().clone().min(Number::ZERO));
     let raised: Vec<_> = means.iter().map(|mean| mean - &shift).collect();
-    let mean = sum::<Number>(machine, &raised, rolls, work).or_else(|| sum::<Interval>(machine, &raised, rolls, u64::MAX));
+    let mean =
+        sum::<Number>(machine, &raised, rolls, work).or_else(|| sum::<Interval>(machine, &raised, rolls, u64::MAX));
     let mean = mean.map_or(rough.mean, |mean| &mean + &(&shift * &Number::from(rolls).into()));
-    let least = greatest(machine, &Vec::from_iter(least.iter().map(|least| -least)), rolls).map_or(rough.least, |it| -&it);
+    let least =
+        greatest(machine, &Vec::from_iter(least.iter().map(|least| -least)), rolls).map_or(rough.least, |it| -&it);
     Summary { chance, mean, least, most: greatest(machine, &most, rolls).unwrap_or(rough.most) }
 }
 
@@ -98,10 +116,14 @@ fn sum<T: Weight>(machine: &Machine<Haul>, values: &[Figure], rolls: u64, work: 
 fn greatest(machine: &Machine<Haul>, values: &[Figure], rolls: u64) -> Option<Figure> {
     let unit = Number::from(sums::common_denominator(values.iter().flat_map(|value| [value.low(), value.high()])));
     let best = |end: fn(&Figure) -> &Number| {
-        let values: Vec<_> = values.iter().map(|value| crate::number::whole(&(end(value) * &unit))).collect::<Option<_>>()?;
+        let values: Vec<_> =
+            values.iter().map(|value| crate::number::whole(&(end(value) * &unit))).collect::<Option<_>>()?;
         let mut ahead = vec![0; machine.moves.len()];
         for _ in 0..rolls {
-            let each = machine.moves.iter().map(|moves| moves.iter().map(|step| ahead[step.to] + i128::from(values[step.outcome])).max());
+            let each = machine
+                .moves
+                .iter()
+                .map(|moves| moves.iter().map(|step| ahead[step.to] + i128::from(values[step.outcome])).max());
             ahead = each.map(Option::unwrap_or_default).collect();
         }
         Some(Number::from(ahead[0]) / &unit)

@@ -49,11 +49,13 @@ pub(super) fn totals(machine: &Machine<Haul>, rolls: u64, odds: &Summary, work: 
     let base = least.checked_mul(rolls.into())?;
     let value = |strides: usize| base + strides as i128 * stride as i128;
     if let Some((ways, total)) = exactly(&steps, rolls, work) {
-        let ways = ways.cells().filter(|(_, ways)| !ways.is_zero()).map(|(strides, ways)| (value(strides), ways.clone()));
+        let ways =
+            ways.cells().filter(|(_, ways)| !ways.is_zero()).map(|(strides, ways)| (value(strides), ways.clone()));
         return Some(Counts::of_ways(ways.collect(), total).into());
     }
     let (band, lost) = roughly(&steps, rolls, &Meter::new(work * PRODUCTS))?;
-    let values = band.cells().filter(|(_, chance)| chance.high >= NEGLIGIBLE).map(|(strides, chance)| (value(strides), *chance));
+    let values =
+        band.cells().filter(|(_, chance)| chance.high >= NEGLIGIBLE).map(|(strides, chance)| (value(strides), *chance));
     let thin: Interval = band.cells.iter().copied().filter(|chance| chance.high < NEGLIGIBLE).sum();
     let ends = (odds.least.low().floor().try_into().ok()?, odds.most.high().ceil().try_into().ok()?);
     Some(Totals::bounded(values.collect(), lost + thin, ends))
@@ -92,7 +94,13 @@ impl<T: Clone + Default> Band<T> {
 }
 
 /// One roll, from the totals in each state.
-fn advance<T: Clone + Default>(now: &[Band<T>], steps: &Steps<T>, meter: &Meter, cost: u64, add: impl Fn(&mut T, &T, &T) + Copy) -> Option<Vec<Band<T>>> {
+fn advance<T: Clone + Default>(
+    now: &[Band<T>],
+    steps: &Steps<T>,
+    meter: &Meter,
+    cost: u64,
+    add: impl Fn(&mut T, &T, &T) + Copy,
+) -> Option<Vec<Band<T>>> {
     let mut next = vec![Band::default(); now.len()];
     meter.spend(now.len() as u64)?;
     for (band, steps) in now.iter().zip(steps).filter(|(band, _)| !band.cells.is_empty()) {
@@ -117,14 +125,19 @@ fn exactly(steps: &Steps<Figure>, rolls: u64, work: u64) -> Option<(Band<UBig>, 
     let cells = [rolls, chances.len() as u64, (rolls.saturating_mul(widest) / 8).max(1), cost(rolls / 2)];
     (cells.into_iter().try_fold(1, u64::checked_mul)? <= work * WORDS).then_some(())?;
     let whole = |chance: &Figure| UBig::try_from((chance.low() * &unit).floor()).unwrap_or_default();
-    let steps = steps.iter().map(|steps| steps.iter().map(|(to, gain, chance)| (*to, *gain, whole(chance))).collect()).collect();
+    let steps = steps
+        .iter()
+        .map(|steps| steps.iter().map(|(to, gain, chance)| (*to, *gain, whole(chance))).collect())
+        .collect();
     let (steps, meter): (Steps<UBig>, _) = (steps, Meter::new(work * WORDS));
     let mut now = start(steps.len(), UBig::ONE);
     for roll in 0..rolls {
         now = advance(&now, &steps, &meter, cost(roll), |sum, ways, weight| *sum += ways * weight)?;
     }
     let mut all = Band::default();
-    now.iter().filter(|band| !band.cells.is_empty()).try_for_each(|band| all.add(band, 0, &(), |sum, ways, ()| *sum += ways))?;
+    now.iter()
+        .filter(|band| !band.cells.is_empty())
+        .try_for_each(|band| all.add(band, 0, &(), |sum, ways, ()| *sum += ways))?;
     Some((all, unit.pow(rolls.try_into().ok()?)))
 }
 
@@ -134,8 +147,10 @@ fn add_product(sum: &mut Interval, left: &Interval, right: &Interval) {
 
 /// The totals, and the chance that was dropped on the way.
 fn roughly(steps: &Steps<Figure>, rolls: u64, meter: &Meter) -> Option<(Band<Interval>, Interval)> {
-    let steps: Steps<Interval> =
-        steps.iter().map(|steps| steps.iter().map(|(to, gain, chance)| (*to, *gain, chance.into())).collect()).collect();
+    let steps: Steps<Interval> = steps
+        .iter()
+        .map(|steps| steps.iter().map(|(to, gain, chance)| (*to, *gain, chance.into())).collect())
+        .collect();
     let (mut now, mut lost) = (start(steps.len(), Interval::ONE), Interval::ZERO);
     // With one state, the total of twice the rolls is that of two independent halves.
     let doublings = if steps.len() == 1 { rolls.ilog2() } else { 0 };
@@ -153,7 +168,9 @@ fn roughly(steps: &Steps<Figure>, rolls: u64, meter: &Meter) -> Option<(Band<Int
         }
     }
     let mut all = Band::default();
-    now.iter().filter(|band| !band.cells.is_empty()).try_for_each(|band| all.add(band, 0, &(), |sum, own, ()| *sum += *own))?;
+    now.iter()
+        .filter(|band| !band.cells.is_empty())
+        .try_for_each(|band| all.add(band, 0, &(), |sum, own, ()| *sum += *own))?;
     Some((all, lost))
 }
 

@@ -48,7 +48,9 @@ impl Totals {
     pub fn list(&self) -> Vec<(i128, Figure)> {
         match &self.0 {
             Form::Exact(counts) => counts.iter().map(|(value, chance)| (value, Figure::Exact(chance))).collect(),
-            Form::Bounded { values, lost, .. } => values.iter().map(|(value, own)| (*value, (*own + *lost).chance())).collect(),
+            Form::Bounded { values, lost, .. } => {
+                values.iter().map(|(value, own)| (*value, (*own + *lost).chance())).collect()
+            }
         }
     }
 
@@ -57,7 +59,11 @@ impl Totals {
         match &self.0 {
             Form::Exact(counts) => {
                 let (ways, total) = counts.ways();
-                ways.iter().map(|(value, ways)| (*value, Relaxed::from_parts(ways.clone().into(), total.clone()).to_f64_fast())).collect()
+                ways.iter()
+                    .map(|(value, ways)| {
+                        (*value, Relaxed::from_parts(ways.clone().into(), total.clone()).to_f64_fast())
+                    })
+                    .collect()
             }
             Form::Bounded { values, .. } => values.iter().map(|(value, chance)| (*value, chance.high)).collect(),
         }

@@ -105,7 +105,8 @@ fn steady(
     let found = answer.checked().map_err(Halt::Mistake)?;
     let counts = if with_counts { roll.counts_by(selection, split, &Vec::from_iter(found.keys())) } else { Vec::new() };
     let mut counts = counts.into_iter();
-    let hauls = found.into_iter().map(|(kind, odds)| (kind, Haul { odds, counts: counts.next().flatten().map(Rc::new) }));
+    let hauls =
+        found.into_iter().map(|(kind, odds)| (kind, Haul { odds, counts: counts.next().flatten().map(Rc::new) }));
     Ok((Machine::steady(hauls.collect()), trail))
 }
 
@@ -129,7 +130,9 @@ impl Machine<Haul> {
     /// The chain that ends at the first drop.
     pub(crate) fn until_first(&self) -> Vec<Row> {
         let rows = self.moves.iter().enumerate().map(|(state, moves)| {
-            let misses = moves.iter().map(|step| (step.to, &step.chance * &self.outcomes[step.outcome].odds.chance.complement()));
+            let misses = moves
+                .iter()
+                .map(|step| (step.to, &step.chance * &self.outcomes[step.outcome].odds.chance.complement()));
             Row { moves: merged(misses), done: self.mean_of(state, |odds| &odds.chance) }
         });
         rows.collect()

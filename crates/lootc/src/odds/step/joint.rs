@@ -127,7 +127,8 @@ impl Statistic for Joint {
             return Self(None);
         }
         let left = || parts.iter().map(|(chance, _)| (*chance).clone()).sum::<Figure>().complement().as_chance();
-        let ways = parts.iter().flat_map(|(chance, part)| part.ways().map(|(gains, own)| (gains.clone(), *chance * own)));
+        let ways =
+            parts.iter().flat_map(|(chance, part)| part.ways().map(|(gains, own)| (gains.clone(), *chance * own)));
         Self::new(ways.chain((rest != Rest::None).then(|| (Vec::new(), left()))), budget)
     }
 

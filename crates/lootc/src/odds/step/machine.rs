@@ -48,14 +48,15 @@ impl<R: Eq + Hash> Machine<R> {
     pub(crate) fn seen_as<S: Eq + Hash>(&self, outcomes: impl IntoIterator<Item = S>) -> Machine<S> {
         let mut distinct = IndexSet::<S, FxBuildHasher>::default();
         let numbers: Vec<_> = outcomes.into_iter().map(|outcome| distinct.insert_full(outcome).0).collect();
-        let rows = self.moves.iter().map(|moves| {
-            merged(moves.iter().map(|step| ((step.to, numbers[step.outcome]), step.chance.clone())))
-        });
+        let rows = self
+            .moves
+            .iter()
+            .map(|moves| merged(moves.iter().map(|step| ((step.to, numbers[step.outcome]), step.chance.clone()))));
         let rows: Vec<_> = rows.collect();
         let rows = lump(&rows, rows.iter().map(drop)).map_or(rows, |(lumped, _)| lumped);
-        let moves = rows.into_iter().map(|row| {
-            row.into_iter().map(|((to, outcome), chance)| Move { to, chance, outcome }).collect()
-        });
+        let moves = rows
+            .into_iter()
+            .map(|row| row.into_iter().map(|((to, outcome), chance)| Move { to, chance, outcome }).collect());
         Machine { moves: moves.collect(), outcomes: distinct.into_iter().collect() }
     }
 }

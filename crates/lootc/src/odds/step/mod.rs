@@ -85,10 +85,11 @@ impl<'a, R: Eq + Hash> Stepper<'a, R> {
             let each = reading.flow.iter().map(|it| Ok((it.exit.clone(), it.chance.clone(), read(reading, it.node)?)));
             each.collect::<Result<Vec<_>, OverBudget>>()
         };
-        let answer = self.inquiry.attempt_from(self.case, &self.states[state], STEPS, branches).map_err(|OverBudget| {
-            self.trail.steps += STEPS;
-            Halt::TooLarge
-        })?;
+        let answer =
+            self.inquiry.attempt_from(self.case, &self.states[state], STEPS, branches).map_err(|OverBudget| {
+                self.trail.steps += STEPS;
+                Halt::TooLarge
+            })?;
         self.trail.steps += answer.steps + OVERHEAD;
         self.trail.open.extend(answer.open.into_iter().chain(answer.value.iter().flat_map(|(exit, ..)| exit.causes())));
         if let Some(failure) = &answer.failure {

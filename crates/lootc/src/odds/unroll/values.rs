@@ -18,7 +18,12 @@ impl Unroller<'_> {
     }
 
     /// The distribution of an expression that shapes the graph.
-    pub(super) fn distribution(&mut self, expr: &Expr, memory: &Memory, fallback: impl FnOnce() -> Distribution) -> Distribution {
+    pub(super) fn distribution(
+        &mut self,
+        expr: &Expr,
+        memory: &Memory,
+        fallback: impl FnOnce() -> Distribution,
+    ) -> Distribution {
         let known = self.known(expr, memory, fallback).non_linear();
         self.causes.extend(known.causes);
         known.distribution

@@ -169,7 +169,9 @@ impl<'a> Unroller<'a> {
         let Some(filter) = filter else { return Figure::ONE };
         let (chance, causes) = match self.values.eval(filter, part) {
             Ok(known) => (known.distribution.mean().as_chance(), known.causes),
-            Err(Failure { fault: Fault::MissingProperty(..), causes, .. }) if causes.is_empty() => (Figure::ZERO, causes),
+            Err(Failure { fault: Fault::MissingProperty(..), causes, .. }) if causes.is_empty() => {
+                (Figure::ZERO, causes)
+            }
             Err(failure) => (Figure::any_chance(), failure.causes),
         };
         self.causes.extend(causes.into_iter().map(|cause| Cause { linear: false, ..cause }));

@@ -7,7 +7,9 @@ use lootrt::format::data::{Change, Slot};
 use super::Outcomes;
 use super::outcomes::MOST_BUNDLES;
 use super::values::either;
-use crate::model::{Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, Reads, Scope, StateId, TableId, Variable, WithLocal};
+use crate::model::{
+    Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, Reads, Scope, StateId, TableId, Variable, WithLocal,
+};
 use crate::number::{Number, truth, whole};
 use crate::plan::memo::Memo;
 use crate::plan::notes::{Answer, Question};

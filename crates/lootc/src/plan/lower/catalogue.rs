@@ -48,10 +48,15 @@ impl Builder<'_, '_> {
     /// Lowers one round of a pick, or tells that a pool would not suit it.
     pub(super) fn pooled_round(&mut self, round: &Round) -> Lowered<bool> {
         let Pick { kind, rows, .. } = round.pick;
-        if rows.len() < MANY_ROWS || *kind == PickKind::Shares || round.blocked.is_some() || self.planner.aim == Optimise::None {
+        if rows.len() < MANY_ROWS
+            || *kind == PickKind::Shares
+            || round.blocked.is_some()
+            || self.planner.aim == Optimise::None
+        {
             return Ok(false);
         }
-        let offers = rows.iter().map(|row| Some(Offer { condition: row.condition.as_ref(), weight: row.odds.as_ref()? }));
+        let offers =
+            rows.iter().map(|row| Some(Offer { condition: row.condition.as_ref(), weight: row.odds.as_ref()? }));
         let Some(offers) = offers.collect::<Option<Vec<_>>>() else { return Ok(false) };
         let pool = self.pool(&offers)?;
         let plain: Option<Vec<Plain>> = pool.order.iter().map(|&row| self.plain(&rows[row].action)).collect();
@@ -68,7 +73,12 @@ impl Builder<'_, '_> {
         if self.with_notes() {
             let written = self.lookup_ints(row, &pool.order.iter().map(|&row| row as i64).collect::<Vec<_>>())?;
             let (numerator, denominator) = (self.hold(written), self.hold(Int::ONE));
-            self.note(|| Note::Ratio { question: Question::row_of(round.pick), factor: 1.into(), numerator, denominator });
+            self.note(|| Note::Ratio {
+                question: Question::row_of(round.pick),
+                factor: 1.into(),
+                numerator,
+                denominator,
+            });
         }
         if let Some((alike, items)) = alike.zip(items) {
             self.under(alike[0].with, |this| this.drop_row(&alike, &items, row))?;

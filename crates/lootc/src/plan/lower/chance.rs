@@ -10,8 +10,8 @@ use super::{Builder, Fragment, Lowered};
 use crate::model::{Binary, Expr, ExprKind};
 use crate::number::Number;
 use crate::plan::code::{Cost, I, Label, Op};
-use crate::plan::refusal::Reason;
 use crate::plan::flat::{Columns, whole_weights};
+use crate::plan::refusal::Reason;
 
 /// A die is always below wins that pass its sides, so `min(100%, p)` needs no code of its own.
 pub(super) fn uncapped(chance: &Expr) -> &Expr {

@@ -126,7 +126,8 @@ impl Builder<'_, '_> {
             let made = match (memory.set, memory.from) {
                 (Some(set), _) => self.holds_member(set, class)?,
                 (None, from) => {
-                    let is_free = self.int_per_item(item, |item| memory.sameness.classes[item.index()].is_none().into())?;
+                    let is_free =
+                        self.int_per_item(item, |item| memory.sameness.classes[item.index()].is_none().into())?;
                     self.jump_by_sign(Comparison::NotEqual, is_free, next)?;
                     self.made(&memory, class, from.unwrap_or(Int::ZERO))?
                 }
@@ -144,7 +145,13 @@ impl Builder<'_, '_> {
             return self.compute([class, from], [0, 1], |to, [class, from]| I::PartMade { to, class, from, classes });
         }
         let until = memory.until.unwrap_or(Int::constant(i32::MAX.into()));
-        self.compute([class, from, until], [0, 1], |to, [class, from, until]| I::Made { to, class, from, until, classes })
+        self.compute([class, from, until], [0, 1], |to, [class, from, until]| I::Made {
+            to,
+            class,
+            from,
+            until,
+            classes,
+        })
     }
 
     pub(super) fn has_open_set(&self) -> bool {

@@ -77,7 +77,11 @@ impl Builder<'_, '_> {
             None => I::DropCountHeld { item: self.hold(id), count: held },
         };
         self.emit(instruction);
-        self.add_cost(if self.decorating.is_some() { Cost { properties: 1, ..Cost::default() } } else { Cost::drops(1) });
+        self.add_cost(if self.decorating.is_some() {
+            Cost { properties: 1, ..Cost::default() }
+        } else {
+            Cost::drops(1)
+        });
         self.after_drop(item)?;
         self.place(skip);
         Ok(())
@@ -103,7 +107,9 @@ impl Builder<'_, '_> {
             let (least, most) = (this.whole(least)?, this.whole(most)?);
             Ok((least, this.subtract(most, least)?.affine(1, 1)?))
         });
-        let Some((least, span)) = ends.ok().map(|(_, ends)| ends).filter(|(_, span)| span.most > 1) else { return Ok(false) };
+        let Some((least, span)) = ends.ok().map(|(_, ends)| ends).filter(|(_, span)| span.most > 1) else {
+            return Ok(false);
+        };
         let Some([first, second]) = linears(least, span) else { return Ok(false) };
         if self.with_notes() {
             let drawn = self.draw(span)?;

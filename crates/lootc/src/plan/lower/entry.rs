@@ -6,8 +6,8 @@ use lootrt::format::wire::Field;
 use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
 
 use super::classes::enum_reading;
-use crate::config::Optimise;
 use super::{Builder, Lowered};
+use crate::config::Optimise;
 use crate::model::{InputId, Needs, TableId, Type, Variable};
 use crate::plan::Planner;
 use crate::plan::SHARING_STEPS;
@@ -16,7 +16,8 @@ use crate::plan::refusal::{Reason, check_capacities};
 
 /// A table that is too large with its calls shared may not be with each lowered for its own arguments.
 pub(in crate::plan) fn entry(planner: &Planner, id: TableId) -> Lowered<Arc<Routine>> {
-    let fits = |routine: &Arc<Routine>| check_capacities(&planner.model[id], routine.cost, planner.config).next().is_none();
+    let fits =
+        |routine: &Arc<Routine>| check_capacities(&planner.model[id], routine.cost, planner.config).next().is_none();
     match lower_entry(planner, id, true) {
         Ok(routine) if !fits(&routine) => lower_entry(planner, id, false).or(Ok(routine)),
         Err(refusal) if matches!(refusal.reason, Reason::Drops | Reason::Properties | Reason::Steps) => {

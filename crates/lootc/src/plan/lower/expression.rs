@@ -42,7 +42,9 @@ impl Builder<'_, '_> {
     /// An operand that is proved to be whole.
     pub(super) fn whole(&mut self, expr: &Expr) -> Lowered<Int> {
         let short = |this: &mut Self| this.value(expr).and_then(|value| this.floor(&value));
-        let int = self.short_or_long(short, |this| this.long_floor(expr, false)).map_err(|refusal| refusal.at(expr.span()))?;
+        let int = self
+            .short_or_long(short, |this| this.long_floor(expr, false))
+            .map_err(|refusal| refusal.at(expr.span()))?;
         self.note_value(expr, &int.into())?;
         Ok(int)
     }
@@ -58,7 +60,9 @@ impl Builder<'_, '_> {
         match self.scoped(|this| this.compute_value(expr)) {
             Err(refusal) if refusal.reason == Reason::Number => match self.tabulate_anyway(expr)? {
                 Some(value) => Ok(value),
-                None if self.may_be_long => self.scoped(|this| this.shortened(expr)).map_err(|refusal| refusal.at(expr.span())),
+                None if self.may_be_long => {
+                    self.scoped(|this| this.shortened(expr)).map_err(|refusal| refusal.at(expr.span()))
+                }
                 None => Err(refusal.at(expr.span())),
             },
             result => result,
@@ -119,7 +123,9 @@ impl Builder<'_, '_> {
                 self.per_item(&item, |item| Some(truth(model[item].tags.contains(tag))))
             }
             ExprKind::Holds { items, filter } => self.holds(items, filter.as_ref()).map(Value::from),
-            ExprKind::InSet { item, set } => self.value(item).and_then(|item| self.in_set(&item, *set)).map(Value::from),
+            ExprKind::InSet { item, set } => {
+                self.value(item).and_then(|item| self.in_set(&item, *set)).map(Value::from)
+            }
             ExprKind::SetSize(set) => self.set_size(*set).map(Value::from),
             ExprKind::PickItem(candidates) => self.pick_item(candidates),
         }

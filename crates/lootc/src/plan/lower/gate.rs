@@ -95,10 +95,14 @@ impl Builder<'_, '_> {
             _ if expr.ty() == Type::Item => false,
             ExprKind::Constant(value) => value.is_int(),
             ExprKind::Variable(variable) => self.bindings.range(*variable).is_some(),
-            ExprKind::Unary(Floor | Ceil | Round, _) | ExprKind::DropProperty(_) | ExprKind::ItemProperty { .. } => true,
-            ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Min | Binary::Max, left, right) => {
-                self.is_whole(left) && self.is_whole(right)
+            ExprKind::Unary(Floor | Ceil | Round, _) | ExprKind::DropProperty(_) | ExprKind::ItemProperty { .. } => {
+                true
             }
+            ExprKind::Binary(
+                Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Min | Binary::Max,
+                left,
+                right,
+            ) => self.is_whole(left) && self.is_whole(right),
             _ => false,
         }
     }

@@ -61,12 +61,20 @@ impl Int {
 
     /// The register that holds it as it is.
     pub(super) fn held(self) -> Option<Register> {
-        if let (Some(Source::Register(register)), 1, 0) = (self.source, self.scale, self.offset) { Some(register) } else { None }
+        if let (Some(Source::Register(register)), 1, 0) = (self.source, self.scale, self.offset) {
+            Some(register)
+        } else {
+            None
+        }
     }
 
     /// The same number, after one register was copied to another.
     pub(super) fn moved(self, from: Register, to: Register) -> Self {
-        if self.source == Some(Source::Register(from)) { Self { source: Some(Source::Register(to)), ..self } } else { self }
+        if self.source == Some(Source::Register(from)) {
+            Self { source: Some(Source::Register(to)), ..self }
+        } else {
+            self
+        }
     }
 
     pub(super) fn of_input(self) -> Option<InputId> {
@@ -228,14 +236,17 @@ impl Builder<'_, '_> {
         let range = corners(corners(a.range(), b.range(), |a, b| a * b), c.range(), i128::div_euclid);
         match self.multiply(a, b) {
             Ok(product) if c == Int::ONE => Ok(product),
-            Ok(product) if let Some(by) = c.immediate() => self.compute([product], range, |to, [a]| I::DivideBy { to, a, by }),
+            Ok(product) if let Some(by) = c.immediate() => {
+                self.compute([product], range, |to, [a]| I::DivideBy { to, a, by })
+            }
             Ok(product) => self.compute([product, c], range, |to, [a, b]| I::Divide { to, a, b }),
             Err(_) => self.compute([a, b, c], range, |to, [a, b, c]| I::MultiplyDivide { to, a, b, c }),
         }
     }
 
     pub(super) fn min(&mut self, a: Int, b: Int) -> Lowered<Int> {
-        let (range, (a, b)) = (corners(a.range(), b.range(), i128::min), if a.known().is_some() { (b, a) } else { (a, b) });
+        let (range, (a, b)) =
+            (corners(a.range(), b.range(), i128::min), if a.known().is_some() { (b, a) } else { (a, b) });
         match b.immediate() {
             _ if a.most <= b.least => Ok(a),
             _ if b.most <= a.least => Ok(b),
@@ -245,7 +256,8 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn max(&mut self, a: Int, b: Int) -> Lowered<Int> {
-        let (range, (a, b)) = (corners(a.range(), b.range(), i128::max), if a.known().is_some() { (b, a) } else { (a, b) });
+        let (range, (a, b)) =
+            (corners(a.range(), b.range(), i128::max), if a.known().is_some() { (b, a) } else { (a, b) });
         match b.immediate() {
             _ if a.most <= b.least => Ok(b),
             _ if b.most <= a.least => Ok(a),

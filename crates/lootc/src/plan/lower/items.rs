@@ -119,7 +119,9 @@ impl Builder<'_, '_> {
     /// Below 0 if it is none of them.
     pub(super) fn position_among(&mut self, item: &Value, items: &[ItemId]) -> Lowered<Int> {
         if let Some(known) = item.known().and_then(whole) {
-            return Ok(Int::constant(items.iter().position(|item| i64::from(item.0) == known).map_or(-1, |at| at as i64)));
+            return Ok(Int::constant(
+                items.iter().position(|item| i64::from(item.0) == known).map_or(-1, |at| at as i64),
+            ));
         }
         let (id, bytes) = (self.item_id(item)?, dictionary(items.iter().map(|&item| self.model[item].id).zip(0..)));
         self.find(id, &bytes, items.len() as i64 - 1)

@@ -146,7 +146,9 @@ impl Builder<'_, '_> {
                 self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));
                 Ok(())
             }
-            Action::Try { times, body, otherwise } => self.attempt(times, body, otherwise.as_deref().unwrap_or_default()),
+            Action::Try { times, body, otherwise } => {
+                self.attempt(times, body, otherwise.as_deref().unwrap_or_default())
+            }
             Action::Distinct(distinct) => self.distinct(distinct),
             Action::EmptySet(set) => {
                 self.empty_set(*set);

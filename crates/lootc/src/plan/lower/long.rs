@@ -74,8 +74,10 @@ impl Long {
         let times = usize::from(u16::try_from(exponent.most).map_err(|_| Reason::Number)?).max(1);
         let sized = Self::new(Default::default(), self.top_bits * times, self.bottom_bits * times)?;
         let reach = self.least.clone().abs().max(self.most.clone().abs());
-        let bases = if self.least < Number::ZERO { [reach.clone(), reach] } else { [self.least.clone(), self.most.clone()] };
-        let (least, most) = hull(bases.iter().flat_map(|base| [exponent.least, exponent.most].map(|it| base.pow(it as isize))));
+        let bases =
+            if self.least < Number::ZERO { [reach.clone(), reach] } else { [self.least.clone(), self.most.clone()] };
+        let (least, most) =
+            hull(bases.iter().flat_map(|base| [exponent.least, exponent.most].map(|it| base.pow(it as isize))));
         Ok(Self { least: if self.least < Number::ZERO { -&most } else { least }, most, ..sized })
     }
 }
@@ -118,13 +120,19 @@ impl Builder<'_, '_> {
         lowered
     }
 
-    pub(super) fn combine(&mut self, left: Long, operator: Operator, right: impl FnOnce(&mut Self) -> Lowered<Long>) -> Lowered<Long> {
+    pub(super) fn combine(
+        &mut self,
+        left: Long,
+        operator: Operator,
+        right: impl FnOnce(&mut Self) -> Lowered<Long>,
+    ) -> Lowered<Long> {
         let right = self.above(&left, right)?;
         self.emit_long(I::Combine { operator }, left.combined(operator, &right)?)
     }
 
     fn push_ratio(&mut self, top: Int, bottom: Int) -> Lowered<Long> {
-        let ratios = [top.least, top.most].map(|top| [bottom.least, bottom.most].map(|it| Number::from(top) / Number::from(it)));
+        let ratios =
+            [top.least, top.most].map(|top| [bottom.least, bottom.most].map(|it| Number::from(top) / Number::from(it)));
         let long = Long::new(hull(ratios.into_iter().flatten()), bits(top), bits(bottom))?;
         let instruction = I::Push { top: self.hold(top), bottom: self.hold(bottom) };
         self.emit_long(instruction, Long { short_bottom: Some(bottom.most), ..long })
@@ -134,7 +142,8 @@ impl Builder<'_, '_> {
         if let Ok((top, bottom)) = value.pair() {
             return self.push_ratio(top, bottom);
         }
-        let rest = self.push_ratio(value.top.affine(if value.factor < Number::ZERO { -1 } else { 1 }, 0)?, value.bottom)?;
+        let rest =
+            self.push_ratio(value.top.affine(if value.factor < Number::ZERO { -1 } else { 1 }, 0)?, value.bottom)?;
         let factor = value.factor.clone().abs();
         let (top, bottom) = (factor.numerator().unsigned_abs(), factor.denominator());
         let long = Long::new(hull([factor.clone()]), top.bit_len(), bottom.bit_len())?;
@@ -151,7 +160,9 @@ impl Builder<'_, '_> {
     fn push_in_parts(&mut self, expr: &Expr) -> Lowered<Long> {
         let mut apply = |left: &Expr, steps: &[(Operator, &Expr)]| {
             let first = self.push_long(left)?;
-            steps.iter().try_fold(first, |left, &(operator, right)| self.combine(left, operator, |this| this.push_long(right)))
+            steps
+                .iter()
+                .try_fold(first, |left, &(operator, right)| self.combine(left, operator, |this| this.push_long(right)))
         };
         match expr.kind() {
             ExprKind::Binary(Binary::Add, left, right) => apply(left, &[(Operator::Add, right)]),
@@ -180,7 +191,9 @@ impl Builder<'_, '_> {
                 self.bind_local(*local, value, Self::value)?;
                 self.push_long(body)
             }
-            ExprKind::Variable(variable) if let Some(Binding::Deferred(deferred)) = self.bindings.get(*variable).cloned() => {
+            ExprKind::Variable(variable)
+                if let Some(Binding::Deferred(deferred)) = self.bindings.get(*variable).cloned() =>
+            {
                 self.as_it_was(&deferred, Self::push_long)
             }
             _ => Err(Reason::Number.into()),
@@ -192,7 +205,11 @@ impl Builder<'_, '_> {
         self.combine(value, Operator::Multiply, |this| this.push_value(&Number::NEG_ONE.into()))
     }
 
-    fn push_either(&mut self, condition: &Expr, mut push: impl FnMut(&mut Self, bool) -> Lowered<Long>) -> Lowered<Long> {
+    fn push_either(
+        &mut self,
+        condition: &Expr,
+        mut push: impl FnMut(&mut Self, bool) -> Lowered<Long>,
+    ) -> Lowered<Long> {
         if let Some(holds) = self.known(condition) {
             return push(self, !holds.is_zero());
         }

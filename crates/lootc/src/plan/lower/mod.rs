@@ -235,7 +235,8 @@ impl<'a, 'p> Builder<'a, 'p> {
         let Self { planner, mut ops, data, clobbers, cost, is_loose, work, .. } = self;
         let link = registers::link(&mut ops);
         let allocated = registers::allocate(&ops, registers, labels, link, is_called);
-        let (places, registers) = allocated.filter(|(_, used)| used + arguments as usize <= REGISTERS).ok_or(Reason::Registers)?;
+        let (places, registers) =
+            allocated.filter(|(_, used)| used + arguments as usize <= REGISTERS).ok_or(Reason::Registers)?;
         if planner.length.fetch_add(ops.len(), Relaxed) + ops.len() > MOST_LENGTH {
             return Err(Reason::Length.into());
         }

@@ -198,7 +198,8 @@ impl Builder<'_, '_> {
             if weight <= Number::ZERO {
                 continue;
             }
-            let bit = round.blocked.as_ref().filter(|_| draws || round.taken.is_some()).map(|blocked| blocked.of(position));
+            let bit =
+                round.blocked.as_ref().filter(|_| draws || round.taken.is_some()).map(|blocked| blocked.of(position));
             let item = self.forbiddable(&row.action);
             let alone = (bit.is_some() || item.is_some()).then_some(position);
             let group = *by_shape.entry((alone, unknown.map(|expr| expr.map(shape)))).or_insert_with(|| {

@@ -89,7 +89,8 @@ impl Weighing<'_> {
         let [first, end] = self.rows(builder)?;
         let count = builder.subtract(end, first)?;
         builder.jump_by_sign(Comparison::AtMost, count, out)?;
-        if let (Some(key), Some(lowest), Some(highest)) = (self.run.key, self.run.bounds.first(), self.run.bounds.last())
+        if let (Some(key), Some(lowest), Some(highest)) =
+            (self.run.key, self.run.bounds.first(), self.run.bounds.last())
             && let crate::model::ExprKind::Variable(variable) = key.kind()
         {
             builder.narrow(*variable, lowest[0], highest[1]);
@@ -122,14 +123,21 @@ impl Weighing<'_> {
     }
 
     /// A loop over the rows that no open block has, each with its weight.
-    fn each_left(self, builder: &mut Builder, [first, end]: [Int; 2], visit: impl FnOnce(&mut Builder, Int, Register)) -> Lowered {
+    fn each_left(
+        self,
+        builder: &mut Builder,
+        [first, end]: [Int; 2],
+        visit: impl FnOnce(&mut Builder, Int, Register),
+    ) -> Lowered {
         let count = builder.subtract(end, first)?;
         let (left, again, done) = (builder.copy(count), builder.label(), builder.label());
         let (round, ()) = builder.fragment(|this| {
             this.place(again);
             this.emit(I::CountDown { left, target: done });
             let Range { start, end } = self.run.rows;
-            let row = this.add(first, Int::register(left, 0, self.run.rows.len() as i64))?.within(start as i64, end as i64 - 1);
+            let row = this
+                .add(first, Int::register(left, 0, self.run.rows.len() as i64))?
+                .within(start as i64, end as i64 - 1);
             if let Some(items) = self.items {
                 let item = this.listed_item(items, row)?;
                 this.jump_if_made(&item, again)?;
@@ -173,7 +181,8 @@ impl Builder<'_, '_> {
             let Some(gate) = self.gate(offer.condition) else { continue };
             let (factor, odds) = self.factored(offer.weight);
             if factor > Number::ZERO {
-                let kind = (gate.key.map(shape), gate.others.iter().copied().map(shape).collect::<Vec<_>>(), odds.map(shape));
+                let kind =
+                    (gate.key.map(shape), gate.others.iter().copied().map(shape).collect::<Vec<_>>(), odds.map(shape));
                 let bounds = gate.bounds;
                 kinds.entry(kind).or_insert((gate, odds, Vec::new())).2.push((bounds, position, factor));
             }
@@ -191,7 +200,8 @@ impl Builder<'_, '_> {
             }
             let mut waiting: Vec<&[_]> = chains.iter().map(Vec::as_slice).rev().collect();
             while let Some(chain) = waiting.pop() {
-                let weights = if chain.len() == 1 { Some(vec![1]) } else { whole_weights(chain.iter().map(|row| &row.2)) };
+                let weights =
+                    if chain.len() == 1 { Some(vec![1]) } else { whole_weights(chain.iter().map(|row| &row.2)) };
                 let Some(weights) = weights.filter(|weights| weights.iter().all(|&weight| weight <= room)) else {
                     waiting.extend([&chain[chain.len() / 2..], &chain[..chain.len() / 2]]);
                     continue;
@@ -200,7 +210,14 @@ impl Builder<'_, '_> {
                 pool.order.extend(chain.iter().map(|row| row.1));
                 weights.iter().for_each(|&weight| pool.totals.push(pool.totals[pool.totals.len() - 1] + weight as i64));
                 let bounds = chain.iter().map(|row| row.0).collect();
-                pool.runs.push(Run { rows: start..pool.order.len(), key: gate.key, bounds, others: gate.others.clone(), odds, unit });
+                pool.runs.push(Run {
+                    rows: start..pool.order.len(),
+                    key: gate.key,
+                    bounds,
+                    others: gate.others.clone(),
+                    odds,
+                    unit,
+                });
             }
         }
         Ok(pool)

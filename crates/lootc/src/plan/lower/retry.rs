@@ -19,7 +19,9 @@ impl Builder<'_, '_> {
         lower: &mut dyn FnMut(&mut Self) -> Lowered,
     ) -> Lowered {
         match self.scoped(&mut *lower) {
-            Err(refusal) if refusal.reason == Reason::Number && self.may_be_long => Err(Refusal { reason: Reason::NumberInEveryCase, ..refusal }),
+            Err(refusal) if refusal.reason == Reason::Number && self.may_be_long => {
+                Err(Refusal { reason: Reason::NumberInEveryCase, ..refusal })
+            }
             Err(refusal) if refusal.reason == Reason::Number => {
                 let unknown = self.bindings.unknown(reads().variables);
                 let mut small: Vec<_> = unknown

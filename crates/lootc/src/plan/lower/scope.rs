@@ -113,7 +113,9 @@ impl Scope for Bindings<'_> {
     fn value(&self, variable: Variable) -> Option<Number> {
         match self.get(variable)? {
             Binding::Value(value) => value.known().cloned(),
-            Binding::Deferred(Deferred { expr, state, .. }) => state.is_empty().then(|| self.model.eval(expr, self).ok())?,
+            Binding::Deferred(Deferred { expr, state, .. }) => {
+                state.is_empty().then(|| self.model.eval(expr, self).ok())?
+            }
             Binding::Stale => None,
         }
     }
@@ -189,7 +191,11 @@ impl Builder<'_, '_> {
         Ok(Some(Deferred { expr: expr.clone(), size, state: state.collect::<Lowered<_>>()? }))
     }
 
-    pub(super) fn as_it_was<T>(&mut self, deferred: &Deferred, lower: fn(&mut Self, &Expr) -> Lowered<T>) -> Lowered<T> {
+    pub(super) fn as_it_was<T>(
+        &mut self,
+        deferred: &Deferred,
+        lower: fn(&mut Self, &Expr) -> Lowered<T>,
+    ) -> Lowered<T> {
         self.scoped(|this| {
             deferred.state.iter().for_each(|(state, value)| this.bindings.bind(*state, value.clone()));
             lower(this, &deferred.expr)

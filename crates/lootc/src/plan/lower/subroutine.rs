@@ -65,7 +65,11 @@ fn width(int: Int) -> i64 {
 }
 
 impl Builder<'_, '_> {
-    pub(super) fn subroutine(&mut self, key: Subroutine, lower: impl FnOnce(&mut Builder) -> Lowered) -> Lowered<Arc<Routine>> {
+    pub(super) fn subroutine(
+        &mut self,
+        key: Subroutine,
+        lower: impl FnOnce(&mut Builder) -> Lowered,
+    ) -> Lowered<Arc<Routine>> {
         self.planner.subroutines.get(key, || {
             let mut builder = Builder::new(self.planner, self.widens);
             lower(&mut builder).and_then(|()| builder.finish(Op::Return))
@@ -144,7 +148,11 @@ impl Builder<'_, '_> {
                     Type::Enum(id) => [0, self.model[id].variants.len() as i64 - 1],
                     _ => [if top.least < 0 { -width(top) } else { 0 }, width(top)],
                 };
-                call.number(Number::ONE, [top, bottom], [ends, [1, if bottom == Int::ONE { 1 } else { width(bottom) }]]);
+                call.number(
+                    Number::ONE,
+                    [top, bottom],
+                    [ends, [1, if bottom == Int::ONE { 1 } else { width(bottom) }]],
+                );
             } else {
                 let parts = [value.top, value.bottom];
                 call.number(value.factor, parts, parts.map(|part| [part.least, part.most]));

@@ -37,7 +37,9 @@ impl Builder<'_, '_> {
         }
         let reads = Reads::of_expr(expr);
         let [variable] = self.bindings.unknown(reads.variables)[..] else { return Ok(None) };
-        let Some(range) = self.bindings.range(variable).filter(|range| size(range) <= most && !reads.drop && reads.sets.is_empty()) else {
+        let Some(range) =
+            self.bindings.range(variable).filter(|range| size(range) <= most && !reads.drop && reads.sets.is_empty())
+        else {
             return Ok(None);
         };
         self.spend((size(&range) * u64::from(expr.size()) / 64) as usize)?;
@@ -82,7 +84,11 @@ impl Builder<'_, '_> {
             return Ok(Value::new(unit.factor, self.lookup_ints(index, &constants(&multiples))?, Int::ONE));
         }
         let (tops, bottoms): (Vec<_>, Vec<_>) = values.iter().map(Value::pair).collect::<Lowered<_>>()?;
-        Ok(Value::new(Number::ONE, self.lookup_ints(index, &constants(&tops))?, self.lookup_ints(index, &constants(&bottoms))?))
+        Ok(Value::new(
+            Number::ONE,
+            self.lookup_ints(index, &constants(&tops))?,
+            self.lookup_ints(index, &constants(&bottoms))?,
+        ))
     }
 
     pub(super) fn lookup_ints(&mut self, index: Int, values: &[i64]) -> Lowered<Int> {

@@ -37,7 +37,8 @@ impl Builder<'_, '_> {
             let Some(die) = outcomes.and_then(|outcomes| outcomes.faces(MOST_FACES as u64)) else { return Ok(false) };
             let Some(faces) = face_block(&die) else { return Ok(false) };
             *block = faces;
-            let has = |given: &Env| inputs.values.iter().all(|(input, value)| given.value(*input).as_ref() == Some(value));
+            let has =
+                |given: &Env| inputs.values.iter().all(|(input, value)| given.value(*input).as_ref() == Some(value));
             if self.planner.story.is_some_and(has) {
                 story = self.alias_table(&die);
             }
@@ -67,7 +68,9 @@ impl Builder<'_, '_> {
             let id = InputId(input.into());
             inputs.set(Variable::Input(id), self.model[id].domain.contains(value.into()).then(|| Number::from(value))?);
         }
-        let holds = |&require: &usize| self.model.eval(&self.model.requires[require].condition, &inputs).is_ok_and(|it| !it.is_zero());
+        let holds = |&require: &usize| {
+            self.model.eval(&self.model.requires[require].condition, &inputs).is_ok_and(|it| !it.is_zero())
+        };
         needs.requires.iter().all(holds).then_some(inputs)
     }
 
@@ -75,7 +78,10 @@ impl Builder<'_, '_> {
     fn pair(&self, inputs: &[InputId]) -> Option<(Pair, u8)> {
         let values = |id: InputId| {
             let domain = self.model[id].domain;
-            u8::try_from(domain.most).ok()?.checked_add(1).filter(|_| domain.least >= 0 && !matches!(domain.ty, Type::Enum(_)))
+            u8::try_from(domain.most)
+                .ok()?
+                .checked_add(1)
+                .filter(|_| domain.least >= 0 && !matches!(domain.ty, Type::Enum(_)))
         };
         let (first, second, stride, count) = match *inputs {
             [only] => (only, only, 0, values(only)?),

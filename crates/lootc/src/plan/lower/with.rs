@@ -79,7 +79,8 @@ impl Builder<'_, '_> {
         let all: Vec<_> = withs.iter().flat_map(|lines| lines.iter().cloned()).collect();
         let (reads, (size, reads_item)) = (Reads::of_lines(model, &all), size_and_item(&all));
         self.spend(size / 16)?;
-        let (subject, known) = (if of_part { Subject::Part } else { Subject::Drop }, item.known().map(ItemId::from_value));
+        let (subject, known) =
+            (if of_part { Subject::Part } else { Subject::Drop }, item.known().map(ItemId::from_value));
         let reads_local = reads.variables.iter().any(|variable| matches!(variable, Variable::Local(_)));
         if reads_local || (known.is_none() && reads.drop) {
             return self.decorate_in_place(item.clone(), subject, withs);
@@ -111,7 +112,8 @@ impl Builder<'_, '_> {
         let mut properties = Vec::new();
         for property in properties_set(lines()) {
             let unset = Int::constant(self.model[property].domain.least).affine(1, -1);
-            let held = if branched.contains(&property) { Held::Register(self.copy(unset?)) } else { Held::Straight(None) };
+            let held =
+                if branched.contains(&property) { Held::Register(self.copy(unset?)) } else { Held::Straight(None) };
             properties.push((property, held));
         }
         let (code, ()) = self.about(Decorating { item, subject, properties }, |this| {
@@ -121,7 +123,10 @@ impl Builder<'_, '_> {
             properties.into_iter().try_for_each(|(property, held)| this.attach(subject, property, held))
         })?;
         let entries = code.cost.properties;
-        self.append(Fragment { cost: Cost { looks: 0, properties_each: entries, ..code.cost.looking_at(entries) }, ..code });
+        self.append(Fragment {
+            cost: Cost { looks: 0, properties_each: entries, ..code.cost.looking_at(entries) },
+            ..code
+        });
         Ok(())
     }
 
@@ -142,7 +147,11 @@ impl Builder<'_, '_> {
             value = self.floor(&id)?;
         }
         let (property, value) = (lootrt::name_id(&declared.about.name), self.hold(value));
-        self.emit(if subject == Subject::Drop { I::Attach { property, value } } else { I::AttachToPart { property, value } });
+        self.emit(if subject == Subject::Drop {
+            I::Attach { property, value }
+        } else {
+            I::AttachToPart { property, value }
+        });
         self.place(skip);
         Ok(())
     }
@@ -189,13 +198,20 @@ impl Builder<'_, '_> {
     }
 
     /// The buffer holds a variant as its id.
-    fn part_property(&mut self, part: Register, item: &Value, id: PropertyId, declared: impl Fn(ItemId) -> i64) -> Lowered<Int> {
+    fn part_property(
+        &mut self,
+        part: Register,
+        item: &Value,
+        id: PropertyId,
+        declared: impl Fn(ItemId) -> i64,
+    ) -> Lowered<Int> {
         let (domain, property) = (self.model[id].domain, lootrt::name_id(&self.model[id].about.name));
         let variants = if let Type::Enum(id) = domain.ty { &self.model[id].variants[..] } else { &[] };
         let stored = |value: i64| variants.get(value as usize).map_or(value, |variant| variant.id.into());
         let otherwise = self.int_per_item(item, |item| stored(declared(item)))?;
         let ends = if variants.is_empty() { [domain.least.into(), domain.most.into()] } else { [0, u32::MAX.into()] };
-        let value = self.compute([otherwise], ends, |to, [otherwise]| I::PartProperty { to, part, property, otherwise })?;
+        let value =
+            self.compute([otherwise], ends, |to, [otherwise]| I::PartProperty { to, part, property, otherwise })?;
         if variants.is_empty() {
             return Ok(value);
         }
@@ -218,7 +234,8 @@ impl Builder<'_, '_> {
             this.jump_by_sign(Comparison::Less, index, again)?;
             let item = this.item_with_id(id, Some(items.clone()), Some(index.at_least(0)));
             let part = Decorating { item, subject: Subject::Finished(cursor), properties: Vec::new() };
-            let (test, ()) = this.about(part, |this| filter.map_or(Ok(()), |filter| this.jump_unless(filter, again)))?;
+            let (test, ()) =
+                this.about(part, |this| filter.map_or(Ok(()), |filter| this.jump_unless(filter, again)))?;
             this.append(test);
             this.assign(found, Int::ONE);
             Ok(())

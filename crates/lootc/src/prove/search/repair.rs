@@ -43,7 +43,8 @@ pub(super) fn point(terms: &mut Terms, formula: Term) -> Option<Point> {
             }
             is_mended
         };
-        let (unknown, _) = domains[position].iter().filter(|(unknown, _)| !changed.contains(*unknown)).find(&mut mends)?;
+        let (unknown, _) =
+            domains[position].iter().filter(|(unknown, _)| !changed.contains(*unknown)).find(&mut mends)?;
         changed.insert(*unknown);
         waiting.extend(&readers[unknown]);
     }

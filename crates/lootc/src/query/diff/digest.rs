@@ -62,7 +62,9 @@ pub(super) fn effects(diff: &Diff) -> (Sheet, String) {
     }
     let mut rest = format!("`--all` shows {}", count(changes(diff).count() - greatest.len(), "more change"));
     let skipped = diff.tables.iter().filter(|table| !table.compared).count();
-    rest.extend((skipped > 0).then(|| format!(", and compares the other {} that the edits reach", count(skipped, "table"))));
+    rest.extend(
+        (skipped > 0).then(|| format!(", and compares the other {} that the edits reach", count(skipped, "table"))),
+    );
     let sampled = diff.tables.iter().filter(|table| !table.complete).count() - skipped;
     rest.extend((sampled > 0).then(|| format!(". In {}, only samples were compared", count(sampled, "table"))));
     (sheet, rest + ".")

@@ -35,7 +35,9 @@ pub(super) fn is_loose_wait(rolls: &Rolls) -> bool {
 
 pub(super) fn note(players: u64) -> String {
     let players = grouped(players);
-    format!("Figures with `~` are estimates from {players} seeded trials, each with the range that is 99.9% sure to hold it.")
+    format!(
+        "Figures with `~` are estimates from {players} seeded trials, each with the range that is 99.9% sure to hold it."
+    )
 }
 
 impl Estimate {
@@ -52,7 +54,8 @@ impl Estimate {
 
     /// `~150.5 (149.1 to 152)`.
     pub(super) fn show(&self, write: impl Fn(&Figure) -> String) -> String {
-        let [value, low, high] = [&self.value, self.range.low(), self.range.high()].map(|end| write(&end.clone().into()));
+        let [value, low, high] =
+            [&self.value, self.range.low(), self.range.high()].map(|end| write(&end.clone().into()));
         if low == high { format!("~{value}") } else { format!("~{value} ({low} to {high})") }
     }
 

@@ -63,7 +63,9 @@ impl Sample {
         let trials = self.trials as f64;
         let mean = self.values.iter().sum::<f64>() / trials;
         let zeros = trials - self.values.len() as f64;
-        let moment = |power| (self.values.iter().map(|it| (it - mean).powi(power)).sum::<f64>() + zeros * (-mean).powi(power)) / trials;
+        let moment = |power| {
+            (self.values.iter().map(|it| (it - mean).powi(power)).sum::<f64>() + zeros * (-mean).powi(power)) / trials
+        };
         let (variance, square) = (moment(2), DEVIATE * DEVIATE);
         let margin = if variance > 0.0 {
             let skew = (moment(3) / variance.powf(1.5)).abs() / trials.sqrt();
@@ -78,7 +80,8 @@ impl Sample {
     /// The least value that this share of trials do not pass. Trials that are not listed count as `unlisted`.
     pub(crate) fn percentile(&self, share: &Number, unlisted: f64, [least, most]: [f64; 2]) -> Option<Estimate> {
         let (share, trials) = (share.to_f64().value(), self.trials as f64);
-        let (before, gap) = (self.values.partition_point(|value| *value < unlisted), self.trials as usize - self.values.len());
+        let (before, gap) =
+            (self.values.partition_point(|value| *value < unlisted), self.trials as usize - self.values.len());
         let at = |rank: f64| match rank as usize {
             0 => least,
             rank if rank > self.trials as usize => most,
@@ -88,7 +91,7 @@ impl Sample {
         };
         let [low, high] = extent(share, |seen| is_plausible(seen, share, trials));
         let value = at((share * trials).ceil());
-        
+
         estimate(value, [at((low * trials).floor()), at((high * trials).ceil() + 1.0)])
     }
 }

@@ -9,8 +9,8 @@ use super::details::{TRIES, quote};
 use super::page::{Figures, Page, Row};
 use super::question::{Horizon, Question, Subject};
 use crate::query::estimate::put_estimate;
-use crate::query::shares;
 use crate::query::figures::{Object, json_case, json_summary, json_value, put};
+use crate::query::shares;
 
 /// Up to this many combinations of a table each get an entry of their own, unless they are swept.
 const SINGLE_CASES: usize = 1_000;
@@ -65,7 +65,9 @@ fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row], listed: u64
                 (Some("paths"), json!({ "lines": route.iter().map(line).collect::<Vec<_>>() }))
             }
             Subject::Tag(tag) => (None, json!({ "tag": *model[*tag].about.name })),
-            Subject::Tier(rarity, tier) => (None, json!({ "rarity": json_value(model, model[*rarity].domain.ty, *tier) })),
+            Subject::Tier(rarity, tier) => {
+                (None, json!({ "rarity": json_value(model, model[*rarity].domain.ty, *tier) }))
+            }
             Subject::All => (None, json!({ "all": true })),
             Subject::Any => (None, json!({ "any": true })),
             Subject::Total(weight) => (None, json!({ "weight": weight })),
@@ -85,7 +87,10 @@ fn json_rows(analysis: &Analysis, question: &Question, rows: &[Row], listed: u64
         }
     }
     let lists = [("items", items), ("parts", parts), ("totals", totals)].into_iter();
-    lists.filter(|(name, list)| *name == "items" || !list.is_empty()).map(|(name, list)| (name.to_owned(), list.into())).collect()
+    lists
+        .filter(|(name, list)| *name == "items" || !list.is_empty())
+        .map(|(name, list)| (name.to_owned(), list.into()))
+        .collect()
 }
 
 fn json_figures(question: &Question, row: &Row, listed: u64) -> Object {
@@ -95,12 +100,14 @@ fn json_figures(question: &Question, row: &Row, listed: u64) -> Object {
     row.base.iter().for_each(|base| put(&mut entry, "base_chance", base));
     if question.counts && !matches!(row.subject, Subject::Path(..) | Subject::All) {
         entry.insert("counts".to_owned(), Value::Null);
-        let list = row.totals.iter().flat_map(|totals| totals.list()).map(|(count, chance)| (count.to_string(), chance));
+        let list =
+            row.totals.iter().flat_map(|totals| totals.list()).map(|(count, chance)| (count.to_string(), chance));
         put_each(&mut entry, "counts", &list.collect::<Vec<_>>());
     }
     let keys = || question.shares.iter().map(shares::key);
     put_each(&mut entry, "percentiles", &keys().zip(row.percentiles.iter().cloned()).collect::<Vec<_>>());
-    let estimates: Object = keys().zip(&row.estimates.percentiles).filter_map(|(key, it)| Some((key, it.as_ref()?.json()))).collect();
+    let estimates: Object =
+        keys().zip(&row.estimates.percentiles).filter_map(|(key, it)| Some((key, it.as_ref()?.json()))).collect();
     entry.extend((!estimates.is_empty()).then(|| ("percentiles_estimate".to_owned(), estimates.into())));
     entry.extend(row.wait.iter().flat_map(|wait| json_wait(wait, listed)));
     entry
@@ -108,10 +115,15 @@ fn json_figures(question: &Question, row: &Row, listed: u64) -> Object {
 
 /// Fractions by key; or null, with the bounds of each under `NAME_bounds`.
 fn put_each(entry: &mut Object, name: &str, figures: &[(String, Figure)]) {
-    let each = |value: fn(&Figure) -> Value| Value::Object(figures.iter().map(|(key, figure)| (key.clone(), value(figure))).collect());
+    let each = |value: fn(&Figure) -> Value| {
+        Value::Object(figures.iter().map(|(key, figure)| (key.clone(), value(figure))).collect())
+    };
     if figures.iter().any(|(_, figure)| !figure.is_exact()) {
         entry.insert(name.to_owned(), Value::Null);
-        entry.insert(format!("{name}_bounds"), each(|figure| json!([figure.low().to_string(), figure.high().to_string()])));
+        entry.insert(
+            format!("{name}_bounds"),
+            each(|figure| json!([figure.low().to_string(), figure.high().to_string()])),
+        );
     } else if !figures.is_empty() {
         entry.insert(name.to_owned(), each(|figure| json!(figure.low().to_string())));
     }

@@ -63,7 +63,10 @@ fn percentiles(question: &Question, row: &Row) -> Sheet {
     let mut sheet = Sheet::new([("players", Align::Right), ("get at most", Align::Right)]);
     for (position, (share, total)) in question.shares.iter().zip(&row.percentiles).enumerate() {
         let estimate = row.estimates.percentiles.get(position).and_then(Option::as_ref);
-        sheet.row([format!("{}%", shares::key(share)), estimate.map_or_else(|| show::amount(total), |it| it.show(show::amount))]);
+        sheet.row([
+            format!("{}%", shares::key(share)),
+            estimate.map_or_else(|| show::amount(total), |it| it.show(show::amount)),
+        ]);
     }
     sheet
 }

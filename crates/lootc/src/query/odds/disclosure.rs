@@ -22,13 +22,16 @@ const PLACES: [isize; 2] = [3, 12];
 /// The tiers of some items: their rarities or, where none has one, the widest of their tags.
 pub(super) fn tiers(model: &Model, table: TableId, items: &[ItemId]) -> Vec<Subject> {
     let is_used = |rarity: &_| {
-        model[table].reads.sets_properties.contains(rarity) || items.iter().any(|item| model.declared(*item, *rarity).is_some())
+        model[table].reads.sets_properties.contains(rarity)
+            || items.iter().any(|item| model.declared(*item, *rarity).is_some())
     };
     if let Some(rarity) = model.rarity.filter(is_used) {
         return vec![Subject::Tier(rarity, 0)];
     }
     let mut tagged = BTreeMap::<_, BTreeSet<_>>::new();
-    items.iter().for_each(|item| model[*item].tags.iter().for_each(|tag| _ = tagged.entry(*tag).or_default().insert(item)));
+    items
+        .iter()
+        .for_each(|item| model[*item].tags.iter().for_each(|tag| _ = tagged.entry(*tag).or_default().insert(item)));
     tagged.retain(|_, own| own.len() < items.len());
     let is_widest = |own: &BTreeSet<_>| !tagged.values().any(|other| own.len() < other.len() && own.is_subset(other));
     tagged.iter().filter(|(_, own)| is_widest(own)).map(|(tag, _)| Subject::Tag(*tag)).collect()
@@ -51,7 +54,9 @@ pub(super) fn label(model: &Model, subject: &Subject) -> String {
         Subject::Item(item) | Subject::Part(item) => &model[*item].about,
         Subject::Tag(tag) => &model[*tag].about,
         Subject::Tier(rarity, tier) => return model.show(&(*tier).into(), model[*rarity].domain.ty),
-        Subject::Value(item, ..) => return label(model, &Subject::Item(*item)) + &subject.name(model)[model[*item].about.name.len()..],
+        Subject::Value(item, ..) => {
+            return label(model, &Subject::Item(*item)) + &subject.name(model)[model[*item].about.name.len()..];
+        }
         _ => return subject.name(model),
     };
     about.label.clone().unwrap_or_else(|| about.name.to_string())
@@ -66,10 +71,13 @@ pub(super) fn percentages(model: &Model, rows: &[Row]) -> Vec<[String; 2]> {
     let rarest = distances.filter(|distance| !distance.is_zero()).min();
     let places = rarest.map_or(0, |rarest| -magnitude(&rarest)).clamp(PLACES[0], PLACES[1]);
     let [base, true_rate] = columns.map(|chances| {
-        let scaled: Vec<_> = chances.into_iter().map(|chance| chance.map(|chance| chance * power(places + 2))).collect();
+        let scaled: Vec<_> =
+            chances.into_iter().map(|chance| chance.map(|chance| chance * power(places + 2))).collect();
         let units = round_together(model, rows, &scaled, &power(places + 2));
         let text = |(units, exact): (Option<IBig>, &Option<Number>)| match units {
-            Some(units) if units.is_zero() && exact.as_ref().is_some_and(|exact| !exact.is_zero()) => format!("< 0.{:0>1$}", 1, places as usize),
+            Some(units) if units.is_zero() && exact.as_ref().is_some_and(|exact| !exact.is_zero()) => {
+                format!("< 0.{:0>1$}", 1, places as usize)
+            }
             Some(units) => {
                 let digits = format!("{:0>1$}", units.to_string(), places as usize + 1);
                 let (whole, decimals) = digits.split_at(digits.len() - places as usize);
@@ -107,14 +115,22 @@ fn round_together(model: &Model, rows: &[Row], exact: &[Option<Number>], whole: 
 }
 
 /// The method of largest remainders, if the group adds up to the total and its rounded rows do not.
-fn apportion(group: &[usize], (total, rounded): (&Number, &IBig), exact: &[Option<Number>], units: &mut [Option<IBig>]) {
-    let Some(parts) = group.iter().map(|at| Some((*at, exact[*at].as_ref()?))).collect::<Option<Vec<_>>>() else { return };
+fn apportion(
+    group: &[usize],
+    (total, rounded): (&Number, &IBig),
+    exact: &[Option<Number>],
+    units: &mut [Option<IBig>],
+) {
+    let Some(parts) = group.iter().map(|at| Some((*at, exact[*at].as_ref()?))).collect::<Option<Vec<_>>>() else {
+        return;
+    };
     let excess = parts.iter().fold(-total, |sum, (_, part)| sum + *part);
     let is_whole = excess.clone().max(-excess) <= total * power(-7);
     if !is_whole || group.iter().filter_map(|at| units[*at].as_ref()).sum::<IBig>() == *rounded {
         return;
     }
-    let mut parts: Vec<_> = parts.into_iter().map(|(at, part)| (std::cmp::Reverse(part.fract()), at, part.floor())).collect();
+    let mut parts: Vec<_> =
+        parts.into_iter().map(|(at, part)| (std::cmp::Reverse(part.fract()), at, part.floor())).collect();
     parts.sort();
     let spare = usize::try_from(rounded - parts.iter().map(|(.., floor)| floor).sum::<IBig>()).unwrap_or(0);
     parts.into_iter().enumerate().for_each(|(rank, (_, at, floor))| units[at] = Some(floor + u8::from(rank < spare)));
@@ -126,11 +142,15 @@ pub(super) fn markdown(model: &Model, question: &Question, pages: &[Page]) -> St
         let about = &model[page.table].about;
         for (case, figures) in &page.cover.cases {
             let is_shown = |variable: &Variable| {
-                matches!(variable, Variable::Input(_)) || question.setting.given.has(*variable) || question.setting.swept.contains(variable)
+                matches!(variable, Variable::Input(_))
+                    || question.setting.given.has(*variable)
+                    || question.setting.swept.contains(variable)
             };
             let values = case.iter().filter(|(variable, _)| is_shown(variable)).map(|(variable, values)| {
                 let about = model.slot(variable).and_then(|slot| slot.about.label.as_deref());
-                let values = show_values(model, model.variable_type(variable), values).replace("..", " to ").replace('|', " or ");
+                let values = show_values(model, model.variable_type(variable), values)
+                    .replace("..", " to ")
+                    .replace('|', " or ");
                 format!(", {} {values}", about.unwrap_or(model.variable_name(variable)))
             });
             out.heading(&(about.label.clone().unwrap_or_else(|| about.name.to_string()) + &values.collect::<String>()));
@@ -164,9 +184,12 @@ fn write_case(model: &Model, figures: &Figures, out: &mut Document) {
             (tier.is_none(), tier.map(|tier| (tier.odds.chance.high().clone(), label(model, &tier.subject))))
         });
         for (row, [base, true_rate]) in &rows {
-            let rate = |text: &str, bounds: &Figure| if text.is_empty() { show::percent(bounds) } else { format!("{text}%") };
+            let rate =
+                |text: &str, bounds: &Figure| if text.is_empty() { show::percent(bounds) } else { format!("{text}%") };
             let estimate = row.estimates.chance.as_ref().map(|estimate| estimate.show(show::percent));
-            let mean = row.wait.as_ref().map(|wait| wait.mean.as_ref().map_or("runs out".to_owned(), |mean| show::amount(mean).replace("≈ ", "")));
+            let mean = row.wait.as_ref().map(|wait| {
+                wait.mean.as_ref().map_or("runs out".to_owned(), |mean| show::amount(mean).replace("≈ ", ""))
+            });
             sheet.row([
                 label(model, &row.subject),
                 Vec::from_iter(own_tiers(row).iter().map(|tier| label(model, &tier.subject))).join(", "),
@@ -181,8 +204,14 @@ fn write_case(model: &Model, figures: &Figures, out: &mut Document) {
         }
     }
     for (row, wait) in figures.rows.iter().filter_map(|row| Some((row, row.wait.as_ref()?))) {
-        let first = wait.first_worst.filter(|first| Some(*first) != wait.worst).map(|first| format!("the first comes within {}", count(first, "roll")));
-        let every = wait.worst.filter(|worst| *worst > 1).map(|worst| format!("at least one comes in every {}", count(worst, "roll")));
+        let first = wait
+            .first_worst
+            .filter(|first| Some(*first) != wait.worst)
+            .map(|first| format!("the first comes within {}", count(first, "roll")));
+        let every = wait
+            .worst
+            .filter(|worst| *worst > 1)
+            .map(|worst| format!("at least one comes in every {}", count(worst, "roll")));
         let promises: Vec<_> = first.into_iter().chain(every).collect();
         if !promises.is_empty() && !matches!(row.subject, Subject::Total(_)) {
             out.note(&format!("Guarantee for {}: {}.", label(model, &row.subject), promises.join(", and ")));

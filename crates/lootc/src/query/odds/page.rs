@@ -51,7 +51,15 @@ impl Page {
 
 impl Row {
     pub(super) fn new(subject: Subject, odds: Summary) -> Self {
-        Self { subject, odds, totals: None, percentiles: Vec::new(), wait: None, base: None, estimates: Estimates::default() }
+        Self {
+            subject,
+            odds,
+            totals: None,
+            percentiles: Vec::new(),
+            wait: None,
+            base: None,
+            estimates: Estimates::default(),
+        }
     }
 
     /// With the lines of its path, if it has one.
@@ -76,13 +84,17 @@ impl Question {
         let open = |case: &Case| -> BTreeSet<Variable> {
             let split = Split { property: self.by, ..Split::ITEMS };
             let parts = self.reads(model, table).adds_parts.then(|| self.scope(model, &Subject::Part(ItemId(0))).0);
-            let open = self.selections().chain(&parts).flat_map(|it| Roll::new(model, table, case).sharing(&memo).open(it, split));
+            let open = self
+                .selections()
+                .chain(&parts)
+                .flat_map(|it| Roll::new(model, table, case).sharing(&memo).open(it, split));
             // What one roll does not read, a later one may.
             if stateful { space.variables.iter().copied().collect() } else { open.collect() }
         };
         let [most, samples] = self.setting.limits();
         let limits = if stateful { [most / 20, samples / 4] } else { [most, samples] };
-        let cover = space.cover(limits, open, |case| self.figures(analysis, Roll::new(model, table, case).sharing(&memo)))?;
+        let cover =
+            space.cover(limits, open, |case| self.figures(analysis, Roll::new(model, table, case).sharing(&memo)))?;
         Ok(Page { table, given: space.given, cover })
     }
 
@@ -121,11 +133,17 @@ impl Question {
 fn sort(model: &Model, rows: &mut [Row]) {
     let mut ranks = BTreeMap::new();
     for row in rows.iter().filter(|row| matches!(row.subject, Subject::Item(_) | Subject::Part(_))) {
-        ranks.entry(row.subject.item()).or_insert((matches!(row.subject, Subject::Item(_)), row.odds.chance.high().clone()));
+        ranks
+            .entry(row.subject.item())
+            .or_insert((matches!(row.subject, Subject::Item(_)), row.odds.chance.high().clone()));
     }
     rows.sort_by_cached_key(|row| {
         let item = row.subject.item();
-        let rank = if matches!(row.subject, Subject::Part(_)) { Some((false, row.odds.chance.high().clone())) } else { ranks.get(&item).cloned() };
+        let rank = if matches!(row.subject, Subject::Part(_)) {
+            Some((false, row.odds.chance.high().clone()))
+        } else {
+            ranks.get(&item).cloned()
+        };
         let path = matches!(row.subject, Subject::Path(..)).then(|| Reverse(row.odds.chance.high().clone()));
         (Reverse(rank), item.map(|item| &model[item].about.name), path)
     });

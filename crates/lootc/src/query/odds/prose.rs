@@ -28,7 +28,9 @@ pub(super) fn write(analysis: &Analysis, question: &Question, pages: &[Page], ma
     if pages.iter().flat_map(Page::rows).any(|(_, row)| !row.odds.is_exact()) || out.text.contains('≈') {
         out.note(BOUNDS_NOTE);
     }
-    if let Some(trials) = pages.iter().flat_map(|page| &page.cover.cases).filter_map(|(_, figures)| figures.trials).min() {
+    if let Some(trials) =
+        pages.iter().flat_map(|page| &page.cover.cases).filter_map(|(_, figures)| figures.trials).min()
+    {
         out.note(&estimate::note(trials));
     }
     out.text
@@ -58,7 +60,11 @@ fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut D
         out.note(&format!(
             "These are samples: {} make too many cases to list. {}",
             names.join(", "),
-            if question.setting.swept.is_empty() { "Give all but one, and `--sweep` that." } else { "Give more of them a value." }
+            if question.setting.swept.is_empty() {
+                "Give all but one, and `--sweep` that."
+            } else {
+                "Give more of them a value."
+            }
         ));
     }
     if stateful && question.horizon == Horizon::One {
@@ -73,7 +79,8 @@ fn write_page(analysis: &Analysis, question: &Question, page: &Page, out: &mut D
 
 /// A line for each item in each case.
 fn overview(model: &Model, page: &Page, variables: &[Variable], horizon: Horizon, stateful: bool) -> Sheet {
-    let waits = if horizon == Horizon::LongRun { ["mean wait", "worst wait", ""] } else { ["rolls for 50%", "90%", "99%"] };
+    let waits =
+        if horizon == Horizon::LongRun { ["mean wait", "worst wait", ""] } else { ["rolls for 50%", "90%", "99%"] };
     let cases = variables.iter().map(|variable| (model.variable_name(*variable), Align::Left));
     let names = [("item", Align::Left), ("", Align::Left)];
     let mut sheet =

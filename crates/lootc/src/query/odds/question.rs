@@ -129,7 +129,9 @@ impl Question {
             let known = model.properties.iter().map(|property| &*property.about.name);
             return Err(Failure::unknown("property", typed, known));
         }
-        let is_named = |name: &str| typed_items.iter().any(|typed| typed.strip_prefix('#').is_some_and(|tag| names::name(tag) == name));
+        let is_named = |name: &str| {
+            typed_items.iter().any(|typed| typed.strip_prefix('#').is_some_and(|tag| names::name(tag) == name))
+        };
         let named_tags = model.tags().filter(|(_, tag)| !together.is_empty() && is_named(&tag.about.name));
         Ok(Self {
             setting,
@@ -174,7 +176,9 @@ impl Question {
         match subject {
             Subject::Item(_) => (Selection { counted: Counted::Drops, ..all }, Split::ITEMS),
             Subject::Part(_) => (Selection { counted: Counted::Parts, ..all }, Split::ITEMS),
-            Subject::Value(_, property, _) => (Selection { counted: Counted::Both, ..all }, Split { property: Some(*property), ..Split::ITEMS }),
+            Subject::Value(_, property, _) => {
+                (Selection { counted: Counted::Both, ..all }, Split { property: Some(*property), ..Split::ITEMS })
+            }
             Subject::Path(..) => (all, Split { routes: Routes::Whole, ..Split::ITEMS }),
             Subject::Tier(rarity, _) => (all, Split { property: Some(*rarity), ..whole }),
             Subject::Any | Subject::All => (all, whole),
@@ -183,7 +187,9 @@ impl Question {
                 items.retain(|item| model[*item].tags.contains(tag));
                 (Selection { items: Some(items), counted: Counted::Both, ..all }, whole)
             }
-            Subject::Total(typed) => (self.totals.iter().find(|(own, _)| own == typed).map_or(all, |(_, own)| own.clone()), whole),
+            Subject::Total(typed) => {
+                (self.totals.iter().find(|(own, _)| own == typed).map_or(all, |(_, own)| own.clone()), whole)
+            }
         }
     }
 }

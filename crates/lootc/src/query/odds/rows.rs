@@ -29,7 +29,9 @@ pub(super) fn of_sort(question: &Question, analysis: &Analysis, roll: Roll, sort
     let first = question.disclosure.then(|| roll.split(&selection, split).unwrap_or_default());
     let first: Option<Vec<_>> = first.map(|first| task.listed(first).collect());
     for row in &mut figures.rows {
-        let base = |first: &Vec<Row>| first.iter().find(|it| it.subject == row.subject).map_or(Figure::ZERO, |it| it.odds.chance.clone());
+        let base = |first: &Vec<Row>| {
+            first.iter().find(|it| it.subject == row.subject).map_or(Figure::ZERO, |it| it.odds.chance.clone())
+        };
         row.base = first.as_ref().map(base);
         let anywhere = row.odds.least.hull(&row.odds.most);
         let percentile = |share| row.totals.as_ref().map_or(anywhere.clone(), |totals| totals.percentile(share));
@@ -66,13 +68,17 @@ impl Task<'_> {
     fn follow(&self, selection: &Selection) -> Result<Figures, Halt> {
         let Self { roll, split, with_totals, .. } = *self;
         let (mut rows, mut states) = (Vec::new(), None);
-        let mut add = |kind, odds, totals, wait| rows.extend(self.sort.of_kind(kind).map(|it| Row { totals, wait, ..Row::new(it, odds) }));
+        let mut add = |kind, odds, totals, wait| {
+            rows.extend(self.sort.of_kind(kind).map(|it| Row { totals, wait, ..Row::new(it, odds) }))
+        };
         match self.question.horizon {
             Horizon::One => {
                 let found = roll.split(selection, split).map_err(Halt::Mistake)?;
                 let counts = with_totals.then(|| roll.counts_by(selection, split, &Vec::from_iter(found.keys())));
                 let mut counts = counts.into_iter().flatten();
-                found.into_iter().for_each(|(kind, odds)| add(kind, odds, counts.next().flatten().map(Into::into), None));
+                found
+                    .into_iter()
+                    .for_each(|(kind, odds)| add(kind, odds, counts.next().flatten().map(Into::into), None));
             }
             Horizon::Many(rolls) => {
                 let found = roll.many(rolls, selection, split, with_totals)?;
@@ -80,7 +86,9 @@ impl Task<'_> {
             }
             Horizon::LongRun => {
                 let run = LongRun::new(roll.model, roll.table, roll.case, selection, split)?;
-                run.summaries().into_iter().for_each(|(kind, odds)| add(kind.clone(), odds, None, Some(run.wait(&kind))));
+                run.summaries()
+                    .into_iter()
+                    .for_each(|(kind, odds)| add(kind.clone(), odds, None, Some(run.wait(&kind))));
                 states = Some(run.states());
             }
         }
@@ -107,7 +115,9 @@ impl Task<'_> {
         items.dedup();
         let (mut figures, mut failures) = (Figures::default(), if items.len() > 1 { 0 } else { FAILURES });
         for item in items {
-            match (failures < FAILURES).then(|| self.follow(&Selection { items: Some(vec![item]), ..selection.clone() })) {
+            match (failures < FAILURES)
+                .then(|| self.follow(&Selection { items: Some(vec![item]), ..selection.clone() }))
+            {
                 Some(Ok(own)) => {
                     rough.retain(|row| row.subject.item() != Some(item));
                     figures.rows.extend(own.rows);

@@ -40,23 +40,35 @@ pub(super) fn csv(analysis: &Analysis, question: &Question, pages: &[Page]) -> S
     let headings: Vec<_> = headings.into_iter().map(str::to_owned).chain(shares).collect();
     let (width, mut records) = (headings.len(), vec![headings]);
     for (page, (case, figures)) in pages.iter().flat_map(|page| page.cover.cases.iter().map(move |case| (page, case))) {
-        let mut rates = question.disclosure.then(|| disclosure::percentages(model, &figures.rows)).into_iter().flatten();
+        let mut rates =
+            question.disclosure.then(|| disclosure::percentages(model, &figures.rows)).into_iter().flatten();
         for row in &figures.rows {
             let label = if question.disclosure { disclosure::label(model, &row.subject) } else { label(model, row) };
             let names = [model[page.table].about.name.to_string(), case.show(model), row.full_name(analysis), label];
             let mut record: Vec<_> = names.map(as_text).into();
             record.extend(csv_figures(row, question.horizon, !question.is_stateful(model, page.table)));
-            let counts = row.totals.iter().flat_map(|totals| totals.list()).map(|(count, chance)| format!("{count}={}", csv_number(&chance)));
+            let counts = row
+                .totals
+                .iter()
+                .flat_map(|totals| totals.list())
+                .map(|(count, chance)| format!("{count}={}", csv_number(&chance)));
             record.extend(question.counts.then(|| counts.collect::<Vec<_>>().join(" ")));
             if let Some(rates) = rates.next() {
                 let first = row.wait.as_ref().and_then(|wait| wait.first_worst);
                 record.extend([first.map(|first| first.to_string()).unwrap_or_default()].into_iter().chain(rates));
             }
-            let range = |it: &Estimate| format!("{} to {}", it.range.low().to_f64().value(), it.range.high().to_f64().value());
-            let estimates = [&row.estimates.chance, &row.estimates.mean].map(|it| it.as_ref().map(range).unwrap_or_default());
+            let range =
+                |it: &Estimate| format!("{} to {}", it.range.low().to_f64().value(), it.range.high().to_f64().value());
+            let estimates =
+                [&row.estimates.chance, &row.estimates.mean].map(|it| it.as_ref().map(range).unwrap_or_default());
             record.extend(estimates.into_iter().filter(|_| has_estimates));
             let estimated = |position: usize| Some(range(row.estimates.percentiles.get(position)?.as_ref()?));
-            record.extend(row.percentiles.iter().enumerate().map(|(at, total)| estimated(at).unwrap_or_else(|| csv_number(total))));
+            record.extend(
+                row.percentiles
+                    .iter()
+                    .enumerate()
+                    .map(|(at, total)| estimated(at).unwrap_or_else(|| csv_number(total))),
+            );
             record.resize(width, String::new());
             records.push(record);
         }
@@ -81,10 +93,17 @@ fn csv_number(figure: &Figure) -> String {
 
 fn csv_figures(row: &Row, horizon: Horizon, independent: bool) -> Vec<String> {
     let decimal = |figure: &Figure| figure.approximate().to_string();
-    let best = |figure, estimate: &Option<Estimate>| estimate.as_ref().map_or(decimal(figure), |it| it.value.to_f64().value().to_string());
+    let best = |figure, estimate: &Option<Estimate>| {
+        estimate.as_ref().map_or(decimal(figure), |it| it.value.to_f64().value().to_string())
+    };
     let fraction = |figure: &Figure| figure.exact().map(ToString::to_string).unwrap_or_default();
     let odds = &row.odds;
-    let mut cells = vec![best(&odds.chance, &row.estimates.chance), fraction(&odds.chance), best(&odds.mean, &row.estimates.mean), fraction(&odds.mean)];
+    let mut cells = vec![
+        best(&odds.chance, &row.estimates.chance),
+        fraction(&odds.chance),
+        best(&odds.mean, &row.estimates.mean),
+        fraction(&odds.mean),
+    ];
     cells.extend([odds.least.low().to_string(), odds.most.high().to_string(), odds.is_exact().to_string()]);
     match &row.wait {
         Some(wait) => cells.extend(
@@ -92,7 +111,8 @@ fn csv_figures(row: &Row, horizon: Horizon, independent: bool) -> Vec<String> {
         ),
         None if horizon == Horizon::LongRun => cells.extend([String::new(), String::new()]),
         None => cells.extend(TARGETS.map(|target| {
-            let rolls = show::rolls_for(&odds.chance, &ratio(target, 100)).filter(|_| independent && horizon == Horizon::One);
+            let rolls =
+                show::rolls_for(&odds.chance, &ratio(target, 100)).filter(|_| independent && horizon == Horizon::One);
             rolls.map(|rolls| rolls.to_string()).unwrap_or_default()
         })),
     }

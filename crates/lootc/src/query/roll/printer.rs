@@ -35,7 +35,13 @@ impl<'a> Printer<'a> {
         self.stack_text(drop.item(), drop.count(), drop.properties(), parts.collect())
     }
 
-    fn stack_text(&self, item: u32, count: u32, rolled: impl Iterator<Item = RolledProperty>, parts: Vec<String>) -> String {
+    fn stack_text(
+        &self,
+        item: u32,
+        count: u32,
+        rolled: impl Iterator<Item = RolledProperty>,
+        parts: Vec<String>,
+    ) -> String {
         let mut text = item_name(self.rules, item).into_owned();
         if count != 1 {
             text += &format!(" x {count}");
@@ -53,7 +59,8 @@ impl<'a> Printer<'a> {
         let moved = self.state(state).filter(|(_, variable, value)| variable.default() != Some(*value));
         let moved = moved.map(|(name, it, value)| format!("{name}={}", text_value(it, value)));
         let filled = self.sets(state).filter(|(_, members)| !members.is_empty());
-        let moved: Vec<_> = moved.chain(filled.map(|(name, members)| format!("{name}={}", members.join(",")))).collect();
+        let moved: Vec<_> =
+            moved.chain(filled.map(|(name, members)| format!("{name}={}", members.join(",")))).collect();
         if moved.is_empty() { "all at its initial values".to_owned() } else { printable(&moved.join(" ")) }
     }
 

@@ -42,9 +42,14 @@ impl Setup {
         let state = rules.state_variables().enumerate().map(|(position, state)| (Slot::State(position), state));
         let sets = rules.state_sets().enumerate().map(|(position, set)| {
             let members = set.items().filter_map(|item| Some((set.item_name(item)?.into(), item.into())));
-            Declared { handle: Slot::Set(position), name: set.name().into(), choices: Choices::Members(members.collect()) }
+            Declared {
+                handle: Slot::Set(position),
+                name: set.name().into(),
+                choices: Choices::Members(members.collect()),
+            }
         });
-        let declared: Vec<_> = inputs.chain(state).map(|(slot, it)| compiled::declare(slot, it, &typed)).chain(sets).collect();
+        let declared: Vec<_> =
+            inputs.chain(state).map(|(slot, it)| compiled::declare(slot, it, &typed)).chain(sets).collect();
         for (slot, value) in values::assignments(&asked.values, &declared)? {
             match slot {
                 Slot::Input(position) => set_input(rules, &mut setup.inputs, position, value)?,

@@ -53,10 +53,13 @@ pub struct Solution {
 }
 
 fn parse_range(typed: &str) -> Fallible<([Number; 2], bool)> {
-    let end = |text| shares::parse_number(text).map(|(value, sign)| (if sign { value / Number::from(100) } else { value }, sign));
+    let end = |text| {
+        shares::parse_number(text).map(|(value, sign)| (if sign { value / Number::from(100) } else { value }, sign))
+    };
     match typed.split_once("..").and_then(|(least, most)| end(least).zip(end(most))) {
         Some((least, most)) if least.0 < most.0 => Ok(([least.0, most.0], least.1 || most.1)),
-        _ => Err(Failure::usage(format!("`{typed}` is not a range of values")).help("write the least and then the most, as in 0%..100% or 1..50")),
+        _ => Err(Failure::usage(format!("`{typed}` is not a range of values"))
+            .help("write the least and then the most, as in 0%..100% or 1..50")),
     }
 }
 
@@ -81,13 +84,18 @@ impl Rules {
                 ranges: holding.iter().map(|it| it.edges.clone()).collect(),
                 is_nearest: false,
                 is_monotonic: (0..judged.first().map_or(0, |(_, each)| each.len())).all(|at| turns(at) < 2),
-                value: holding.iter().min_by_key(|it| it.distance(&prober.current)).map(|it| to_type(&prober, it, &searched)),
+                value: holding
+                    .iter()
+                    .min_by_key(|it| it.distance(&prober.current))
+                    .map(|it| to_type(&prober, it, &searched)),
                 left_out: left_out.collect(),
                 searched,
             };
             if holding.is_empty() && prober.is_equality {
                 // Close to the mark, bounds may be too wide to tell which side a value is on.
-                let passes = judged.windows(2).filter(|pair| pair[0].1 != pair[1].1 && pair.iter().all(|(_, each)| each.contains(&true)));
+                let passes = judged
+                    .windows(2)
+                    .filter(|pair| pair[0].1 != pair[1].1 && pair.iter().all(|(_, each)| each.contains(&true)));
                 solution.ranges = passes.map(|pair| [pair[0].0.edges[1].clone(), pair[1].0.edges[0].clone()]).collect();
                 solution.left_out.retain(|(edges, _)| edges[0] != edges[1] || !solution.ranges.contains(edges));
                 let distance = |value: &&Number| (*value - &prober.current).max(&prober.current - *value);
@@ -107,7 +115,9 @@ fn to_type(prober: &Prober, stretch: &Stretch, searched: &[Number; 2]) -> Number
         [rounded(&edges[end], DIGITS[1], round), rounded(&stretch.inner[end], DIGITS[1], round)]
     };
     let mut ends: Vec<_> = (0..2).filter(|end| stretch.inner[*end] != searched[*end]).collect();
-    ends.sort_by_key(|end| (!stretch.meets_failure[*end], (&edges[*end] - &prober.current).max(&prober.current - &edges[*end])));
+    ends.sort_by_key(|end| {
+        (!stretch.meets_failure[*end], (&edges[*end] - &prober.current).max(&prober.current - &edges[*end]))
+    });
     let current = (ends.is_empty() && (least..=most).contains(&&prober.current)).then(|| prober.current.clone());
     let middle = rounded(&((least + most) / Number::from(2)), DIGITS[0], number::round);
     let mut candidates = current.into_iter().chain(ends.into_iter().take(1).flat_map(inwards)).chain([middle]);

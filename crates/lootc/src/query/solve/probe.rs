@@ -85,7 +85,11 @@ impl<'a> Prober<'a> {
         };
         let assertions = &analysis.model.assertions;
         let Some(found) = assertions.iter().find(|it| it.name.as_deref() == Some(assertion)) else {
-            return Err(Failure::unknown("assertion", assertion, assertions.iter().filter_map(|it| it.name.as_deref())));
+            return Err(Failure::unknown(
+                "assertion",
+                assertion,
+                assertions.iter().filter_map(|it| it.name.as_deref()),
+            ));
         };
         let is_equality = expected(&mut found.clone()).is_some_and(|all| matches!(all[..], [(Comparison::Equal, _)]));
         let (mut sources, mut layer) = (Sources::new(), 0);
@@ -94,7 +98,15 @@ impl<'a> Prober<'a> {
             sources.add(&file.path, file.text.as_bytes());
         }
         sources.start_layer();
-        Ok(Self { rules, name, current, is_percentage: kind == NumberKind::Percentage, is_equality, assertion, sources })
+        Ok(Self {
+            rules,
+            name,
+            current,
+            is_percentage: kind == NumberKind::Percentage,
+            is_equality,
+            assertion,
+            sources,
+        })
     }
 
     pub(super) fn verdict(&self, value: &Number) -> Verdict {

@@ -18,7 +18,11 @@ impl Solution {
     }
 
     fn stretch(&self, [least, most]: &[Number; 2]) -> String {
-        if least == most { format!("at {}", self.typed(least)) } else { format!("from {} to {}", self.typed(least), self.typed(most)) }
+        if least == most {
+            format!("at {}", self.typed(least))
+        } else {
+            format!("from {} to {}", self.typed(least), self.typed(most))
+        }
     }
 }
 
@@ -29,7 +33,11 @@ impl fmt::Display for Solution {
         match &self.value {
             None => {
                 let searched = self.stretch(&self.searched);
-                writeln!(out, "\"{assertion}\" holds for none of the {} values of {name} that were tried, {searched}.", self.tried)?;
+                writeln!(
+                    out,
+                    "\"{assertion}\" holds for none of the {} values of {name} that were tried, {searched}.",
+                    self.tried
+                )?;
             }
             Some(value) => {
                 let verb = if self.is_nearest { "is never met exactly, and comes nearest" } else { "holds" };
@@ -38,16 +46,24 @@ impl fmt::Display for Solution {
             }
         }
         if !self.is_monotonic {
-            writeln!(out, "The assertion does not move one way with {name}, so a stretch narrower than the search's steps may have been missed.")?;
+            writeln!(
+                out,
+                "The assertion does not move one way with {name}, so a stretch narrower than the search's steps may have been missed."
+            )?;
         }
-        self.left_out.iter().try_for_each(|(edges, reason)| writeln!(out, "Left out, {}: {}", self.stretch(edges), printable(reason)))
+        self.left_out
+            .iter()
+            .try_for_each(|(edges, reason)| writeln!(out, "Left out, {}: {}", self.stretch(edges), printable(reason)))
     }
 }
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let ranges = self.ranges.iter().map(|edges| edges.each_ref().map(in_full));
-        let left_out = self.left_out.iter().map(|([least, most], reason)| json!({ "least": in_full(least), "most": in_full(most), "reason": reason }));
+        let left_out = self
+            .left_out
+            .iter()
+            .map(|([least, most], reason)| json!({ "least": in_full(least), "most": in_full(most), "reason": reason }));
         let solution = json!({
             "least": self.ranges.first().map(|[least, _]| in_full(least)),
             "most": self.ranges.last().map(|[_, most]| in_full(most)),

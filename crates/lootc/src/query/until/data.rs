@@ -38,14 +38,17 @@ pub(super) fn json(until: &Until) -> Object {
     for (position, (share, rolls)) in until.shares.iter().zip(&timing.rolls_for).enumerate() {
         let (key, estimate) = (shares::key(share), estimates.and_then(|it| it.rolls_for[position].as_ref()));
         // Between close bounds, the upper is surely enough.
-        let shown = if is_loose_wait(rolls) { estimate.map(|it| &it.value) } else { rolls.finite().map(|it| it.high()) };
+        let shown =
+            if is_loose_wait(rolls) { estimate.map(|it| &it.value) } else { rolls.finite().map(|it| it.high()) };
         object.extend((shown.is_some() && is_loose_wait(rolls)).then(|| ("estimated".to_owned(), json!(true))));
         rolls_for.insert(key.clone(), shown.map_or(Value::Null, json_whole));
         bounded.extend(bounds(rolls).map(|bounds| (key.clone(), bounds)));
         estimated.extend(estimate.map(|estimate| (key, estimate.json())));
     }
     let parts = [("rolls_for", rolls_for), ("rolls_for_bounds", bounded), ("rolls_for_estimate", estimated)];
-    object.extend(parts.into_iter().filter(|(_, part)| !part.is_empty()).map(|(name, part)| (name.to_owned(), part.into())));
+    object.extend(
+        parts.into_iter().filter(|(_, part)| !part.is_empty()).map(|(name, part)| (name.to_owned(), part.into())),
+    );
     object.extend(estimates.map(|estimates| ("players".to_owned(), json!(estimates.players))));
 
     let terms = until.terms.iter().map(|(typed, term)| {

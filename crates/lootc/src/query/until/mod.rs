@@ -76,7 +76,12 @@ impl Rules {
         for term in &goal.terms {
             reads.include(&Selection { opened: asked.open, ..Selection::of_set(&term.items) }.reads_from(model, table));
         }
-        let case = Case::from(&values::complete(model, values::given(model, &asked.values)?, &model[table].about.name, &reads)?);
+        let case = Case::from(&values::complete(
+            model,
+            values::given(model, &asked.values)?,
+            &model[table].about.name,
+            &reads,
+        )?);
         self.report("following the states of the goal", None);
         let pursuit = Pursuit::new(model, table, &case, &goal, asked.open).map_err(|halt| match halt {
             Halt::Mistake(found) => mistake(&self.analysis, found, &case),
@@ -88,10 +93,12 @@ impl Rules {
         let timing = pursuit.time(&timed, true);
         let typed = goal.terms.iter().map(|term| self.analysis.files.text(term.span).to_owned());
         let terms = typed.zip(pursuit.terms(&[], &timing)).collect();
-        let is_loose = is_loose(&timing.ever) || timing.rolls_for[..shares.len()].iter().chain([&timing.mean]).any(is_loose_wait);
+        let is_loose =
+            is_loose(&timing.ever) || timing.rolls_for[..shares.len()].iter().chain([&timing.mean]).any(is_loose_wait);
         let is_wanted = asked.players.is_some() || (is_loose && !asked.exact);
         let estimates = is_wanted.then(|| trial::run(&self, table, &case, &pursuit.counts(), asked.players));
-        let estimates = estimates.flatten().map(|waits| Estimates::new(&waits, &timing, &shares, asked.players.is_some()));
+        let estimates =
+            estimates.flatten().map(|waits| Estimates::new(&waits, &timing, &shares, asked.players.is_some()));
         Ok(Until { table, case, opened: asked.open, shares, timing, terms, estimates, rules: self })
     }
 }
@@ -141,7 +148,9 @@ impl Until {
         let level = |share: f64| curve.iter().position(|(_, done)| done.approximate() >= share);
         let Some(first) = level(top / 200.0).filter(|_| top > 0.0) else { return Vec::new() };
         let is_guaranteed = self.timing.worst.whole().is_some() && top == 1.0;
-        let last = level(if is_guaranteed { top } else { (self.timing.ever.approximate() * 0.99).max(top * 0.99).min(top) }).unwrap_or(first);
+        let last =
+            level(if is_guaranteed { top } else { (self.timing.ever.approximate() * 0.99).max(top * 0.99).min(top) })
+                .unwrap_or(first);
         let least = (curve[last].0 - curve[first].0).div_ceil(points.max(1) as u64).max(1);
         let unit = 10u64.pow(least.ilog10());
         let step = [1, 2, 5].map(|digit| digit * unit).into_iter().find(|step| *step >= least).unwrap_or(10 * unit);

@@ -64,11 +64,17 @@ pub(super) fn write(until: &Until) -> String {
         out.note("The chance of being done:");
         out.sheet(&curve);
     }
-    if out.text.contains('≈') || [&timing.mean].into_iter().chain(&timing.rolls_for).any(|rolls| estimates.is_none() && estimate::is_loose_wait(rolls)) {
+    if out.text.contains('≈')
+        || [&timing.mean]
+            .into_iter()
+            .chain(&timing.rolls_for)
+            .any(|rolls| estimates.is_none() && estimate::is_loose_wait(rolls))
+    {
         out.note(BOUNDS_NOTE);
     }
     if let Some(estimates) = estimates {
-        let unfinished = format!(" In {} of them the goal was not met when the rolls ran out.", grouped(estimates.unfinished));
+        let unfinished =
+            format!(" In {} of them the goal was not met when the rolls ran out.", grouped(estimates.unfinished));
         out.note(&(estimate::note(estimates.players) + if estimates.unfinished > 0 { &unfinished } else { "" }));
     }
     out.text
@@ -79,7 +85,9 @@ fn figures(until: &Until) -> Sheet {
     let mut sheet = Sheet::new([("", Align::Left), ("", Align::Left)]);
     let average = cell(&timing.mean, estimates.and_then(|it| it.mean.as_ref()), "endless", |figure| {
         let is_new = |fraction: &String| fraction.contains('/');
-        show::fraction(figure).filter(is_new).map_or_else(|| mean(figure), |exact| format!("{} ({exact})", mean(figure)))
+        show::fraction(figure)
+            .filter(is_new)
+            .map_or_else(|| mean(figure), |exact| format!("{} ({exact})", mean(figure)))
     });
     sheet.row(["mean rolls".to_owned(), average]);
     for (position, (share, rolls)) in until.shares.iter().zip(&timing.rolls_for).enumerate() {
@@ -88,15 +96,20 @@ fn figures(until: &Until) -> Sheet {
     }
     sheet.row(["worst".to_owned(), cell(&timing.worst, None, "no limit", show::amount)]);
     let ever = estimates.and_then(|it| it.ever.as_ref()).map(|ever| ever.show(show::percent));
-    sheet.row(["ever done".to_owned(), ever.unwrap_or_else(|| show::with_fraction(show::percent(&timing.ever), &timing.ever))]);
+    sheet.row([
+        "ever done".to_owned(),
+        ever.unwrap_or_else(|| show::with_fraction(show::percent(&timing.ever), &timing.ever)),
+    ]);
     sheet
 }
 
 fn obstacles(until: &Until, out: &mut Document) {
-    let stopped: Vec<_> = until.terms.iter().filter_map(|(typed, term)| Some((typed, term, reason(until, typed, term)?))).collect();
+    let stopped: Vec<_> =
+        until.terms.iter().filter_map(|(typed, term)| Some((typed, term, reason(until, typed, term)?))).collect();
     for (typed, term, reason) in &stopped {
         let verdict = if term.timing.ever.is_zero() { "can never be met" } else { "may never be met" };
-        let help = if term.obstacle == Some(Obstacle::Unopened) { " `--open` counts what containers hold." } else { "" };
+        let help =
+            if term.obstacle == Some(Obstacle::Unopened) { " `--open` counts what containers hold." } else { "" };
         out.note(&format!("`{typed}` {verdict}: {reason}.{help}"));
     }
     if until.timing.ever.is_zero() && !stopped.iter().any(|(_, term, _)| term.timing.ever.is_zero()) {
@@ -112,7 +125,11 @@ fn terms(until: &Until, out: &mut Document) {
     if until.terms.len() > 1 || until.terms.iter().any(|(_, term)| rarest(term).is_some()) {
         let mut sheet = Sheet::new([("term", Align::Left), ("mean rolls", Align::Right), ("", Align::Left)]);
         for (typed, term) in &until.terms {
-            sheet.row([typed.clone(), cell(&term.timing.mean, None, "endless", mean), rarest(term).unwrap_or_default()]);
+            sheet.row([
+                typed.clone(),
+                cell(&term.timing.mean, None, "endless", mean),
+                rarest(term).unwrap_or_default(),
+            ]);
         }
         out.note("Each term by itself:");
         out.sheet(&sheet);

@@ -32,8 +32,16 @@ pub(super) struct Estimates {
 }
 
 /// `counts` are the selections, each with whether it is about each item, and how many it needs.
-pub(super) fn run(rules: &Rules, table: TableId, case: &Case, counts: &[(&Selection, bool, u64)], players: Option<u64>) -> Option<Waits> {
-    let counters = counts.iter().map(|(selection, items, _)| Counter { selection, split: Split { items: *items, ..Split::default() } });
+pub(super) fn run(
+    rules: &Rules,
+    table: TableId,
+    case: &Case,
+    counts: &[(&Selection, bool, u64)],
+    players: Option<u64>,
+) -> Option<Waits> {
+    let counters = counts
+        .iter()
+        .map(|(selection, items, _)| Counter { selection, split: Split { items: *items, ..Split::default() } });
     let counters: Vec<_> = counters.collect();
     let mut roller = Roller::new(rules, table, case, &counters)?;
     let (mut slots, mut needed) = (FxHashMap::default(), Vec::new());
@@ -48,7 +56,8 @@ pub(super) fn run(rules: &Rules, table: TableId, case: &Case, counts: &[(&Select
     loop {
         let (spent, allowed) = (roller.effort() as f64, EFFORT as f64);
         let share = |players: u64| tried as f64 / players as f64;
-        let usual = share(PLAYERS[2]).max((spent / allowed).min(share(PLAYERS[1]))).max(spent / allowed / STRETCH as f64);
+        let usual =
+            share(PLAYERS[2]).max((spent / allowed).min(share(PLAYERS[1]))).max(spent / allowed / STRETCH as f64);
         let done = players.map_or(usual, share).min(share(PLAYERS[0].min(players.unwrap_or(u64::MAX))));
         if done >= 1.0 {
             break;
@@ -71,7 +80,12 @@ pub(super) fn run(rules: &Rules, table: TableId, case: &Case, counts: &[(&Select
         tried += 1;
     }
     let (finished, longest) = (waits.len() as u64, waits.iter().copied().max().unwrap_or(0));
-    Some(Waits { sample: Sample::new(waits.into_iter().map(|rolls| rolls as f64).collect(), tried), players: tried, finished, longest })
+    Some(Waits {
+        sample: Sample::new(waits.into_iter().map(|rolls| rolls as f64).collect(), tried),
+        players: tried,
+        finished,
+        longest,
+    })
 }
 
 impl Estimates {
@@ -83,16 +97,20 @@ impl Estimates {
             _ => estimate.filter(|_| is_loose_wait(bounds)).map(|estimate| estimate.within_wait(bounds)),
         };
         let rolls_for = shares.iter().zip(&timing.rolls_for).map(|(share, bounds)| {
-            let most = bounds.finite().filter(|_| !is_forced).map_or(f64::INFINITY, |bounds| bounds.high().to_f64().value());
+            let most =
+                bounds.finite().filter(|_| !is_forced).map_or(f64::INFINITY, |bounds| bounds.high().to_f64().value());
             fitted(sample.percentile(share, f64::INFINITY, [1.0, most]), bounds)
         });
         let rolls_for: Vec<_> = rolls_for.collect();
         // Whoever was given up on may yet finish.
         let ever = sample.share_up_to(f64::INFINITY).filter(|_| is_loose(&timing.ever));
         let ever = ever.map(|ever| Estimate { range: ever.range.hull(&Figure::ONE), ..ever }.within(&timing.ever));
-        let rolls = std::iter::successors(Some(1u64), |roll| (*roll < waits.longest).then(|| roll + 10u64.pow(roll.ilog10().saturating_sub(2))));
+        let rolls = std::iter::successors(Some(1u64), |roll| {
+            (*roll < waits.longest).then(|| roll + 10u64.pow(roll.ilog10().saturating_sub(2)))
+        });
         let is_drawn = timing.rolls_for.iter().any(is_loose_wait);
-        let curve = rolls.filter(|_| is_drawn).filter_map(|roll| Some((roll, sample.share_up_to(roll as f64)?.value.into())));
+        let curve =
+            rolls.filter(|_| is_drawn).filter_map(|roll| Some((roll, sample.share_up_to(roll as f64)?.value.into())));
         let mean = fitted(sample.mean(waits.longest as f64).filter(|_| unfinished == 0), &timing.mean);
         Self { players: waits.players, unfinished, mean, ever, rolls_for, curve: curve.collect() }
     }

@@ -31,7 +31,14 @@ struct Stack {
 impl Lowering<'_> {
     pub(super) fn drop(&mut self, item: &Id, functions: &[Function]) -> Parsed<Action> {
         let waiting = functions.iter().rev().cloned().collect();
-        self.finish(Stack { item: item.clone(), count: Quantity::plain(1), is_signed: false, with: Vec::new(), waiting, forks: 0 })
+        self.finish(Stack {
+            item: item.clone(),
+            count: Quantity::plain(1),
+            is_signed: false,
+            with: Vec::new(),
+            waiting,
+            forks: 0,
+        })
     }
 
     fn finish(&mut self, mut stack: Stack) -> Parsed<Action> {
@@ -64,7 +71,11 @@ impl Lowering<'_> {
             return Err(self.problem(format!("the count of `{}` can grow beyond the game's integers", stack.item)));
         }
         if stack.item.as_str() != "air" {
-            lines.push(Line::always(Action::Drop { item: stack.item, count: stack.count.not_negative(), with: stack.with }));
+            lines.push(Line::always(Action::Drop {
+                item: stack.item,
+                count: stack.count.not_negative(),
+                with: stack.with,
+            }));
         }
         Ok(Action::Block(lines))
     }
@@ -120,7 +131,9 @@ impl Lowering<'_> {
         let sometimes =
             |value: &Quantity, otherwise| Quantity::choose(when.clone(), value.clone(), Quantity::plain(otherwise));
         match effect {
-            Effect::SetCount(count) | Effect::SetSignedCount(count) => return Quantity::choose(when, count.clone(), stack.count.clone()),
+            Effect::SetCount(count) | Effect::SetSignedCount(count) => {
+                return Quantity::choose(when, count.clone(), stack.count.clone());
+            }
             Effect::Add(extra) => return stack.count.clone() + sometimes(extra, 0),
             Effect::Multiply(factor) => return stack.count.clone() * sometimes(factor, 1),
             _ => {}

@@ -50,7 +50,7 @@ impl Meta {
     pub(super) fn hides(&self, namespace: &str, path: &str) -> bool {
         let matches = |pattern: &Option<Regex>, text| pattern.as_ref().is_none_or(|pattern| pattern.is_match(text));
         self.filters.iter().any(|filter| matches(&filter.namespace, namespace))
- && self.filters.iter().any(|filter| matches(&filter.path, path))
+            && self.filters.iter().any(|filter| matches(&filter.path, path))
     }
 }
 

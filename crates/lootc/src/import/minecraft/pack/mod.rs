@@ -90,7 +90,8 @@ impl Data {
             let version = given.or(meta.format).or(format).map_or_else(Version::default, Version);
             if version.is_unknown() {
                 let pack = path.display();
-                data.warnings.push(format!("{pack} is for {}; its tables are read by those rules", version.as_unknown()));
+                data.warnings
+                    .push(format!("{pack} is for {}; its tables are read by those rules", version.as_unknown()));
             }
             data.files.retain(|(_, id), versions| {
                 versions.retain(|file| !meta.hides(id.namespace(), &file.path));

@@ -58,7 +58,9 @@ impl Reader<'_> {
             "location_check" => self.location(node)?,
             "weather_check" => self.weather(node)?,
             "value_check" => self.value_check(node)?,
-            "time_check" | "entity_scores" | "enchantment_active_check" | "environment_attribute_check" => self.unknown(id.as_str(), node),
+            "time_check" | "entity_scores" | "enchantment_active_check" | "environment_attribute_check" => {
+                self.unknown(id.as_str(), node)
+            }
             _ => self.unknown(&format!("{}_{}", id.namespace(), id.path()), node),
         })
     }

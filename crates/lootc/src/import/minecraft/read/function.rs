@@ -65,7 +65,9 @@ impl Reader<'_> {
             let Some(effect) = reader.effect(node)? else { return Ok(None) };
             if node.require("function")?.id()?.as_str() == "sequence" && !reader.version.is_unknown() {
                 if !node.list_at("conditions")?.is_empty() {
-                    reader.note("the `conditions` of a `sequence` function are ignored, as the game ignores them".to_owned());
+                    reader.note(
+                        "the `conditions` of a `sequence` function are ignored, as the game ignores them".to_owned(),
+                    );
                 }
                 return Ok(Some(Function::always(effect)));
             }

@@ -64,8 +64,7 @@ impl Writer<'_> {
     pub(super) fn inputs(&self) -> Vec<String> {
         let declare = |(input, values): &(Rc<Input>, Values)| {
             let Input { name, doc, domain } = &**input;
-            let declaration =
-                |kind: &str, default: &str| writer::input(doc, name, kind, default);
+            let declaration = |kind: &str, default: &str| writer::input(doc, name, kind, default);
             match *domain {
                 Domain::Flag => declaration("bool", "false"),
                 Domain::Between(least, most) => declaration(&format!("{least}..{most}"), "0"),

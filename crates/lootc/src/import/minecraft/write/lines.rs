@@ -3,9 +3,9 @@
 use crate::number::Number;
 use crate::syntax::quote_table_name;
 
+use super::Writer;
 use super::expression::Precedence;
 use super::shapes::Body;
-use super::Writer;
 use crate::import::minecraft::rules::{Action, Condition, Line, Quantity, Setting, Table, Value};
 use crate::import::writer::{self, braces};
 

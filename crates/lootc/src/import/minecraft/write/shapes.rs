@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::syntax::quote_name;
 
 use super::Writer;
-use crate::import::writer::{self, beside_or_below};
 use crate::import::minecraft::id::Id;
 use crate::import::minecraft::rules::{Table, snake_case};
+use crate::import::writer::{self, beside_or_below};
 use crate::text::words::count;
 
 /// Stands on each side of an item's number in a template. No name holds it.
@@ -81,7 +81,8 @@ impl Writer<'_> {
                 .filled(|slot| parameters.get(&slot).cloned().unwrap_or_else(|| self.item(model.items[slot].as_str())));
             let doc = format!("The shape of `{example}` and {}.", count(group.len() - 1, "other table"));
             let head = call(&name, parameters.into_values());
-            shapes.insert(name.clone(), writer::documented(&doc, &writer::table(&head, true, &beside_or_below(&lines))));
+            shapes
+                .insert(name.clone(), writer::documented(&doc, &writer::table(&head, true, &beside_or_below(&lines))));
 
             let template = writer::roll(&call(&name, slots.iter().map(|slot| format!("{MARK}{slot}{MARK}"))));
             group.iter().for_each(|&index| bodies[index].template.clone_from(&template));

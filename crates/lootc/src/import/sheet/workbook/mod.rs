@@ -37,7 +37,8 @@ pub(super) fn read(&Source { name: file, bytes }: &Source) -> Parsed<Vec<Sheet>>
     for calamine::Sheet { name, visible, .. } in tabs {
         let tab = markup.tab(&name).ok_or_else(damaged)?;
         let mut cells = workbook.cells(&name)?;
-        let mut sheet = Sheet { file: file.to_owned(), is_hidden: visible != SheetVisible::Visible, ..Sheet::default() };
+        let mut sheet =
+            Sheet { file: file.to_owned(), is_hidden: visible != SheetVisible::Visible, ..Sheet::default() };
         if tab.has_formulas {
             sheet.zero_formulas = workbook.mark_uncalculated(&name, markup.awaits_calculation, &mut cells)?;
         }
@@ -108,7 +109,9 @@ impl Workbook<'_> {
 
     /// A merged cell counts for each of its rows that holds anything else.
     fn fill_merges(&mut self, tab: &str, cells: &mut Cells) -> Parsed<()> {
-        for Dimensions { start: (top, column), end: (bottom, _) } in self.xlsx.merge_cells_by_sheet_name(tab).map_err(broken(self.file))? {
+        for Dimensions { start: (top, column), end: (bottom, _) } in
+            self.xlsx.merge_cells_by_sheet_name(tab).map_err(broken(self.file))?
+        {
             let Some(value) = cells.get(&top).and_then(|row| row.get(&column)).cloned() else { continue };
             for (_, row) in cells.range_mut(top..=bottom.max(top)).skip(1) {
                 count(&value, &mut self.size, self.file)?;

@@ -54,7 +54,8 @@ impl<'m> Hunt<'m> {
         let containers = || self.model.items().filter_map(|(id, item)| Some((id, item.opens?)));
         let mut sealed: BTreeSet<_> = containers().map(|(_, table)| table).collect();
         let mut unsure = BTreeSet::new();
-        let mut opened: Vec<_> = self.model.public_tables().map(|(id, _)| id).filter(|id| !sealed.contains(id)).collect();
+        let mut opened: Vec<_> =
+            self.model.public_tables().map(|(id, _)| id).filter(|id| !sealed.contains(id)).collect();
         let selection = Selection { counted: Counted::Both, ..Selection::default() };
         while !opened.is_empty() && tables.iter().any(|table| sealed.contains(table)) {
             let wanted = containers().filter(|(id, table)| self.model[*id].active && sealed.contains(table));
@@ -102,7 +103,9 @@ impl<'m> Hunt<'m> {
         if items.len() > 1 && self.model[table].reads.variables.len() > FEW_VARIABLES {
             let open = inquiry.ask(&Case::default(), STEPS / 10, |reading| reading.tally::<Extent>()).open.len();
             if FEW_VARIABLES < open && open < wider {
-                return items.chunks(items.len().div_ceil(2)).for_each(|half| self.look_for(half, table, open, memo, missing));
+                return items
+                    .chunks(items.len().div_ceil(2))
+                    .for_each(|half| self.look_for(half, table, open, memo, missing));
             }
         }
         let (conditions, start) = (self.when.map_or(&[][..], std::slice::from_ref), Case::default());

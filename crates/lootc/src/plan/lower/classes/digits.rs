@@ -63,7 +63,13 @@ impl<'e> Gatherer<'_, 'e> {
         expr.kind().each_child(|child| {
             all = match (all, self.depends(child)) {
                 (Depends::Nothing, one) | (one, Depends::Nothing) => one,
-                (one, other) => if one == other { one } else { Depends::More },
+                (one, other) => {
+                    if one == other {
+                        one
+                    } else {
+                        Depends::More
+                    }
+                }
             };
         });
         if let Depends::On(variable) = all {
@@ -85,7 +91,9 @@ impl<'e> Gatherer<'_, 'e> {
             }
         };
         let mut flat = match action {
-            Action::Roll { table, with: None, .. } => self.model[*table].body.iter().try_for_each(|line| self.line(line)),
+            Action::Roll { table, with: None, .. } => {
+                self.model[*table].body.iter().try_for_each(|line| self.line(line))
+            }
             Action::Drop { with: None, .. }
             | Action::Expanded { with: None, .. }
             | Action::Let { .. }
@@ -130,7 +138,9 @@ impl Cases {
     }
 
     pub(in crate::plan::lower) fn inputs(&self) -> Vec<u16> {
-        self.read().filter_map(|(variable, _)| if let Variable::Input(id) = variable { Some(id.0 as u16) } else { None }).collect()
+        self.read()
+            .filter_map(|(variable, _)| if let Variable::Input(id) = variable { Some(id.0 as u16) } else { None })
+            .collect()
     }
 
     /// A value of each variable in one case.
@@ -150,7 +160,8 @@ impl Cases {
             stride *= samples.len();
             let (kind, position) = match (variable, model.variable_type(variable)) {
                 (Variable::Input(id), Type::Enum(declared)) => {
-                    let digit = |variant: usize| digits.get(variant.wrapping_sub(*least as usize)).copied().unwrap_or(0);
+                    let digit =
+                        |variant: usize| digits.get(variant.wrapping_sub(*least as usize)).copied().unwrap_or(0);
                     bytes.extend(enum_reading(id.0 as u16, &model[declared], digit)?);
                     continue;
                 }
@@ -170,7 +181,11 @@ impl Cases {
 }
 
 /// The reading of an enum input, if some multiplier soon spreads its ids over few places.
-pub(in crate::plan::lower) fn enum_reading(variable: u16, declared: &Enum, digit: impl Fn(usize) -> u8) -> Option<Vec<u8>> {
+pub(in crate::plan::lower) fn enum_reading(
+    variable: u16,
+    declared: &Enum,
+    digit: impl Fn(usize) -> u8,
+) -> Option<Vec<u8>> {
     let ids: Vec<u32> = declared.variants.iter().map(|variant| variant.id).collect();
     let fewest = ids.len().next_power_of_two().ilog2().max(1);
     let hashes = (fewest..=8).flat_map(|bits| {
@@ -195,7 +210,8 @@ pub(in crate::plan::lower) fn enum_reading(variable: u16, declared: &Enum, digit
 impl Builder<'_, '_> {
     /// The cases of these and of some more lines, unless they are too many.
     pub(in crate::plan::lower) fn with_lines(&mut self, cases: &Cases, lines: &[Line]) -> Option<Cases> {
-        let mut gatherer = Gatherer { model: self.model, known: &self.bindings, functions: Vec::new(), nodes: cases.nodes };
+        let mut gatherer =
+            Gatherer { model: self.model, known: &self.bindings, functions: Vec::new(), nodes: cases.nodes };
         lines.iter().try_for_each(|line| gatherer.line(line))?;
         let Gatherer { functions, nodes, .. } = gatherer;
         self.told_apart(Cases { nodes, ..cases.clone() }, &functions)

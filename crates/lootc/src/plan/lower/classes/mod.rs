@@ -116,8 +116,10 @@ impl Builder<'_, '_> {
             (true, false) => Layout::Settings,
             (true, true) => return None,
         };
-        let tables: Vec<AliasTable> = all.iter().map(|it| AliasTable::new(it, layout, self.with_notes())).collect::<Option<_>>()?;
-        let room = (BYTES_A_NODE * cases.nodes).min(MOST_BYTES) * if layout == Layout::Settings { ROOM_FOR_STATE } else { 1 };
+        let tables: Vec<AliasTable> =
+            all.iter().map(|it| AliasTable::new(it, layout, self.with_notes())).collect::<Option<_>>()?;
+        let room =
+            (BYTES_A_NODE * cases.nodes).min(MOST_BYTES) * if layout == Layout::Settings { ROOM_FOR_STATE } else { 1 };
         let map = map_of(cases.readings(self.model)?, &tables).filter(|map| map.len() <= room && items.len() < 256)?;
         // An outcome with no drop still names the first item.
         let items = if items.is_empty() { vec![0] } else { items.into_iter().collect() };
@@ -143,7 +145,9 @@ impl Builder<'_, '_> {
             let broken = self.in_case(&cases, case, |this| {
                 conditions.iter().find(|(_, condition)| this.known(condition).as_ref().is_none_or(Number::is_zero))
             });
-            broken.map_or(Some(0), |&(position, _)| FORBIDDEN.checked_add(position.try_into().ok()?))?.write(&mut bytes);
+            broken
+                .map_or(Some(0), |&(position, _)| FORBIDDEN.checked_add(position.try_into().ok()?))?
+                .write(&mut bytes);
         }
         let instruction = I::Class { to: self.register(), map: self.data.add(&bytes) };
         self.emit(instruction);
