@@ -22,7 +22,7 @@ require not (flag and n == 3)
 ";
 
 /// The lines of a table, and the instruction that it should start with.
-const TABLES: [(&str, &str); _] = [
+const TABLES: &[(&str, &str)] = &[
     ("pick { 3: a x 1..4, 2: b, 1: nothing }", "Pick"),
     ("a x 3..9; 25%: b x 1..2; 10%: c", "PickWide"),
     ("pick 0..5 { 3: a x 1..2, 1: b }", "Picks"),
@@ -65,7 +65,7 @@ fn generators() -> impl Iterator<Item = Rng> {
 
 #[test]
 fn every_route_gives_what_the_interpreter_does() {
-    for (lines, first) in TABLES {
+    for &(lines, first) in TABLES {
         let rules = Rules::from_bytes(compiled(&source(lines), Optimise::Speed).bytes.unwrap()).unwrap();
         let (table, view) = (rules.table("t").unwrap(), rules.view());
         let mut entry = view.facts(view.tables().get(0).unwrap()).unwrap().entry as usize;

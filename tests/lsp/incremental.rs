@@ -47,7 +47,7 @@ assert chance of ruby from bat >= odds(4)
 const EVENT: &str = "patch table rat { scale bone by 2 }\nassert obtainable items\n";
 
 fn sources(texts: &[String; 2]) -> Sources {
-    let mut sources = Sources::single("rules.loot", &texts[0]);
+    let mut sources = Sources::single("rules.loot", texts[0].as_str());
     sources.start_layer();
     sources.add("event.loot", texts[1].as_str());
     sources

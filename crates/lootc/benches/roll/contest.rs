@@ -21,7 +21,7 @@ pub(crate) fn pcg(seed: u64) -> Pcg64Dxsm {
 }
 
 /// Where a rival puts one roll's drops.
-pub trait Buffer: Default {
+pub(crate) trait Buffer: Default {
     fn each(&self, give: impl FnMut(u32, u32));
 }
 

@@ -109,9 +109,7 @@ impl History {
             let mut planned: Vec<_> = sound.collect();
             let stale =
                 kin.map_or(planned.clone(), |(earlier, kinship)| not_among(&planned, &earlier.planned, kinship));
-            let mut refusals = Vec::new();
-            plan::plan(model, &proofs.only(&stale), config, &mut refusals);
-            let refusals: Vec<(Option<TableId>, _)> = refusals.into_iter().map(|refusal| (None, refusal)).collect();
+            let refusals = plan::check(model, proofs, config, &stale);
             // One refusal may have ended the plan, so those after it are not known to pass.
             if let Some(first) = refusals.iter().map(|(table, _)| *table).min() {
                 let is_last = |(_, refusal): &(_, Diagnostic)| refusal.code == crate::diagnostic::codes::TOO_MUCH_CODE;

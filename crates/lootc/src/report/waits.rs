@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::data::{self, Shown};
 use super::view::{Row, Subject, View, counting, tags_among};
 use crate::number::{self, Number, ratio};
-use crate::odds::{Case, Counted, Figure, Kind, LongRun, NoLongRun, Split, Summary, Wait, show};
+use crate::odds::{Case, Counted, Figure, Kind, Halt, LongRun, Split, Summary, Wait, show};
 use crate::text::words::with_noun;
 
 /// About how many points a curve of rolls has.
@@ -62,7 +62,7 @@ impl Waiting {
 
 /// The rates of endless rolls that start in the case's state, with the waits from there; and how many
 /// states they reach.
-pub(super) fn long_run(Subject { model, table, .. }: Subject, case: &Case) -> Result<(View, usize), NoLongRun> {
+pub(super) fn long_run(Subject { model, table, .. }: Subject, case: &Case) -> Result<(View, usize), Halt> {
     let mut states = 0;
     let mut rows = |counted| {
         let run = LongRun::new(model, table, case, &counting(counted), Split::ITEMS)?;

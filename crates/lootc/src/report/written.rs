@@ -29,7 +29,7 @@ pub(super) fn tables(Analysis { files, trees, .. }: &Analysis) -> FxHashMap<Stri
         else {
             return None;
         };
-        let mut printer = Printer { files, scales: &patched.scales, quoted: Vec::new() };
+        let mut printer = Printer { files, quoted: Vec::new() };
         let mut body = |body| printer.block(body);
         let is_patched = !patches.is_empty() && body(&table.body) != plainly(files, &original.body);
         let named = |patch: &Span| {
@@ -54,7 +54,7 @@ pub(super) fn tables(Analysis { files, trees, .. }: &Analysis) -> FxHashMap<Stri
 }
 
 fn plainly(files: &Files, block: &Block) -> String {
-    Printer { files, scales: &patch::Scales::default(), quoted: Vec::new() }.block(block)
+    Printer { files, quoted: Vec::new() }.block(block)
 }
 
 fn abridged(text: &str) -> String {
@@ -66,7 +66,6 @@ fn abridged(text: &str) -> String {
 /// Writes out lines that may come from several files.
 struct Printer<'a> {
     files: &'a Files,
-    scales: &'a patch::Scales<'a>,
     /// The lines and the edits that it has used.
     quoted: Vec<Span>,
 }
@@ -92,7 +91,7 @@ impl Printer<'_> {
             text.replace_range((span.start - line.span.start) as usize..(span.end - line.span.start) as usize, &inside);
         }
         self.quoted.push(line.span);
-        for scale in self.scales.get(&line.span).into_iter().flatten() {
+        for scale in &line.scales {
             self.quoted.push(scale.span);
             text += &format!(" // scaled by {}", self.files.text(scale.by.span));
         }

@@ -61,7 +61,7 @@ pub(crate) fn is_reserved(word: &str) -> bool {
 }
 
 #[cfg(test)]
-pub fn all() -> impl Iterator<Item = &'static str> {
+pub(crate) fn all() -> impl Iterator<Item = &'static str> {
     WORDS.iter().map(|(word, ..)| *word)
 }
 

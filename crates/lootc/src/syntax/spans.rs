@@ -83,7 +83,8 @@ shift! {
     BandRow { Self { pattern, cells, span } => [pattern, cells, span] }
     Table { Self { name, parameters, label, tags, body, private: _ } => [name, parameters, label, tags, body] }
     Block { Self { lines, span } => [lines, span] }
-    Line { Self { odds, action, action_span, condition, span } => [odds, action, action_span, condition, span] }
+    Line { Self { odds, action, action_span, condition, span, scales } => [odds, action, action_span, condition, span, scales] }
+    Scale { Self { by, span, stops_at_certain: _ } => [by, span] }
     Odds { Self::Value(it) | Self::Weight(it) => [it], Self::Rest(it) => [it] }
     Action {
         Self::Let { name, value } | Self::Set { state: name, value } => [name, value],
