@@ -25,7 +25,7 @@ fn a_scale_stops_at_certain_and_spares_what_has_no_odds() {
     assert_eq!(edited("60%: mint; sage", "scale #herb by 2"), "mint 1 1, sage 1 1");
     assert_eq!(edited("60%: mint; sage", "scale items by 1/2"), "mint 3/10 3/10, sage 1 1");
     assert_eq!(edited("pick { 10%: mint; rest: sage }", "scale #herb by 2"), "mint 1/5 1/5, sage 4/5 4/5");
-    let overfull = format!("{HERBS}table t {{ pick {{ 60%: mint; rest: a }} }}");
+    let overfull = format!("{HERBS}table t {{ pick {{ 40%: mint; 30%: a; rest: b }} }}");
     check(&overfull, &["patch table t { scale #herb by 2 }"]).exits(1).says("shares-total");
     check(&format!("{HERBS}table t {{ mint }}"), &["patch table t { scale #herb by 2 }"])
         .succeeds()

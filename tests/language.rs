@@ -248,7 +248,7 @@ fn templates_that_double_are_refused_at_once() {
     is_refused(&format!("formula f0 = 0..1\n{formulas}table t {{ a x f60 }}"), "expansion-limit");
     holds(&format!("formula f0 = 1\n{formulas}assert that f60 == 2^60"));
     let tables = chain(&|n| format!("table t{n}(k) {{ roll t{0}(k); roll t{0}(k) }}\n", n - 1));
-    is_refused(&format!("table t0(k) {{ a x k }}\n{tables}table t {{ roll t60(1) }}"), "expansion-limit");
+    is_refused(&format!("table t0(k) {{ a x k }}\n{tables}table t {{ roll t60(1) }}"), "too-many-steps");
 }
 
 #[test]

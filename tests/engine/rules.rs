@@ -9,7 +9,7 @@ tag #card, #gem, #shiny
 property mass: 1..2 = 1
 property family: 0..9 = 0
 property value: 0..3 = 0
-item c0 #card, c1 #card, c2 #card
+item c0 #card; item c1 #card; item c2 #card
 item c3 #card { mass = 2 }
 item c4 #card #shiny { mass = 2 }
 item g0 #gem { family = 1 }
@@ -117,7 +117,7 @@ impl Writer {
     fn plain(&mut self) -> String {
         match self.rng.random_range(0..12) {
             0..=4 => format!("{}{}", self.pick(), self.with()),
-            5 if !self.rolls.is_empty() => format!("{}{}", *self.rolls.choose(&mut self.rng).unwrap(), self.with()),
+            5 if !self.rolls.is_empty() => self.rolls.choose(&mut self.rng).unwrap().to_string() + &self.with(),
             6 => self
                 .one_of(&["set n = min(3, n + 1)", "set n = 0..3", "set flag = true", "set owned = nothing"])
                 .to_owned(),

@@ -29,7 +29,7 @@ const TABLES: &[(&str, &str)] = &[
     ("pick 2..4 { 999999999: { a; b }, 1: c }", "PicksWide"),
     ("first { a if flag; b x max(1, 0..n) }", "Faces"),
     ("a x 0..n", "Faces"),
-    ("pick { weight n: a, 1: b }", "PickBy"),
+    ("pick { weight below + 3: a, 1: b }", "PickBy"),
     ("a x 0..(below + 2)", "PickBy"),
     ("match zone { town: a x 1..2; cave: { b; c x 1..2 }; peak: nothing }", "PickWideBy"),
     ("a; b; c; d; 50%: e; 1/4: a if zone == cave and level > 30; pick 2 { 1: b, 2: c }", "Class"),

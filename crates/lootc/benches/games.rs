@@ -1,6 +1,6 @@
 //! The command on whole games, on one core: its time, its memory, and how both grow.
 //!
-//! The rules of Diablo II and the hard cases are read from `../shared`, if that is there.
+//! The games, the systems and the hard cases are read from `../shared`, if that is there.
 
 #[path = "support/mod.rs"]
 #[allow(dead_code)]
@@ -12,11 +12,17 @@ use std::time::{Duration, Instant};
 
 use support::{is_wanted, repository};
 
+/// What is in single quotes is one word.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let parts = line.split('\'').zip([false, true].into_iter().cycle());
+    parts.flat_map(|(part, is_quoted)| part.split(move |it| it == ' ' && !is_quoted)).filter(|word| !word.is_empty())
+}
+
 /// Seconds and megabytes, the least of a few runs. Memory is 0 where the system does not say.
 fn measure(folder: &Path, line: &str) -> [f64; 2] {
     let once = || {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lootc"));
-        command.args(line.split(' ')).current_dir(folder).env("RAYON_NUM_THREADS", "1");
+        command.args(words(line)).current_dir(folder).env("RAYON_NUM_THREADS", "1");
         let (start, mut kilobytes) = (Instant::now(), 0.0);
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         while child.try_wait().unwrap().is_none() {
@@ -68,6 +74,55 @@ fn hard_cases(_: &Path) {
     report(&folder, "odds affix-groups.loot rare --where item.g0>0");
 }
 
+fn azerothcore(scratch: &Path) {
+    let data = repository("../shared/wow");
+    if data.exists() {
+        report(scratch, &format!("import wow '{}' -o wow --force", data.display()));
+        report(scratch, "build wow -o wow.lootb");
+    }
+}
+
+fn systems(_: &Path) {
+    let folder = repository("../shared/systems");
+    let holds = |tag, group| format!("item holds (#{tag} where item.group == {group})");
+    let life = holds("prefix", "increased_life");
+    let all = format!("{life} and {} and {}", holds("suffix", "fire_resistance"), holds("suffix", "cold_resistance"));
+    let lines = [
+        "until crafting.loot wolf 'steel x 30, key'",
+        "until crafting.loot wolf 'steel x 30, hide x 30, herb x 25'",
+        "until crafting.loot boss 'each #set'",
+        "until crafting.loot bear gem --open",
+        "solve crafting.loot set_rate --in 0%..100% 'Most have it in 50'",
+        "until cards.loot plain_pack 'each #legendary'",
+        "until cards.loot converting_pack 'each #legendary'",
+        "until cards.loot protected_pack 'each #legendary'",
+        "until banners.loot spring spring_hero",
+        "until banners.loot spring 'spring_hero x 7'",
+        "odds banners.loot spring --long-run --item #four",
+        "odds banners.loot spring --long-run",
+        "odds banners.loot spring --rolls 180 --item spring_hero --counts",
+        "until box.loot box jackpot",
+        "odds raid.loot raid_boss",
+        "odds raid.loot vein",
+        &format!("odds affixes.loot rare_ring --where '{life}'"),
+        &format!("odds affixes.loot rare_ring --where '{all}'"),
+        &format!("until affixes.loot rare_ring 'ring where {all}'"),
+    ];
+    lines.iter().filter(|_| folder.exists()).for_each(|line| report(&folder, line));
+}
+
+/// A log of items that each have a chance of their own, and an album that never repeats a card.
+fn collections(scratch: &Path) {
+    for count in [200, 2_000] {
+        let items = String::from_iter((0..count).map(|item| format!("item i{item} #log\n")));
+        let lines = String::from_iter((0..count).map(|item| format!("1/{}: i{item}\n", 50 + 7 * item)));
+        let album = "state owned: set of #log\ntable album { 5%: distinct in owned { pick from #log } }";
+        let file = format!("of_{count}.loot");
+        std::fs::write(scratch.join(&file), format!("tag #log\n{items}table log {{\n{lines}}}\n{album}")).unwrap();
+        ["log", "album"].iter().for_each(|table| report(scratch, &format!("until {file} {table} 'each #log'")));
+    }
+}
+
 /// Mobs with lines of their own, which all call one table of gear.
 fn mobs(count: usize, weight: usize) -> String {
     let mut text = "tag #gear, #mob\nproperty level: 1..100\ninput luck: 0..100 = 0\nitem gold, gem, key\n".to_owned();
@@ -106,8 +161,7 @@ fn growth(scratch: &Path) {
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
-    for (name, run) in
-        [("diablo2", diablo2 as fn(&Path)), ("hard cases", hard_cases), ("growth to 10,000 tables", growth)]
+    for (name, run) in [("diablo2", diablo2 as fn(&Path)), ("azerothcore", azerothcore), ("systems", systems), ("collections", collections), ("hard cases", hard_cases), ("growth to 10,000 tables", growth)]
     {
         if is_wanted(name) {
             println!("\n{name}");

@@ -72,7 +72,8 @@ pub fn check(example: &Example, sharing: Sharing) {
     let mut analysis = analyse(&sources, &config(Optimise::None, sharing), Goal::Everything);
     analysis.diagnostics.retain(|found| found.is_error());
     let failed: BTreeSet<_> = (analysis.diagnostics.iter().filter(|found| found.code.name == "assertion-failed"))
-        .map(|found| analysis.files.position(found.primary.span).0 - 1)
+        .flat_map(|found| found.related.iter().chain([&found.primary]))
+        .map(|label| analysis.files.position(label.span).0 - 1)
         .collect();
     analysis.diagnostics.retain(|found| found.code.name != "assertion-failed");
     assert!(!analysis.has_errors(), "{}", analysis.messages());

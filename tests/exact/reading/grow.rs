@@ -30,6 +30,8 @@ struct Place {
     makes: Makes,
     may_read_state: bool,
     may_set: bool,
+    /// Inside `distinct in`, no `with` may read the set.
+    fills_a_set: bool,
     /// Whether `item` is a drop being made, a part that `holds` looks at, or a candidate.
     has_item: bool,
     has_grade: bool,
@@ -57,6 +59,7 @@ impl Place {
         makes: Makes::Drops,
         may_read_state: true,
         may_set: true,
+        fills_a_set: false,
         has_item: false,
         has_grade: false,
         has_parts: false,
@@ -186,6 +189,7 @@ impl Grower<'_> {
         let makes = if has_parts { Makes::Parts } else { Makes::Nothing };
         let depth = if has_parts { place.depth.clamp(1, 2) } else { place.depth.min(1) };
         let inner = Place { depth, makes, may_set: false, has_item: true, has_grade: true, has_parts, ..place.clone() };
+        let inner = Place { may_read_state: place.may_read_state && !place.fills_a_set, ..inner };
         self.maybe(4, |this| this.lines(&inner))
     }
 
@@ -227,7 +231,7 @@ impl Grower<'_> {
             13 | 14 if place.makes == Makes::Drops => {
                 Action::Try(self.number(place, true), self.lines(inner), self.maybe(2, |this| this.lines(inner)))
             }
-            15 | 16 if place.may_set => Action::DistinctIn(self.name(Holding::Set, place), self.lines(inner)),
+            15 | 16 if place.may_set => Action::DistinctIn(self.name(Holding::Set, place), self.lines(&Place { fills_a_set: true, ..inner.clone() })),
             15..=19 if place.makes != Makes::Nothing => Action::Distinct {
                 tag: self.maybe(3, |this| this.choices.of(&known(&TAGS))),
                 by_group: self.choices.one_in(3),
@@ -254,6 +258,7 @@ impl Grower<'_> {
     fn roll(&mut self, place: &Place) -> Action {
         let fits = |grown: &Place| {
             (grown.makes == place.makes || grown.makes == Makes::Either)
+                && (grown.fills_a_set || !place.fills_a_set)
                 && (place.may_set || !grown.may_set)
                 && (place.may_read_state || !grown.may_read_state)
         };
@@ -269,7 +274,7 @@ impl Grower<'_> {
         let arguments = arguments.collect();
         // A `with` may not read what its table sets, and is for drops, not for lines that set properties.
         let outer = Place { may_read_state: place.may_read_state && !grown.may_set, ..place.clone() };
-        Action::Roll { table, arguments, with: (grown.makes != Makes::Parts).then(|| self.with(&outer)).flatten() }
+        Action::Roll { table, arguments, with: (place.makes == Makes::Drops).then(|| self.with(&outer)).flatten() }
     }
 
     fn table(&mut self, caller: &Place) -> usize {
@@ -282,6 +287,7 @@ impl Grower<'_> {
                 makes: Makes::Either,
                 may_set: false,
                 may_read_state: place.may_read_state,
+                fills_a_set: place.fills_a_set,
                 ..Place::TOP
             };
         }

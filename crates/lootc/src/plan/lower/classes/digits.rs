@@ -16,6 +16,8 @@ const MOST_CASES: usize = 256;
 const MOST_VALUES: u64 = 1_024;
 /// The most nodes of lines and expressions to look through.
 const MOST_NODES: usize = 1_000;
+/// The most nodes to work out, over all values, in sorting them.
+const MOST_WORK: u64 = 65_536;
 
 /// The digit of each value of a variable, from `least` on. Values with one digit are not told apart.
 #[derive(Clone)]
@@ -225,9 +227,12 @@ impl Builder<'_, '_> {
     }
 
     fn told_apart(&mut self, mut cases: Cases, functions: &[(Variable, &Expr)]) -> Option<Cases> {
-        for &(variable, function) in functions {
-            let range = self.bindings.range(variable).filter(|range| size(range) <= MOST_VALUES)?;
-            self.effort += (size(&range) * u64::from(function.size()) / 64) as usize;
+        let range = |variable| self.bindings.range(variable).filter(|range| size(range) <= MOST_VALUES);
+        let ranges: Vec<_> = functions.iter().map(|&(variable, _)| range(variable)).collect::<Option<_>>()?;
+        let work: u64 = functions.iter().zip(&ranges).map(|((_, it), range)| size(range) * u64::from(it.size())).sum();
+        (work <= MOST_WORK).then_some(())?;
+        self.effort += work as usize / 64;
+        for (&(variable, function), range) in functions.iter().zip(ranges) {
             let (earlier, mut seen) = (cases.variables.remove(&variable), FxHashMap::default());
             let mut digits = Digits { least: *range.start(), of_value: Vec::new(), samples: Vec::new() };
             for (step, value) in range.enumerate() {
