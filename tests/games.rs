@@ -158,7 +158,7 @@ fn the_cookbook_page_shows_every_recipe_as_it_is() {
         .map(|folder| crate::support::entries(&repository(folder)))
         .concat();
     let recipes: Vec<_> = files.iter().filter(|path| path.extension().is_some_and(|found| found == "loot")).collect();
-    assert_eq!(recipes.len(), page.matches("```loot").count());
+    assert_eq!(recipes.len(), page.matches("```loot").count() - page.matches("```loot file=exactly").count());
     for recipe in recipes {
         assert!(page.contains(&format!("\n{}```", std::fs::read_to_string(recipe).unwrap())), "{}", recipe.display());
     }

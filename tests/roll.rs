@@ -52,7 +52,8 @@ fn rolls_are_those_of_the_runtime_from_one_generator() {
             .collect();
         for form in &FORMS[..2] {
             let run = scratch.lootc(&format!("roll {form} wolf {flags} -n 20 --json")).succeeds();
-            assert_eq!((json_lines(&run.stdout), &*run.stderr), (expected.clone(), ""));
+            assert_eq!(json_lines(&run.stdout), expected);
+            assert!(!run.stderr.contains("--seed"), "{}", run.stderr);
         }
     }
 }
@@ -62,7 +63,7 @@ fn a_fresh_seed_is_reported_and_repeats_the_rolls() {
     let scratch = Scratch::rules(RULES);
     let [first, second] = [(); 2].map(|()| scratch.lootc("roll rules.loot wolf -n 9").succeeds());
     assert_ne!(first.stdout, second.stdout);
-    let flag = first.stderr.trim().strip_prefix("rolling with ").unwrap();
+    let flag = first.stderr.lines().find_map(|line| line.strip_prefix("rolling with ")).unwrap();
     assert_eq!(scratch.lootc(&format!("roll rules.loot wolf -n 9 {flag}")).stdout, first.stdout);
 }
 
@@ -155,7 +156,9 @@ fn dump_lists_what_the_table_holds() {
     let dump = scratch.lootc("dump named.lootb --json").succeeds().json();
     assert_eq!(dump["bytes"], scratch.bytes("named.lootb").len());
     assert_eq!([&dump["capacities"]["inputs"], &dump["capacities"]["state"]], [4, 1]);
-    assert_eq!(dump["items"][0], json!({ "id": 1, "name": "gold", "label": "Ouro", "active": true }));
+    let properties = json!({ "grade": 0, "origin": "raid", "shiny": false });
+    let gold = json!({ "id": 1, "name": "gold", "label": "Ouro", "active": true, "tags": [], "properties": properties, "opens": null });
+    assert_eq!(dump["items"][0], gold);
     let wolf = &dump["tables"][3];
     assert_eq!([&wolf["name"], &wolf["label"]], ["wolf", "Lobo"]);
     assert_eq!(wolf["can_drop"], json!(["gold", "mymod:poção"]));

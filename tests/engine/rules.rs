@@ -91,6 +91,10 @@ impl Writer {
             3..=5 => format!("distinct {} {{ {body} }}", self.one_of(&["", "", "#card", "#gem by item.family"])),
             6 => format!("try {} {{ {body} }} else {{ {} }}", self.one_of(&["", "2", "0..2"]), self.line(depth - 1)),
             7 => format!("try 2 {{ {body} }}"),
+            // No state may be set under `limit`.
+            8 if ["distinct in", "set ", "roll inner"].iter().any(|sets| body.contains(sets)) => {
+                format!("{{ {body} }}")
+            }
             8 => format!("limit {} {{ {body} }}", self.one_of(&["1", "2", "0..1"])),
             9 => format!("repeat {} {{ {body} }}", self.one_of(&["2", "0..2"])),
             10 => format!("first {{ 50%: {}; {} }}", self.plain(), self.action(depth - 1)),

@@ -132,7 +132,7 @@ fn every_form_resolves_with_nothing_unused_and_every_name_indexed() {
         {
             let text = &EVERY_FORM[word.span.range()];
             let is_indexed = analysis.index.at(FileId(0), word.span.start).is_some_and(|found| found.span == word.span);
-            assert!(is_indexed || ["text", "size"].contains(&text), "{text} at {}", word.span.start);
+            assert!(is_indexed || ["text", "size", "min"].contains(&text), "{text} at {}", word.span.start);
         }
     }
 }

@@ -161,8 +161,14 @@ fn growth(scratch: &Path) {
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
-    for (name, run) in [("diablo2", diablo2 as fn(&Path)), ("azerothcore", azerothcore), ("systems", systems), ("collections", collections), ("hard cases", hard_cases), ("growth to 10,000 tables", growth)]
-    {
+    for (name, run) in [
+        ("diablo2", diablo2 as fn(&Path)),
+        ("azerothcore", azerothcore),
+        ("systems", systems),
+        ("collections", collections),
+        ("hard cases", hard_cases),
+        ("growth to 10,000 tables", growth),
+    ] {
         if is_wanted(name) {
             println!("\n{name}");
             run(scratch.path());

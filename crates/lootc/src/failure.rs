@@ -9,12 +9,20 @@ use crate::text::spelling;
 
 pub(crate) type Fallible<T = ()> = Result<T, Failure>;
 
-const FAILED: u8 = 1;
-const USAGE_OR_IO: u8 = 2;
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Blame {
+    /// The rules, or a check on them.
+    Rules,
+    /// What was asked, or a file that cannot be read or written.
+    Request,
+    /// Whoever was reading, `head` perhaps, has seen enough.
+    Nobody,
+}
 
 #[derive(Debug)]
 pub struct Failure {
-    pub status: u8,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) blame: Blame,
     /// None if there is no more to say.
     pub message: Option<String>,
     pub help: Option<String>,
@@ -30,12 +38,12 @@ impl Failure {
 
     /// The rules or a check failed, and the reasons are already printed.
     pub fn reported() -> Self {
-        Self { status: FAILED, message: None, help: None, causes: None }
+        Self { blame: Blame::Rules, message: None, help: None, causes: None }
     }
 
     /// The command line is wrong, or a file cannot be read or written.
     pub fn usage(message: impl Into<String>) -> Self {
-        Self { status: USAGE_OR_IO, ..Self::failed(message) }
+        Self { blame: Blame::Request, ..Self::failed(message) }
     }
 
     /// The command line names a table, say, that does not exist.
@@ -56,8 +64,7 @@ impl Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            // Whoever was reading, `head` perhaps, has seen enough.
-            io::ErrorKind::BrokenPipe => Self { status: 0, ..Self::reported() },
+            io::ErrorKind::BrokenPipe => Self { blame: Blame::Nobody, ..Self::reported() },
             _ => Self::usage(format!("cannot write the output: {error}")),
         }
     }

@@ -67,7 +67,9 @@ fn claims(example: &Example, (items, counts_parts, matches): Measured) -> Vec<(S
 
 pub fn check(example: &Example, sharing: Sharing) {
     let claims: Vec<_> = MEASURED.into_iter().flat_map(|measured| claims(example, measured)).collect();
-    let assertions = String::from_iter(claims.iter().map(|(claim, _)| format!("assert {claim}\n")));
+    // Names keep apart the messages of claims that fail alike.
+    let named = claims.iter().enumerate().map(|(line, (claim, _))| format!("assert \"{line}\" {claim}\n"));
+    let assertions = String::from_iter(named);
     let sources = Sources::single("rules.loot", assertions + &example.source());
     let mut analysis = analyse(&sources, &config(Optimise::None, sharing), Goal::Everything);
     analysis.diagnostics.retain(|found| found.is_error());

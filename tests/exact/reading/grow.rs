@@ -210,7 +210,8 @@ impl Grower<'_> {
             10 | 11 if place.calls > 0 => self.roll(place),
             _ => Action::Drop {
                 item: self.name(Holding::Item, place),
-                count: self.usually_one(place),
+                // After `x`, the word `item` would be the one that drops.
+                count: self.usually_one(&Place { has_item: false, ..place.candidate() }),
                 with: self.with(place),
             },
         }
@@ -231,7 +232,10 @@ impl Grower<'_> {
             13 | 14 if place.makes == Makes::Drops => {
                 Action::Try(self.number(place, true), self.lines(inner), self.maybe(2, |this| this.lines(inner)))
             }
-            15 | 16 if place.may_set => Action::DistinctIn(self.name(Holding::Set, place), self.lines(&Place { fills_a_set: true, ..inner.clone() })),
+            15 | 16 if place.may_set => Action::DistinctIn(
+                self.name(Holding::Set, place),
+                self.lines(&Place { fills_a_set: true, ..inner.clone() }),
+            ),
             15..=19 if place.makes != Makes::Nothing => Action::Distinct {
                 tag: self.maybe(3, |this| this.choices.of(&known(&TAGS))),
                 by_group: self.choices.one_in(3),

@@ -8,7 +8,7 @@ use crate::source::Files;
 use anstream::{AutoStream, ColorChoice};
 
 use crate::cli::messages::MessageFormat;
-use crate::failure::{Failure, Fallible};
+use crate::failure::{Blame, Failure, Fallible};
 
 /// Writing to it writes to stdout: `writeln!(console, …)?`.
 pub struct Console {
@@ -55,7 +55,11 @@ impl Console {
         let flushed = self.stdout.flush().map_err(Failure::from);
         let Err(failure) = outcome.and(flushed) else { return 0 };
         self.error(&failure);
-        failure.status
+        match failure.blame {
+            Blame::Nobody => 0,
+            Blame::Rules => 1,
+            Blame::Request => 2,
+        }
     }
 
     /// One of several errors that have no place in the rules.

@@ -62,7 +62,8 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
         ..UntilQuestion::new(&args.table, &args.goal)
     };
     args.watch.run(&args.rules, console, |console| {
-        let until = progress::showing(args.rules.open_for(Some(&args.table), console)?, console, |rules| rules.until(&asked))?;
+        let until =
+            progress::showing(args.rules.open_for(Some(&args.table), console)?, console, |rules| rules.until(&asked))?;
         if args.json { console.json(&until) } else { Ok(write!(console, "{until}")?) }
     })
 }

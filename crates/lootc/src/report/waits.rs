@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::data::{self, Shown};
 use super::view::{Row, Subject, View, counting, tags_among};
 use crate::number::{self, Number, ratio};
-use crate::odds::{Case, Counted, Figure, Kind, Halt, LongRun, Split, Summary, Wait, show};
+use crate::odds::{Case, Counted, Figure, Halt, Kind, LongRun, Split, Summary, Wait, show};
 use crate::text::words::with_noun;
 
 /// About how many points a curve of rolls has.
