@@ -1,0 +1,34 @@
+@tool
+extends EditorPlugin
+
+const Compiler := preload("compiler.gd")
+const Exporter := preload("exporter.gd")
+const Importer := preload("importer.gd")
+const Watcher := preload("watcher.gd")
+
+var _watcher: Watcher
+var _importer: Importer
+var _exporter: Exporter
+
+
+func _enter_tree() -> void:
+	Compiler.add_setting()
+	_watcher = Watcher.new()
+	_importer = Importer.new()
+	_importer.watcher = _watcher
+	_exporter = Exporter.new()
+	_exporter.watcher = _watcher
+	add_child(_watcher)
+	add_import_plugin(_importer)
+	add_export_plugin(_exporter)
+
+
+func _exit_tree() -> void:
+	remove_export_plugin(_exporter)
+	remove_import_plugin(_importer)
+	_watcher.queue_free()
+
+
+func _build() -> bool:
+	_watcher.reimport_stale()
+	return true
