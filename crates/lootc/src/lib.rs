@@ -17,7 +17,7 @@
 // `clippy.toml` lists what counts as IO. Only `disk` and the front ends may do it.
 #![warn(clippy::disallowed_methods, clippy::print_stdout, clippy::print_stderr)]
 // Much of what the front ends share has no other user.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unreachable_pub, unused_imports))]
 
 mod api;
 pub mod query;
