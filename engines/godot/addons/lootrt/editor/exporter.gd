@@ -6,6 +6,8 @@ const Importer := preload("importer.gd")
 const Watcher := preload("watcher.gd")
 
 var watcher: Watcher
+## Whether a game was exported without some of its rules.
+var has_failed := false
 
 
 func _get_name() -> String:
@@ -14,7 +16,7 @@ func _get_name() -> String:
 
 
 func _export_begin(_features: PackedStringArray, _debug: bool, _path: String, _flags: int) -> void:
-	watcher.reimport_stale()
+	watcher.reimport_stale(true)
 
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
@@ -24,3 +26,9 @@ func _export_file(path: String, _type: String, _features: PackedStringArray) -> 
 		or Importer.is_part_of_a_set(path)
 	):
 		skip()
+	elif path.get_extension().to_lower() in Importer.EXTENSIONS and Watcher.has_failed(path):
+		has_failed = true
+		var message := "The game lacks %s, which could not be imported." % path
+		get_export_platform().add_message(
+			EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Loot", message
+		)

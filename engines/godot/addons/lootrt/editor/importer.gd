@@ -5,6 +5,8 @@ extends EditorImportPlugin
 const Compiler := preload("compiler.gd")
 const Watcher := preload("watcher.gd")
 
+const EXTENSIONS: PackedStringArray = ["loot", "lootb", "lootset"]
+
 var watcher: Watcher
 
 
@@ -29,7 +31,7 @@ func _get_visible_name() -> String:
 
 
 func _get_recognized_extensions() -> PackedStringArray:
-	return ["loot", "lootb", "lootset"]
+	return EXTENSIONS
 
 
 func _get_save_extension() -> String:

@@ -24,11 +24,14 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
+	# No plugin can stop an export, but a build server must hear that it went wrong.
+	if _exporter.has_failed and " ".join(OS.get_cmdline_args()).contains("--export-"):
+		get_tree().quit.call_deferred(1)
 	remove_export_plugin(_exporter)
 	remove_import_plugin(_importer)
 	_watcher.queue_free()
 
 
 func _build() -> bool:
-	_watcher.reimport_stale()
+	_watcher.reimport_stale(true)
 	return true

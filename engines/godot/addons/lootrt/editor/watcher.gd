@@ -14,6 +14,8 @@ var _hashes: Dictionary[String, Array] = {}
 func _ready() -> void:
 	_imports.load(_record_path())
 	timeout.connect(_on_timeout)
+	EditorInterface.get_resource_filesystem().resources_reimporting.connect(_on_reimporting)
+	EditorInterface.get_resource_filesystem().resources_reimported.connect(_on_reimported)
 	start(0.5)
 
 
@@ -38,21 +40,39 @@ func remember(file: String, its_stamp: String, sources: PackedStringArray) -> vo
 	_imports.save(_record_path())
 
 
-func reimport_stale() -> void:
+static func has_failed(file: String) -> bool:
+	var record := ConfigFile.new()
+	return record.load(file + ".import") == OK and not record.get_value("remap", "valid", true)
+
+
+## A failed import is worth another try now and then, as lootc may have been installed since.
+func reimport_stale(retry_failed: bool) -> void:
 	var stale := PackedStringArray()
 	for file: String in _imports.get_sections():
-		if _is_imported(file) and stamp(file) != _imports.get_value(file, "stamp"):
-			# An import that compiles nothing must not be tried for ever.
-			remember(file, stamp(file), [])
+		if not _is_imported(file):
+			continue
+		if stamp(file) != _imports.get_value(file, "stamp") or (retry_failed and has_failed(file)):
 			stale.append(file)
 	if not stale.is_empty():
 		EditorInterface.get_resource_filesystem().reimport_files(stale)
 
 
 func _on_timeout() -> void:
-	var files := EditorInterface.get_resource_filesystem()
-	if not files.is_scanning() and not files.is_importing():
-		reimport_stale()
+	if not EditorInterface.get_resource_filesystem().is_scanning():
+		reimport_stale(false)
+
+
+func _on_reimporting(files: PackedStringArray) -> void:
+	# Timers run during an import, which must not start another.
+	paused = true
+	for file: String in files:
+		# An import that compiles nothing must not be tried for ever.
+		if _imports.has_section(file):
+			remember(file, stamp(file), [])
+
+
+func _on_reimported(_files: PackedStringArray) -> void:
+	paused = false
 
 
 func _hash(path: String, found: Dictionary[String, String]) -> void:
