@@ -7,10 +7,10 @@
 #[cfg(target_os = "none")]
 pub mod board;
 
-use lootrt::{Drops, Error, Inputs, Kind, Rng, RollOptions, Rules, State, Switches, Table};
+use lootrt::{Dropped, Drops, Error, Inputs, Kind, Rng, RollOptions, Rules, State, Switches, Table};
 
-const SEED: u64 = 2024;
-const ROUNDS: u64 = 40;
+pub const SEED: u64 = 2024;
+pub const ROUNDS: u64 = 40;
 
 #[derive(Default)]
 pub struct Digest {
@@ -20,13 +20,42 @@ pub struct Digest {
 }
 
 impl Digest {
-    fn add(&mut self, word: u64) {
+    pub fn add(&mut self, word: u64) {
         self.value = (self.value ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(1);
         self.value ^= self.value >> 29;
     }
 
-    fn add_bytes(&mut self, bytes: &[u8]) {
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
         bytes.iter().for_each(|&byte| self.add(byte.into()));
+    }
+
+    pub fn add_drop(&mut self, drop: Dropped) {
+        self.drops += 1;
+        self.add(u64::from(drop.item()) << 32 | u64::from(drop.count()));
+        for property in drop.properties() {
+            self.properties += 1;
+            self.add(property.id().into());
+            self.add(property.value() as u64);
+        }
+    }
+
+    /// The digest so far chooses the values, and leaves some at their defaults.
+    pub fn vary_inputs(&mut self, rules: &Rules<impl AsRef<[u8]>>) -> Result<Inputs<64>, Error> {
+        let mut inputs = Inputs::new(rules)?;
+        for (position, input) in rules.inputs().enumerate() {
+            self.add(position as u64);
+            let luck = self.value >> 33;
+            if input.default().is_some() && self.value.is_multiple_of(4) {
+                continue;
+            }
+            let value = match input.kind() {
+                Kind::Number { least, most } => least + (luck % (most.abs_diff(least) + 1)) as i64,
+                Kind::Bool => (luck % 2) as i64,
+                _ => input.variants().nth(luck as usize % input.variants().count()).ok_or(Error::Fault)?.id().into(),
+            };
+            inputs.set(rules.input_at(position).ok_or(Error::UnknownInput)?, value)?;
+        }
+        Ok(inputs)
     }
 }
 
@@ -65,43 +94,16 @@ pub fn play(bytes: &[u8]) -> Result<Digest, Error> {
 }
 
 impl Game<'_> {
-    /// The digest so far chooses the values, and leaves some at their defaults.
-    fn vary_inputs(&mut self) -> Result<Inputs<64>, Error> {
-        let mut inputs = Inputs::new(&self.rules)?;
-        for (position, input) in self.rules.inputs().enumerate() {
-            self.digest.add(position as u64);
-            let luck = self.digest.value >> 33;
-            if input.default().is_some() && self.digest.value.is_multiple_of(4) {
-                continue;
-            }
-            let value = match input.kind() {
-                Kind::Number { least, most } => least + (luck % (most.abs_diff(least) + 1)) as i64,
-                Kind::Bool => (luck % 2) as i64,
-                _ => input.variants().nth(luck as usize % input.variants().count()).ok_or(Error::Fault)?.id().into(),
-            };
-            inputs.set(self.rules.input_at(position).ok_or(Error::UnknownInput)?, value)?;
-        }
-        Ok(inputs)
-    }
-
     /// The second roll appends, and uses a generator that was saved and restored.
     fn roll_twice(&mut self, table: Table, round: u64) -> Result<(), Error> {
-        let inputs = self.vary_inputs()?;
+        let inputs = self.digest.vary_inputs(&self.rules)?;
         let mut rng = Rng::for_keys(SEED, &[table.position() as u64, round]);
         for options in [RollOptions::new(), RollOptions::new().append()] {
             let options = options.state(&mut self.state).switches(&self.switches);
             self.rules.roll_with(table, &inputs, &mut rng, &mut self.drops, options)?;
             rng = Rng::restore(&rng.save())?;
         }
-        for drop in self.drops.iter() {
-            self.digest.drops += 1;
-            self.digest.add(u64::from(drop.item()) << 32 | u64::from(drop.count()));
-            for property in drop.properties() {
-                self.digest.properties += 1;
-                self.digest.add(property.id().into());
-                self.digest.add(property.value() as u64);
-            }
-        }
+        self.drops.iter().for_each(|drop| self.digest.add_drop(drop));
         self.digest.add_bytes(&rng.save());
         Ok(())
     }
