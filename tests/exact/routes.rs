@@ -10,6 +10,8 @@ use super::every_outcome::{compiled, env, joint};
 
 const DECLARATIONS: &str = "
 enum Zone { town = 1, cave = 2, peak = 100 }
+tag #gear
+property rank: 1..60
 item a, b, c, d, e
 input n: 1..3
 input flag: bool
@@ -33,13 +35,18 @@ const TABLES: &[(&str, &str)] = &[
     ("a x 0..(below + 2)", "PickBy"),
     ("match zone { town: a x 1..2; cave: { b; c x 1..2 }; peak: nothing }", "PickWideBy"),
     ("a; b; c; d; 50%: e; 1/4: a if zone == cave and level > 30; pick 2 { 1: b, 2: c }", "Need"),
-    ("a; b; c; d; e; let luck = 1..n; a x luck; b if luck > 1", "Class"),
+    ("a; b; c; d; e; let luck = 1..n; a x luck; b if luck > 1", "Need"),
     ("(wide + 50)/1050: a x 1..2", "DropByInputs"),
     ("huge/4000000000: a", "DropByInputs"),
     ("a x level..(3 * level)", "DropBetween"),
     ("(wide + 50)/(2 * wide + 2000): a x 1..2", "DropByRatio"),
     ("huge/(huge + 1): a", "DropByRatio"),
     ("a; (wide + 50)/1050: b", "Need"),
+    ("pick from #gear where item.rank <= level weight item.rank", "Need"),
+    ("b; pick from #gear where item.rank == floor(level / 2) + 1", "Need"),
+    ("a x level..(3 * level); (wide + 50)/(2 * wide + 2000): b x 1..2", "Need"),
+    ("a x level..(3 * level); huge/(huge + 1): b; (wide + 50)/(2 * wide + 2000): c", "Need"),
+    ("a; roll large; b x level..(3 * level)", "Need"),
 ];
 
 /// What is left out is not set. The zone 65 is no variant, but `Inputs::set` lets it through.
@@ -53,7 +60,8 @@ const INPUTS: [&[(&str, i64)]; 6] = [
 ];
 
 fn source(lines: &str) -> String {
-    format!("{DECLARATIONS}table t {{ {lines} }}")
+    let gear = String::from_iter((0..70).map(|item| format!("item g{item} #gear {{ rank = {} }}\n", 1 + item / 2)));
+    format!("{DECLARATIONS}{gear}private table large {{ pick from #gear }}\ntable t {{ {lines} }}")
 }
 
 /// The first has a state of 0, so its first word is 0: one that most batches reject.
@@ -70,9 +78,7 @@ fn every_route_gives_what_the_interpreter_does() {
         let (table, view) = (rules.table("t").unwrap(), rules.view());
         let mut entry = view.facts(view.tables().get(0).unwrap()).unwrap().entry as usize;
         let found = Instruction::take(view.bytes, &mut entry).unwrap().to_string();
-        if found.split(' ').next() != Some(first) {
-            println!("ROUTE {lines} {found}");
-        }
+        assert_eq!(found.split(' ').next(), Some(first), "{lines}");
 
         for (values, room) in INPUTS.iter().flat_map(|values| (0..=12).map(move |room| (values, room))) {
             let mut inputs = Inputs::<7>::new(&rules).unwrap();

@@ -28,7 +28,7 @@ fn old_tables_roll_the_same_drops() {
 
 #[test]
 fn those_rolls_run_every_instruction_that_the_format_added() {
-    assert_eq!(STORED.never_run(LAST_OF_FORMAT_1 + 1..=0x5d), [""; 0]);
+    assert_eq!(STORED.never_run(LAST_OF_FORMAT_1 + 1..=0x5e), [""; 0]);
 }
 
 #[test]

@@ -141,15 +141,21 @@ pub(crate) struct Hasty {
 }
 
 impl Hasty {
-    /// Moves `rng` on only if `roll` gives something, from a word that is sure to be kept.
-    /// `USED_UP` promises that the dice multiply to the very product, which spares doing so again.
     #[inline(always)]
-    pub(crate) fn roll<const USED_UP: bool, T>(rng: &mut Rng, roll: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut dice = Self { rng: rng.clone(), first: 0, word: 0, product: 0 };
-        let rolled = roll(&mut dice)?;
-        let remainder = if USED_UP { dice.word } else { dice.first.wrapping_mul(dice.product) };
-        (remainder > dice.product).then(|| *rng = dice.rng)?;
-        Some(rolled)
+    pub(crate) fn new(rng: &Rng) -> Self {
+        Self { rng: rng.clone(), first: 0, word: 0, product: 0 }
+    }
+
+    /// Moves `rng` on, if the word is sure to be kept.
+    #[inline(always)]
+    pub(crate) fn keep(self, rng: &mut Rng) -> Option<()> {
+        Self { word: self.first.wrapping_mul(self.product), ..self }.keep_used_up(rng)
+    }
+
+    /// The same for dice that multiply to the very product, which spares doing so again.
+    #[inline(always)]
+    pub(crate) fn keep_used_up(self, rng: &mut Rng) -> Option<()> {
+        (self.word > self.product).then(|| *rng = self.rng)
     }
 }
 

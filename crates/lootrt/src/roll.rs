@@ -112,19 +112,27 @@ impl<B: AsRef<[u8]>> Rules<B> {
     {
         self.check_owners(table, inputs, &options)?;
         let kept = options.kept(drops.filled);
+        let (Table { start, needs, .. }, bytes, inputs) = (table, self.bytes.as_ref(), inputs.values.as_ref());
         if options.switched_off.is_empty()
             && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..)
-            && let Some(count) =
-                table.shortcut.roll(self.bytes.as_ref(), inputs.values.as_ref(), options.words(), rng, room)
         {
-            drops.filled = Filled { stacks: kept.stacks + count, ..kept };
-            return Ok(());
+            let mut count = table.shortcut.roll(bytes, inputs, options.words(), rng, room);
+            if count.is_none() {
+                // So that the shortcuts have the caller's registers to themselves.
+                core::hint::cold_path();
+                if start.is_straight && (options.state.is_some() || !needs.state()) && room.len() >= needs.drops() {
+                    count = straight::roll(bytes, start.entry, inputs, options.words(), rng, room);
+                }
+            }
+            if let Some(count) = count {
+                drops.filled = Filled { stacks: kept.stacks + count, ..kept };
+                return Ok(());
+            }
         }
         core::hint::cold_path();
-        self.run(table.start, table.needs, inputs.values.as_ref(), rng, drops, options)
+        self.run(start, needs, inputs, rng, drops, options)
     }
 
-    /// Out of line, so that the shortcuts have the caller's registers to themselves.
     #[inline(never)]
     fn run(
         &self,
@@ -133,18 +141,8 @@ impl<B: AsRef<[u8]>> Rules<B> {
         inputs: &[i64],
         rng: &mut Rng,
         drops: &mut DropsIn<impl AsMut<[Stack]>, impl AsMut<[RolledProperty]>>,
-        mut options: RollOptions,
+        options: RollOptions,
     ) -> Result<(), Error> {
-        let kept = options.kept(drops.filled);
-        if start.is_straight
-            && (options.state.is_some() || !needs.state())
-            && options.switched_off.is_empty()
-            && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..).filter(|room| room.len() >= needs.drops())
-            && let Some(count) = straight::roll(self.bytes.as_ref(), start.entry, inputs, options.words(), rng, room)
-        {
-            drops.filled = Filled { stacks: kept.stacks + count, ..kept };
-            return Ok(());
-        }
         let mut machine = self.machine(needs, inputs, drops, options)?;
         let finished = machine.run_fairly(start, rng);
         drops.filled = machine.result(finished)?;

@@ -68,6 +68,8 @@ impl Placer<'_> {
             Op::Do(I::DropCount { item, count }) if let Some(item) = self.hold(*item) => {
                 Instruction::DropCountHeld { item, count: self.read(*count) }.write(out);
             }
+            // The shortest way to copy a register.
+            &Op::Do(I::Scale { to, a, scale: 1, offset: 0 }) => I::Max { to, a, b: a }.map(self).write(out),
             Op::Do(instruction) => instruction.map(self).write(out),
             Op::Label(label) => _ = self.labels.insert(*label, self.at),
             Op::Switch { index, labels } => {
@@ -83,7 +85,9 @@ impl Placer<'_> {
                 match layout {
                     Layout::Slots => Instruction::PickBy { map, items }.write(out),
                     Layout::Bundles => Instruction::PickWideBy { map, items }.write(out),
-                    Layout::Settings => Instruction::PickSettingBy { map, items }.write(out),
+                    &Layout::Settings([first, second]) => {
+                        Instruction::PickSettingBy { map, first, second, items }.write(out)
+                    }
                 }
                 listed.iter().for_each(|item| item.write(out));
             }

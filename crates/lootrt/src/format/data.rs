@@ -37,19 +37,6 @@ records! {
         length: u8,
     }
 
-    /// A slot, and the state that it leaves.
-    Setting {
-        slot: Slot,
-        first: Change,
-        second: Change,
-    }
-
-    /// A state variable's new value.
-    Change {
-        state: u16,
-        value: i16,
-    }
-
     /// The bits of a set, in the state.
     Words {
         first: u32,
@@ -98,10 +85,6 @@ impl Field for Operator {
     }
 }
 
-impl Change {
-    pub const NONE: Self = Self { state: u16::MAX, value: 0 };
-}
-
 impl Packed {
     pub const MOST_HEIGHT: u64 = u64::MAX >> INDEX_BITS;
     pub const MOST_INDEX: usize = (1 << INDEX_BITS) - 1;
@@ -140,7 +123,6 @@ impl Field for [Stack; WIDE] {
 pub const BARE: usize = Packed::SIZE;
 pub const SLOTS: usize = Packed::SIZE + Slot::SIZE;
 pub const BUNDLES: usize = Packed::SIZE + Bundle::SIZE;
-pub const SETTINGS: usize = Packed::SIZE + Setting::SIZE;
 
 /// An alias table whose columns are `COLUMN` bytes long.
 #[derive(Clone, Copy)]

@@ -41,6 +41,14 @@ pub fn take_list<'a>(bytes: &'a [u8], at: &mut usize, length: usize) -> Option<&
     Some(list)
 }
 
+/// All that lies from the list of items at `at` on. It moves past the list.
+#[inline(always)]
+pub fn take_items<'a>(bytes: &'a [u8], at: &mut usize, items: u8) -> Option<&'a [u8]> {
+    let rest = bytes.get(*at..)?;
+    *at += usize::from(items) * u32::SIZE;
+    Some(rest)
+}
+
 /// What the operands of an instruction stand for. In a file they are numbers; the compiler has
 /// its own, until it has placed them.
 pub trait Operands {
@@ -284,7 +292,7 @@ instructions! {
     /// A pick from the class's alias table of slots, whose items are among the `items` that follow.
     0x45 PickBy { map: data, items: [u8] },
     0x46 PickWideBy { map: data, items: [u8] },
-    0x47 PickSettingBy { map: data, items: [u8] },
+    0x47 PickSettingBy { map: data, first: [u16], second: [u16], items: [u8] },
     /// Drops `least` plus a number below `span`.
     0x48 DropBetween { item: [u32], least: [Linear], span: [Linear] },
     /// `DropIf`, with sides that vary too.
@@ -321,6 +329,9 @@ instructions! {
     0x5c PopChance { target: label },
     /// Adds a weight to the total below it, and jumps unless it wins its share of the new total.
     0x5d PopWeight { target: label },
+
+    /// Drops the item of one row, of the stretch that the class has.
+    0x5e DropAmongBy { map: data, rows: data },
 }
 
 impl<O: Operands> Clone for Instruction<O> {
@@ -366,6 +377,7 @@ impl<O: Operands> Instruction<O> {
                 | Self::Class { .. }
                 | Self::DropBetween { .. }
                 | Self::DropByRatio { .. }
+                | Self::DropAmongBy { .. }
         ) || self.lists_items()
     }
 }

@@ -1,7 +1,5 @@
 //! Sorted data that instructions search, in the same few steps whatever the key.
 
-use core::hint::select_unpredictable;
-
 use super::data::lookup_values;
 use super::wire::{Field, records, take};
 
@@ -16,27 +14,15 @@ records! {
     }
 }
 
-/// How many of the first entries pass, when all that pass come first.
-#[inline(always)]
-fn passing<T>(entries: &[T], passes: impl Fn(&T) -> bool) -> usize {
-    let (mut base, mut size) = (0, entries.len());
-    while size > 1 {
-        let middle = base + size / 2;
-        base = select_unpredictable(entries.get(middle).is_some_and(&passes), middle, base);
-        size -= size / 2;
-    }
-    base + usize::from(entries.get(base).is_some_and(passes))
-}
-
 /// How many values of the ascending lookup at `at` are at most `key`.
 #[inline]
 pub fn rank(bytes: &[u8], at: u32, key: i64) -> Option<usize> {
     let (width, values) = lookup_values(bytes, at)?;
     Some(match width {
-        1 => passing(values, |&value| i64::from(value as i8) <= key),
-        2 => passing(values.as_chunks().0, |&value| i64::from(i16::from_le_bytes(value)) <= key),
-        4 => passing(values.as_chunks().0, |&value| i64::from(i32::from_le_bytes(value)) <= key),
-        8 => passing(values.as_chunks().0, |&value| i64::from_le_bytes(value) <= key),
+        1 => values.partition_point(|&value| i64::from(value as i8) <= key),
+        2 => values.as_chunks().0.partition_point(|&value| i64::from(i16::from_le_bytes(value)) <= key),
+        4 => values.as_chunks().0.partition_point(|&value| i64::from(i32::from_le_bytes(value)) <= key),
+        8 => values.as_chunks().0.partition_point(|&value| i64::from_le_bytes(value) <= key),
         _ => return None,
     })
 }
@@ -56,7 +42,7 @@ impl<'a> Dictionary<'a> {
     /// The key's value. A key that has none gives `-1 - key`, which no other key gives.
     #[inline]
     pub fn find(self, key: u32) -> i64 {
-        let before = passing(self.0, |entry| Entry::read(entry).is_some_and(|entry| entry.key < key));
+        let before = self.0.partition_point(|entry| Entry::read(entry).is_some_and(|entry| entry.key < key));
         let found = self.0.get(before).and_then(|entry| Entry::read(entry)).filter(|entry| entry.key == key);
         found.map_or(!i64::from(key), |entry| entry.value.into())
     }

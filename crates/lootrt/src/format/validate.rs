@@ -5,14 +5,14 @@
 use core::ops::Range;
 
 use super::cases::{Faces, MOST_FACES, Pair, classes};
-use super::classes::{ENUM_INPUT, MOST_SELECTORS, NUMBER_INPUT, STATE, readings};
-use super::data::{Alias, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
+use super::classes::{ENUM_INPUT, Map, NUMBER_INPUT, Reading, RowsHeader, STATE};
+use super::data::{Alias, AliasHeader, BARE, BUNDLES, SLOTS, long_chance, lookup_values};
 use super::extensions::{ContainerRecord, Extension, MemberRecord, SetRecord, TagRecord, TextRecord, ValueRecord};
 use super::facts::Facts;
 use super::instruction::{Encoded, Instruction, LAST_OF_FORMAT_1, MapOperands, take_list};
 use super::records::*;
 use super::search::Dictionary;
-use super::wire::{Field, List};
+use super::wire::{Field, List, read_at};
 use super::{LONG_WORDS, MOST_VARIABLES, Section, UNSET, View};
 use crate::sets::state_words;
 use crate::{Error, StateSet};
@@ -92,16 +92,15 @@ impl View<'_> {
     }
 
     fn is_map(self, data: &[u8], at: u32) -> bool {
-        let map = data.get(at as usize..).unwrap_or_default();
-        let found = readings(map, |reading, _| {
+        let is_read = |reading: Reading| {
             let variables = match reading.kind {
                 NUMBER_INPUT | ENUM_INPUT => self.variables(Section::Inputs).count(),
                 STATE => self.variables(Section::States).count(),
                 _ => 0,
             };
-            ensure(usize::from(reading.variable) < variables, "operand")
-        });
-        found.is_ok() && map[0] <= MOST_SELECTORS
+            usize::from(reading.variable) < variables
+        };
+        Map::at(data, at).is_some_and(|map| map.readings().all(|reading| reading.is_some_and(is_read)))
     }
 
     fn is_variable(self, record: VariableRecord) -> bool {
@@ -133,6 +132,7 @@ impl View<'_> {
         let data = self.bytes.get(..self.layout.range(Section::Data).end).unwrap_or_default();
         let (inputs, states) = (self.variables(Section::Inputs).count(), self.variables(Section::States).count());
         let words = state_words(self) as u64;
+        let is_pick = |at: u32| self.is_map(data, at.saturating_add(AliasHeader::SIZE as u32));
         let mut at = range.start;
         while at < range.end {
             let mut bounds = Bounds { code: &range, at, hold: true };
@@ -179,10 +179,14 @@ impl View<'_> {
                 Instruction::Find { dictionary, .. }
                 | Instruction::Made { classes: dictionary, .. }
                 | Instruction::PartMade { classes: dictionary, .. } => Dictionary::read(data, dictionary).is_some(),
-                Instruction::Class { map, .. }
-                | Instruction::PickBy { map, .. }
-                | Instruction::PickWideBy { map, .. }
-                | Instruction::PickSettingBy { map, .. } => self.is_map(data, map),
+                Instruction::Class { map, .. } => self.is_map(data, map),
+                Instruction::PickBy { map, .. } | Instruction::PickWideBy { map, .. } => is_pick(map),
+                Instruction::PickSettingBy { map, first, second, .. } => {
+                    is_pick(map) && usize::from(first.max(second)) < states
+                }
+                Instruction::DropAmongBy { map, rows } => {
+                    self.is_map(data, map) && read_at::<RowsHeader>(data, rows as usize).is_some()
+                }
                 Instruction::InSet { set, .. }
                 | Instruction::AddToSet { set, .. }
                 | Instruction::SetSize { set, .. }

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::arithmetic::{self, compare_products, divide, modulo, multiply_divide};
-use super::by_class::{self, alias_of};
+use super::by_class;
 use super::long::LongStack;
 use super::registers::{Registers, Steps};
 use super::sample::{Sample, among, between, by_ratio, chance, count_by_chance, draw, face};
@@ -10,9 +10,9 @@ use crate::Error;
 use crate::dice::Dice;
 use crate::drops::{PART, PART_PROPERTY};
 use crate::format::cases::{Faces, MOST_CASES, class_of};
-use crate::format::classes::class;
+use crate::format::classes::Map;
 use crate::format::data::{self, Alias, BARE, BUNDLES, Linear, SLOTS};
-use crate::format::instruction::{dispatch, take_list};
+use crate::format::instruction::{dispatch, take_items, take_list};
 use crate::format::search::{Dictionary, SEARCH_STEPS, rank};
 use crate::format::{Section, UNSET, View};
 
@@ -33,8 +33,8 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn or_refuse<T>(&mut self, result: Result<T, Error>) -> Option<T> {
-        result.map_or_else(|error| self.refuse(error), Some)
+    fn class(&mut self, map: Map) -> Option<u16> {
+        map.class(self.inputs, self.state).map_or_else(|error| self.refuse(error), Some)
     }
 
     #[inline(always)]
@@ -222,21 +222,27 @@ impl Machine<'_> {
                 },
                 DropListed { index, items } => self.out.push(data::lookup(bytes, items, registers.unsigned(index)?)? as u32, 1),
 
-                Class { to, map } => registers.set(to, self.or_refuse(class(bytes.get(map as usize..)?, self.inputs, self.state))?.into())?,
+                Class { to, map } => registers.set(to, self.class(Map::at(bytes, map)?)?.into())?,
                 PickBy { map, items } => {
-                    let alias = self.or_refuse(alias_of(bytes, map, self.inputs, self.state))?;
-                    let stack = by_class::slot(alias, take_list(bytes, &mut next, items.into())?, dice)?;
+                    let (picks, items) = (by_class::Picks::at(bytes, map)?, take_items(bytes, &mut next, items)?);
+                    let stack = picks.slot(self.class(picks.map)?, items, dice)?;
                     self.out.push(stack.item, stack.count);
                 },
                 PickWideBy { map, items } => {
-                    let alias = self.or_refuse(alias_of(bytes, map, self.inputs, self.state))?;
-                    let items = take_list(bytes, &mut next, items.into())?;
-                    self.out.fill(|room| by_class::bundle(alias, items, dice, room, 0))?;
+                    let (picks, items) = (by_class::Picks::at(bytes, map)?, take_items(bytes, &mut next, items)?);
+                    let bundle = picks.bundle(self.class(picks.map)?, dice)?;
+                    self.out.fill(|room| bundle.write(items, room))?;
                 },
-                PickSettingBy { map, items } => {
-                    let alias = self.or_refuse(alias_of(bytes, map, self.inputs, self.state))?;
-                    let (stack, setting) = by_class::setting(alias, take_list(bytes, &mut next, items.into())?, dice)?;
-                    setting.apply(self.state);
+                PickSettingBy { map, first, second, items } => {
+                    let (picks, items) = (by_class::Picks::at(bytes, map)?, take_items(bytes, &mut next, items)?);
+                    let (stack, values) = picks.setting(self.class(picks.map)?, items, dice)?;
+                    by_class::set(self.state, [first, second], values);
+                    self.out.push(stack.item, stack.count);
+                },
+                DropAmongBy { map, rows } => {
+                    steps.charge(SEARCH_STEPS)?;
+                    let map = Map::at(bytes, map)?;
+                    let stack = by_class::among(map, self.class(map)?, bytes.get(rows as usize..)?, dice)?;
                     self.out.push(stack.item, stack.count);
                 },
                 DropBetween { item, least, span } => {

@@ -1,23 +1,37 @@
 //! Runs code that only draws and drops. With no registers to clear and no steps to count, it is
 //! quicker than the interpreter, and it rolls the same dice.
 
-use super::by_class::{self, alias_of};
+use core::ops::Range;
+
+use super::by_class;
 use super::sample::{Sample, between, by_inputs, by_ratio, count_by_chance, draw, face, narrow, put};
 use crate::dice::Fair;
 use crate::format::UNSET;
 use crate::format::cases::{Faces, class_of};
-use crate::format::classes::class;
+use crate::format::classes::Map;
 use crate::format::data::{Alias, BUNDLES, SLOTS};
-use crate::format::instruction::{Instruction, MOST_STRAIGHT, dispatch, take_list};
+use crate::format::instruction::{Instruction, MOST_STRAIGHT, dispatch, take_items, take_list};
 use crate::{Rng, Stack};
+
+/// The instructions from `entry` on, each with its place, as a straight roll comes to them: it makes one call at a time.
+pub(super) fn code(bytes: &[u8], entry: u32) -> impl Iterator<Item = (Range<u32>, Instruction)> {
+    let (mut next, mut link) = (entry as usize, None);
+    let step = move || {
+        let (start, instruction) = (next as u32, Instruction::take(bytes, &mut next)?);
+        let place = start..next as u32;
+        take_list(bytes, &mut next, instruction.list_length())?;
+        (next, link) = match (instruction, link) {
+            (Instruction::Call { routine, .. }, None) => (routine as usize, Some(next)),
+            (Instruction::Return { .. }, Some(back)) => (back, None),
+            _ => return Some(Some((place, instruction))),
+        };
+        Some(None)
+    };
+    core::iter::from_fn(step).take(MOST_STRAIGHT).flatten()
+}
 
 /// Whether the code at `entry` is straight, or begins by choosing some that should be.
 pub(crate) fn is_at(bytes: &[u8], entry: u32, uses_state: bool) -> bool {
-    let mut next = entry as usize;
-    let code = core::iter::from_fn(|| {
-        let instruction = Instruction::take(bytes, &mut next)?;
-        take_list(bytes, &mut next, instruction.list_length()).map(|_| instruction)
-    });
     // A wide input sends the roll back to the interpreter, which is too late once state is set.
     let mut has_set = false;
     let is_last = |instruction: &Instruction| {
@@ -26,7 +40,7 @@ pub(crate) fn is_at(bytes: &[u8], entry: u32, uses_state: bool) -> bool {
         !instruction.is_straight()
             || (has_set && matches!(instruction, DropByInputs { .. } | DropBetween { .. } | DropByRatio { .. }))
     };
-    match code.take(MOST_STRAIGHT).find(is_last) {
+    match code(bytes, entry).map(|(_, instruction)| instruction).find(is_last) {
         Some(Instruction::End {}) => true,
         Some(Instruction::Cases { .. } | Instruction::Faces { .. }) => !uses_state,
         _ => false,
@@ -60,11 +74,13 @@ fn run(
     dice: &mut Fair<Rng>,
     room: &mut [Stack],
 ) -> Option<usize> {
-    let mut count = 0;
+    let (mut count, mut link) = (0, 0);
     for _ in 0..MOST_STRAIGHT {
         let at = next;
         dispatch! { bytes, next;
             End {} => return Some(count),
+            Call { routine, .. } => (link, next) = (link == 0).then_some((next, routine as usize))?,
+            Return { .. } => next = core::mem::take(&mut link),
             Need { input } => _ = inputs.get(usize::from(input)).filter(|&&value| value != UNSET)?,
             Cases { map, classes } => {
                 let label = take_list(bytes, &mut next, classes.into())?.get(usize::from(class_of(bytes, map, inputs)?))?;
@@ -85,20 +101,24 @@ fn run(
             PickWide { alias } => count = Alias::<BUNDLES>::read(bytes, alias)?.once(dice, room, count)?,
             Picks { alias, times } => count = Alias::<SLOTS>::read(bytes, alias)?.repeatedly(times, dice, room, count)?,
             PicksWide { alias, times } => count = Alias::<BUNDLES>::read(bytes, alias)?.repeatedly(times, dice, room, count)?,
-            Class { map, .. } => _ = class(bytes.get(map as usize..)?, inputs, state).ok()?,
+            Class { map, .. } => _ = Map::at(bytes, map)?.class(inputs, state).ok()?,
             PickBy { map, items } => {
-                let items = take_list(bytes, &mut next, items.into())?;
-                count = put(by_class::slot(alias_of(bytes, map, inputs, state).ok()?, items, dice)?, room, count);
+                let (picks, items) = (by_class::Picks::at(bytes, map)?, take_items(bytes, &mut next, items)?);
+                count = put(picks.slot(picks.map.class(inputs, state).ok()?, items, dice)?, room, count);
             },
             PickWideBy { map, items } => {
-                let items = take_list(bytes, &mut next, items.into())?;
-                count = by_class::bundle(alias_of(bytes, map, inputs, state).ok()?, items, dice, room, count)?;
+                let (picks, items) = (by_class::Picks::at(bytes, map)?, take_items(bytes, &mut next, items)?);
+                count += picks.bundle(picks.map.class(inputs, state).ok()?, dice)?.write(items, room.get_mut(count..)?)?;
             },
-            PickSettingBy { map, items } => {
-                let items = take_list(bytes, &mut next, items.into())?;
-                let (stack, setting) = by_class::setting(alias_of(bytes, map, inputs, state).ok()?, items, dice)?;
-                setting.apply(state);
+            PickSettingBy { map, first, second, items } => {
+                let (picks, items) = (by_class::Picks::at(bytes, map)?, take_items(bytes, &mut next, items)?);
+                let (stack, values) = picks.setting(picks.map.class(inputs, state).ok()?, items, dice)?;
+                by_class::set(state, [first, second], values);
                 count = put(stack, room, count);
+            },
+            DropAmongBy { map, rows } => {
+                let (map, rows) = (Map::at(bytes, map)?, bytes.get(rows as usize..)?);
+                count = put(by_class::among(map, map.class(inputs, state).ok()?, rows, dice)?, room, count);
             },
             DropBetween { item, least, span } => count = put(between(item, narrow(inputs, least, span)?, dice), room, count),
             DropByRatio { slot, wins, sides } => count = put(by_ratio(slot, narrow(inputs, wins, sides)?, dice), room, count),

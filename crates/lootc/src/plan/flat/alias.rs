@@ -3,7 +3,7 @@
 use dashu_base::Gcd;
 use lootrt::Stack;
 use lootrt::format::cases::FACES_BYTES;
-use lootrt::format::data::{AliasHeader, Bundle, Change, Packed, Setting, Slot, Times, WIDE};
+use lootrt::format::data::{AliasHeader, Bundle, Packed, Times, WIDE};
 use lootrt::format::wire::Field;
 
 use super::Outcomes;
@@ -11,7 +11,7 @@ use super::outcomes::{Outcome, lcm};
 use crate::plan::notes::Answers;
 
 /// Past this, more than one word in 64 takes the slow test for rejection.
-const MOST_PRODUCT: u64 = 1 << 58;
+pub(super) const MOST_PRODUCT: u64 = 1 << 58;
 
 /// Columns of one height, each shared between its own outcome and one other.
 pub(crate) struct Columns {
@@ -57,14 +57,6 @@ impl Columns {
     }
 }
 
-/// What each column of an alias table holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
-    Slots,
-    Bundles,
-    Settings,
-}
-
 /// Outcomes, ready for the runtime to sample.
 pub(crate) struct AliasTable {
     pub bytes: Vec<u8>,
@@ -77,8 +69,8 @@ pub(crate) struct AliasTable {
 }
 
 impl AliasTable {
-    pub(crate) fn new(outcomes: &Outcomes, layout: Layout, with_notes: bool) -> Option<Self> {
-        let wide = layout == Layout::Bundles;
+    pub(crate) fn new(outcomes: &Outcomes, with_notes: bool) -> Option<Self> {
+        let wide = outcomes.width() > 1;
         let outcomes = if wide { &outcomes.with_one_die()? } else { outcomes };
         let weights: Vec<u64> = outcomes.list.iter().map(|outcome| outcome.weight).collect();
         let columns = Columns::new(&weights)?;
@@ -89,14 +81,7 @@ impl AliasTable {
         header.write(&mut bytes);
         for (column, outcome) in columns.columns.iter().zip(&outcomes.list) {
             column.write(&mut bytes);
-            let slot = outcome.slots().first().copied().unwrap_or(Slot { item: 0, least: 0, span: 1 });
-            let change = |position: usize| outcome.changes.get(position).copied().unwrap_or(Change::NONE);
-            match layout {
-                Layout::Slots => slot.write(&mut bytes),
-                Layout::Bundles => bundle(outcome).write(&mut bytes),
-                Layout::Settings if outcome.changes.len() > 2 => return None,
-                Layout::Settings => Setting { slot, first: change(0), second: change(1) }.write(&mut bytes),
-            }
+            if wide { bundle(outcome).write(&mut bytes) } else { outcome.first_slot().write(&mut bytes) }
         }
         let noted = columns.columns.iter().zip(&outcomes.list).filter(|_| with_notes);
         let notes = noted.map(|(column, outcome)| (column.index(), outcome.answers.clone())).collect();

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use lootrt::format::data::{Change, Slot};
+use lootrt::format::data::Slot;
 
 use super::Outcomes;
-use super::outcomes::MOST_BUNDLES;
+use super::outcomes::{Change, MOST_BUNDLES};
 use super::values::either;
 use crate::model::{
     Action, Env, Expr, ExprKind, ItemId, Line, Model, Pick, Reads, Scope, StateId, TableId, Variable, WithLocal,

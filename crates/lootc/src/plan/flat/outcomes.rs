@@ -1,13 +1,20 @@
 //! A distribution over short lists of drops, in whole weights.
 
 use dashu_base::Gcd;
-use lootrt::format::data::{Change, Packed, Slot, WIDE};
+use lootrt::format::data::{Packed, Slot, WIDE};
 
 use crate::number::Number;
 use crate::plan::notes::{Answer, Answers, Question};
 
-/// A bundle takes 44 bytes.
+/// A bundle takes up to 44 bytes.
 pub(super) const MOST_BUNDLES: usize = 24;
+
+/// A state variable's new value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Change {
+    pub state: u16,
+    pub value: i16,
+}
 
 /// One way through the lines. Two ways with the same drops stay apart, so that the dice of a roll
 /// say which was taken.
@@ -24,6 +31,11 @@ pub(crate) struct Outcome {
 impl Outcome {
     pub(crate) fn slots(&self) -> &[Slot] {
         &self.slots[..self.width]
+    }
+
+    /// One that gives no drop, if it has none.
+    pub(super) fn first_slot(&self) -> Slot {
+        self.slots().first().copied().unwrap_or(Slot { item: 0, least: 0, span: 1 })
     }
 
     /// The position and span of the slot with the largest die.

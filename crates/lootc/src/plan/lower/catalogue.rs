@@ -10,7 +10,8 @@ use super::value::Value;
 use super::{Builder, Lowered};
 use crate::config::Optimise;
 use crate::model::{Action, Candidate, Expr, ItemId, Lines, Pick, PickKind};
-use crate::plan::code::{Cost, I};
+use crate::number::Number;
+use crate::plan::code::{Cost, I, Op};
 use crate::plan::notes::{Note, Question};
 
 /// With fewer rows, code for each is as good.
@@ -68,7 +69,10 @@ impl Builder<'_, '_> {
         if !suits || !pool.is_dense() || pool.order.len() < 2 {
             return Ok(false);
         }
-        let none = self.label();
+        let drops_one = |rows: &Vec<Plain>| rows.iter().all(|row| row.count.as_constant().is_some_and(Number::is_one));
+        let is_bare = !needs_code && !may_be_made && alike.as_ref().is_some_and(drops_one);
+        let fused = items.as_ref().filter(|_| is_bare).and_then(|items| self.drop_among(&pool, items));
+        let (start, none) = (self.ops.len(), self.label());
         let row = self.draw_from(&pool, items.as_ref().filter(|_| may_be_made), none)?;
         if self.with_notes() {
             let written = self.lookup_ints(row, &pool.order.iter().map(|&row| row as i64).collect::<Vec<_>>())?;
@@ -91,6 +95,10 @@ impl Builder<'_, '_> {
             self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));
         }
         self.place(none);
+        // The long way is lowered all the same, so that notes change no budget.
+        if let Some(fused) = fused.filter(|_| !self.with_notes()) {
+            self.ops.splice(start.., [Op::Do(fused)]);
+        }
         Ok(true)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lootrt::format::wire::Field;
 use lootrt::format::{MOST_DROPS, MOST_PROPERTIES, MOST_STEPS_LOG2};
 
-use super::classes::enum_reading;
+use super::classes::{enum_reading, start_of_map};
 use super::{Builder, Lowered};
 use crate::config::Optimise;
 use crate::model::{InputId, Needs, TableId, Type, Variable};
@@ -33,7 +33,9 @@ fn lower_entry(planner: &Planner, id: TableId, widens: bool) -> Lowered<Arc<Rout
     let mut builder = Builder::new(planner, widens);
     if !builder.one_draw(table, &needs)? {
         builder.guard(&needs)?;
-        builder.block(&table.body)?;
+        if !builder.whole_by_class(&table.body)? {
+            builder.block(&table.body)?;
+        }
     }
     let Cost { drops, properties, steps, .. } = builder.cost;
     match () {
@@ -80,7 +82,7 @@ impl Builder<'_, '_> {
                 && let Type::Enum(id) = self.model[InputId(input.into())].domain.ty
                 && let Some(reading) = enum_reading(input, &self.model[id], |variant| variant as u8)
             {
-                let mut map = [vec![1], reading].concat();
+                let mut map = start_of_map(&[reading]);
                 (0..self.model[id].variants.len() as u16).for_each(|variant| variant.write(&mut map));
                 *op = Op::Do(I::Class { to, map: self.data.add(&map) });
             }

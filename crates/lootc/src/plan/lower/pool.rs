@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use lootrt::format::classes::{RowsHeader, Stretch};
 use lootrt::format::search::SEARCH_STEPS;
+use lootrt::format::wire::Field;
 
 use super::int::Int;
 use super::shape::shape;
@@ -172,6 +174,19 @@ impl Weighing<'_> {
     }
 }
 
+/// Rows by their running totals, with a guide of about as many entries that leaves few to search.
+fn guided_rows(totals: &[u32], items: impl Iterator<Item = u32>) -> Vec<u8> {
+    let (rows, last) = (totals.len() as u32, totals[totals.len() - 1] - 1);
+    let shift = (last / rows).checked_ilog2().unwrap_or(0);
+    let row_of = |number: u32| totals.partition_point(|&total| total <= number.min(last)) as u32;
+    let spans = || (0..=last >> shift).map(|entry| [entry << shift, entry << shift | ((1 << shift) - 1)].map(row_of));
+    let (reach, mut bytes) = (spans().map(|[first, last]| last - first).max().unwrap_or(0), Vec::new());
+    RowsHeader { rows, reach, shift: shift as u8 }.write(&mut bytes);
+    let guide = spans().map(|[first, _]| first.min(rows - reach));
+    totals.iter().copied().chain(items).chain(guide).for_each(|word| word.write(&mut bytes));
+    bytes
+}
+
 impl Builder<'_, '_> {
     /// Weights too long for the totals are split among more runs.
     pub(super) fn pool<'e>(&mut self, offers: &[Offer<'e>]) -> Lowered<Pool<'e>> {
@@ -245,6 +260,25 @@ impl Builder<'_, '_> {
         self.draw_row(pool, Some(items), to, none)?;
         self.place(found);
         Ok(row)
+    }
+
+    /// One instruction that rolls the dice of [`draw_from`](Self::draw_from) and drops the row's item, if
+    /// the inputs and state open the rows in few ways.
+    pub(super) fn drop_among(&mut self, pool: &Pool, items: &[ItemId]) -> Option<I> {
+        let [Run { key, bounds, others, odds: None, .. }] = &pool.runs[..] else { return None };
+        let totals: Vec<u32> = pool.totals.iter().map(|&total| total.try_into().ok()).collect::<Option<_>>()?;
+        let map = self.stretches(key.iter().chain(others).copied(), |this| {
+            for condition in others {
+                if this.known(condition)?.is_zero() {
+                    return Some(Stretch::default());
+                }
+            }
+            let key = key.map_or(Some(0), |key| crate::number::whole(&this.known(key)?))?;
+            let rows = [bounds.partition_point(|row| row[1] < key), bounds.partition_point(|row| row[0] <= key)];
+            Some(Stretch { before: totals[rows[0]], weight: totals[rows[1]].saturating_sub(totals[rows[0]]) })
+        })?;
+        let rows = guided_rows(&totals[1..], items.iter().map(|&item| self.model[item].id));
+        Some(I::DropAmongBy { map, rows: self.data.add(&rows) })
     }
 
     fn draw_row(&mut self, pool: &Pool, items: Option<&Arc<[ItemId]>>, to: Register, none: Label) -> Lowered {

@@ -6,7 +6,7 @@ use super::{Builder, Lowered};
 use crate::config::Optimise;
 use crate::model::{Action, Expr, Line, Scope};
 use crate::plan::code::{Cost, I};
-use crate::plan::flat::{AliasTable, Flattener, Heat, Layout, Outcomes};
+use crate::plan::flat::{AliasTable, Flattener, Heat, Outcomes};
 use crate::plan::notes::{Note, Question};
 
 /// Whether one instruction with no alias table does as well.
@@ -45,7 +45,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn alias_table(&self, outcomes: &Outcomes) -> Option<AliasTable> {
-        AliasTable::new(outcomes, if outcomes.width() > 1 { Layout::Bundles } else { Layout::Slots }, self.with_notes())
+        AliasTable::new(outcomes, self.with_notes())
     }
 
     /// One pick.

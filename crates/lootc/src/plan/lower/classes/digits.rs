@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use lootrt::format::classes::{ENUM_INPUT, MOST_SELECTORS, NUMBER_INPUT, Reading, STATE, VariantDigit, hash};
+use lootrt::format::classes::{ENUM_INPUT, MapHeader, NUMBER_INPUT, Reading, STATE, VariantDigit, hash};
 use lootrt::format::wire::Field;
 use rustc_hash::FxHashMap;
 
@@ -156,7 +156,7 @@ impl Cases {
 
     /// The start of a map, which the class of each case follows.
     pub(in crate::plan::lower) fn readings(&self, model: &Model) -> Option<Vec<u8>> {
-        let (mut bytes, mut stride) = (vec![self.read().count() as u8], 1);
+        let (mut readings, mut stride) = (Vec::new(), 1);
         for (&variable, Digits { least, of_value, samples }) in self.read() {
             let digits: Vec<u8> = of_value.iter().map(|&digit| (usize::from(digit) * stride) as u8).collect();
             stride *= samples.len();
@@ -164,22 +164,31 @@ impl Cases {
                 (Variable::Input(id), Type::Enum(declared)) => {
                     let digit =
                         |variant: usize| digits.get(variant.wrapping_sub(*least as usize)).copied().unwrap_or(0);
-                    bytes.extend(enum_reading(id.0 as u16, &model[declared], digit)?);
+                    readings.push(enum_reading(id.0 as u16, &model[declared], digit)?);
                     continue;
                 }
                 (Variable::Input(id), _) => (NUMBER_INPUT, id.0),
                 (Variable::State(id), _) => (STATE, id.0),
                 (Variable::Local(_), _) => return None,
             };
-            // A value past either end takes the digit at that end.
-            let first = digits.iter().position(|&digit| digit != digits[0])? - 1;
-            let last = digits.iter().rposition(|&digit| digit != digits[digits.len() - 1])? + 1;
-            let key = i32::try_from(least + first as i64).ok()?;
-            Reading { kind, variable: position as u16, key, shift: 0, last: (last - first) as u16 }.write(&mut bytes);
-            bytes.extend(&digits[first..=last]);
+            let (key, count) = (i32::try_from(*least).ok()?, digits.len() as u16);
+            readings.push((Reading { kind, variable: position as u16, key, count, ..Reading::default() }, digits));
         }
-        Some(bytes)
+        Some(start_of_map(&readings))
     }
+}
+
+/// The header, the readings and their digits.
+pub(in crate::plan::lower) fn start_of_map(readings: &[(Reading, Vec<u8>)]) -> Vec<u8> {
+    let (mut bytes, mut end) = (Vec::new(), MapHeader::SIZE + readings.len() * Reading::SIZE);
+    let classes = end + readings.iter().map(|(_, digits)| digits.len()).sum::<usize>();
+    MapHeader { readings: readings.len() as u8, classes: classes as u16 }.write(&mut bytes);
+    for (reading, digits) in readings {
+        Reading { digits: end as u16, ..*reading }.write(&mut bytes);
+        end += digits.len();
+    }
+    bytes.extend(readings.iter().flat_map(|(_, digits)| digits));
+    bytes
 }
 
 /// The reading of an enum input, if some multiplier soon spreads its ids over few places.
@@ -187,7 +196,7 @@ pub(in crate::plan::lower) fn enum_reading(
     variable: u16,
     declared: &Enum,
     digit: impl Fn(usize) -> u8,
-) -> Option<Vec<u8>> {
+) -> Option<(Reading, Vec<u8>)> {
     let ids: Vec<u32> = declared.variants.iter().map(|variant| variant.id).collect();
     let fewest = ids.len().next_power_of_two().ilog2().max(1);
     let hashes = (fewest..=8).flat_map(|bits| {
@@ -203,9 +212,8 @@ pub(in crate::plan::lower) fn enum_reading(
             places[hash(id, key, shift)] = VariantDigit { id, digit: digit(variant) };
         }
         let mut bytes = Vec::new();
-        Reading { kind: ENUM_INPUT, variable, key, shift, last: places.len() as u16 - 1 }.write(&mut bytes);
         places.iter().for_each(|place| place.write(&mut bytes));
-        Some(bytes)
+        Some((Reading { kind: ENUM_INPUT, variable, key, shift, count: places.len() as u16, digits: 0 }, bytes))
     })
 }
 
@@ -244,7 +252,7 @@ impl Builder<'_, '_> {
                 digits.of_value.push(u8::try_from(digit).ok()?);
             }
             cases.variables.insert(variable, digits);
-            (cases.count() <= MOST_CASES && cases.read().count() <= MOST_SELECTORS.into()).then_some(())?;
+            (cases.count() <= MOST_CASES).then_some(())?;
         }
         Some(cases)
     }

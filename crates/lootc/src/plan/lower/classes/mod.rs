@@ -4,23 +4,32 @@
 mod digits;
 
 use indexmap::{IndexMap, IndexSet};
-use lootrt::format::classes::FORBIDDEN;
+use lootrt::format::classes::{BUNDLED_ITEMS, FORBIDDEN, Stretch};
+use lootrt::format::data::AliasHeader;
 use lootrt::format::wire::Field;
 
 use self::digits::Cases;
-pub(super) use self::digits::enum_reading;
+pub(super) use self::digits::{enum_reading, start_of_map};
 use super::int::Int;
 use super::{Builder, Lowered};
 use crate::config::Optimise;
-use crate::model::{Action, Line, Needs};
+use crate::model::{Action, Expr, Line, Needs};
 use crate::number::Number;
-use crate::plan::code::{Cost, I, Op};
-use crate::plan::flat::{AliasTable, Layout, Outcomes};
+use crate::plan::code::{Cost, DataId, I, Op};
+use crate::plan::flat::{ClassTable, Layout, Outcomes, class_tables};
 use crate::plan::notes::Note;
 
-/// A map with its alias tables may take this many bytes for each node of the lines that it stands for.
-const BYTES_A_NODE: usize = 64;
-const MOST_BYTES: usize = 3_072;
+/// The bytes that a map with its alias tables may take for each node of the lines that it stands for.
+#[derive(Clone, Copy)]
+struct Room {
+    slots: usize,
+    bundles: usize,
+}
+
+const OF_SOME_LINES: Room = Room { slots: 12, bundles: 12 };
+/// A table that is one pick is rolled in its caller's code, which is worth far more.
+const OF_A_TABLE: Room = Room { slots: 48, bundles: 128 };
+const MOST_BYTES: usize = 3_584;
 /// Each value of a counter is a class of its own, and few tables have one.
 const ROOM_FOR_STATE: usize = 4;
 const MOST_LINES: usize = 8;
@@ -31,18 +40,20 @@ struct ByClass {
     cases: Cases,
     layout: Layout,
     items: Vec<u32>,
+    most_drops: usize,
+    header: AliasHeader,
     /// For each case.
-    tables: Vec<AliasTable>,
+    tables: Vec<ClassTable>,
     map: Vec<u8>,
 }
 
-/// The readings, the place of each case's alias table, and then each of those once.
-fn map_of(mut bytes: Vec<u8>, tables: &[AliasTable]) -> Option<Vec<u8>> {
-    let (mut places, mut end) = (IndexMap::<&[u8], usize>::new(), bytes.len() + 2 * tables.len());
-    for table in tables {
-        let place = *places.entry(&table.bytes).or_insert_with(|| {
-            end += table.bytes.len();
-            end - table.bytes.len()
+/// The readings, the place of what each case has, and then each of those once.
+fn map_of<'a>(mut bytes: Vec<u8>, cases: impl ExactSizeIterator<Item = &'a Vec<u8>>) -> Option<Vec<u8>> {
+    let (mut places, mut end) = (IndexMap::<&[u8], usize>::new(), bytes.len() + 2 * cases.len());
+    for class in cases {
+        let place = *places.entry(class).or_insert_with(|| {
+            end += class.len();
+            end - class.len()
         });
         u16::try_from(place).ok().filter(|&place| place < FORBIDDEN)?.write(&mut bytes);
     }
@@ -53,10 +64,25 @@ fn map_of(mut bytes: Vec<u8>, tables: &[AliasTable]) -> Option<Vec<u8>> {
 impl Builder<'_, '_> {
     /// Makes one pick of as many of the first lines as it can, and tells how many that is.
     pub(super) fn sample_by_class(&mut self, lines: &[Line]) -> Lowered<usize> {
-        let Some(found) = self.longest_by_class(lines) else { return Ok(0) };
+        self.longest_by_class(lines).map_or(Ok(0), |found| self.pick_by_class(found))
+    }
+
+    /// The same for all the lines of a public table, or none.
+    pub(super) fn whole_by_class(&mut self, lines: &[Line]) -> Lowered<bool> {
+        let is_short = self.planner.aim == Optimise::Speed && lines.len() <= MOST_LINES;
+        let cases = is_short.then(|| self.with_lines(&Cases::default(), lines)).flatten().filter(|it| it.count() > 1);
+        let found = cases.and_then(|cases| self.by_class(lines, &cases, OF_A_TABLE));
+        found.map_or(Ok(false), |found| self.pick_by_class(found).map(|_| true))
+    }
+
+    fn pick_by_class(&mut self, found: ByClass) -> Lowered<usize> {
         self.spend(found.lines + found.map.len() / 256)?;
-        let most_drops = found.tables.iter().map(|table| table.most_drops).max().unwrap_or(0);
-        let ByClass { layout, items, .. } = found;
+        let ByClass { layout, items, most_drops, header, .. } = found;
+        let headed = |map: &[u8]| {
+            let mut bytes = Vec::new();
+            header.write(&mut bytes);
+            [&bytes, map].concat()
+        };
         if self.with_notes() {
             // Equal drops may come by different lines, so each case needs notes of its own.
             let mut numbered = found.cases.readings(self.model).unwrap_or_default();
@@ -65,7 +91,8 @@ impl Builder<'_, '_> {
             let case = self.compute([], [0, found.cases.count() as i128 - 1], |to, []| I::Class { to, map })?;
             let arms = self.switch(case, |this, _| {
                 let Some(table) = tables.next() else { return Ok(()) };
-                let map = this.data.add(&map_of(vec![0], std::slice::from_ref(&table)).unwrap_or_default());
+                let map =
+                    this.data.add(&headed(&map_of(start_of_map(&[]), [&table.bytes].into_iter()).unwrap_or_default()));
                 this.push(Op::PickBy { layout, map, items: items.clone(), inputs: Vec::new() });
                 this.note(|| Note::Sampled { times: None, least: 1, span: 1, columns: table.notes });
                 Ok(())
@@ -73,11 +100,11 @@ impl Builder<'_, '_> {
             self.arms(arms.into_iter().map(|(label, code, ())| (label, code)));
             self.work = work;
         } else {
-            let map = self.data.add(&found.map);
+            let map = self.data.add(&headed(&found.map));
             self.push(Op::PickBy { layout, map, items, inputs: found.cases.inputs() });
         }
         self.add_cost(Cost::drops(most_drops as u64));
-        if layout == Layout::Settings {
+        if let Layout::Settings(_) = layout {
             self.bindings.forget_state();
         }
         Ok(found.lines)
@@ -94,14 +121,14 @@ impl Builder<'_, '_> {
             let Some(more) = self.with_lines(&cases, &lines[count..end]) else { break };
             (cases, count) = (more, end);
             if cases.count() > 1 {
-                let Some(longer) = self.by_class(&lines[..count], &cases) else { break };
+                let Some(longer) = self.by_class(&lines[..count], &cases, OF_SOME_LINES) else { break };
                 found = Some(longer);
             }
         }
         found
     }
 
-    fn by_class(&mut self, lines: &[Line], cases: &Cases) -> Option<ByClass> {
+    fn by_class(&mut self, lines: &[Line], cases: &Cases, room: Room) -> Option<ByClass> {
         let (mut all, mut items) = (Vec::<Outcomes>::new(), IndexSet::new());
         for case in 0..cases.count() {
             let mut outcomes = self.in_case(cases, case, |this| {
@@ -110,20 +137,25 @@ impl Builder<'_, '_> {
             outcomes.rename(|item| items.insert_full(item).0 as u32);
             all.push(outcomes);
         }
-        let layout = match (all.iter().any(Outcomes::sets_state), all.iter().any(|outcomes| outcomes.width() > 1)) {
-            (false, false) => Layout::Slots,
-            (false, true) => Layout::Bundles,
-            (true, false) => Layout::Settings,
-            (true, true) => return None,
+        let changes = all.iter().flat_map(|outcomes| &outcomes.list).flat_map(|outcome| &outcome.changes);
+        let states = changes.map(|change| change.state);
+        let bytes = |each: usize| (each * cases.nodes).min(MOST_BYTES);
+        let most_drops = all.iter().map(Outcomes::width).max()?;
+        let (layout, most_items, room) = match (states.clone().min().zip(states.max()), most_drops > 1) {
+            (None, false) => (Layout::Slots, u8::MAX.into(), bytes(room.slots)),
+            (None, true) => (Layout::Bundles, BUNDLED_ITEMS, bytes(room.bundles)),
+            (Some(states), false) => {
+                (Layout::Settings(states.into()), u8::MAX.into(), ROOM_FOR_STATE * bytes(room.slots))
+            }
+            (Some(_), true) => return None,
         };
-        let tables: Vec<AliasTable> =
-            all.iter().map(|it| AliasTable::new(it, layout, self.with_notes())).collect::<Option<_>>()?;
-        let room =
-            (BYTES_A_NODE * cases.nodes).min(MOST_BYTES) * if layout == Layout::Settings { ROOM_FOR_STATE } else { 1 };
-        let map = map_of(cases.readings(self.model)?, &tables).filter(|map| map.len() <= room && items.len() < 256)?;
+        (items.len() <= most_items).then_some(())?;
+        let (header, tables) = class_tables(&all, layout, self.with_notes())?;
+        let map = map_of(cases.readings(self.model)?, tables.iter().map(|table| &table.bytes))?;
+        (map.len() <= room).then_some(())?;
         // An outcome with no drop still names the first item.
         let items = if items.is_empty() { vec![0] } else { items.into_iter().collect() };
-        Some(ByClass { lines: lines.len(), cases: cases.clone(), layout, items, tables, map })
+        Some(ByClass { lines: lines.len(), cases: cases.clone(), layout, items, most_drops, header, tables, map })
     }
 
     fn in_case<T>(&mut self, cases: &Cases, case: usize, work_out: impl FnOnce(&mut Self) -> T) -> T {
@@ -132,6 +164,22 @@ impl Builder<'_, '_> {
         let result = work_out(self);
         self.bindings.truncate(bound);
         result
+    }
+
+    /// A map that gives the stretch of some rows that is open in each case of these expressions.
+    pub(super) fn stretches<'e>(
+        &mut self,
+        exprs: impl Iterator<Item = &'e Expr>,
+        open: impl Fn(&Self) -> Option<Stretch>,
+    ) -> Option<DataId> {
+        let cases = self.cases_of(exprs)?;
+        let each = (0..cases.count()).map(|case| {
+            let mut bytes = Vec::new();
+            self.in_case(&cases, case, |this| open(this))?.write(&mut bytes);
+            Some(bytes)
+        });
+        let stretches: Vec<_> = each.collect::<Option<_>>()?;
+        Some(self.data.add(&map_of(cases.readings(self.model)?, stretches.iter())?))
     }
 
     /// Refuses what the `require`s forbid with one instruction, or tells that it did nothing.
