@@ -79,6 +79,7 @@ impl<'a> Reading<'a> {
             Box::new(Kept::<Kind, S>::default())
         });
         let kept: &mut Kept<Kind, S> = kept.downcast_mut().expect("the key names the type");
+        kept.keeps_recent = self.flow.len() > 1 && self.root.get() != Some(&node);
         let mut tally = fold(self.graph, node, self.room, kept, &mut |leaf| self.count(leaf))?;
         let alike = &self.survey.plan.slice.alike;
         if !alike.samples.is_empty() {

@@ -22,6 +22,8 @@ const ENTRY_BYTES: usize = 320;
 const MOST_ENTRIES: usize = 600_000;
 /// A table's tally is kept at once if it has no more entries than this, and otherwise when it is met again.
 const FEW_ENTRIES: usize = 8;
+/// Past so many, the recent tallies are forgotten before the next fold.
+const MOST_RECENT: usize = 10_000;
 
 /// Something that can be worked out about a total from its independent parts.
 pub(super) trait Statistic: Clone + Eq + Hash + 'static {
@@ -65,11 +67,21 @@ impl<K: Clone + Eq + Hash> Key for K {}
 pub(super) struct Kept<K, S> {
     tallies: FxHashMap<NodeId, Rc<Tally<K, S>>>,
     met: FxHashSet<NodeId>,
+    /// Small ones of any node, while `keeps_recent`: the ways that a roll can end have much in common.
+    recent: FxHashMap<NodeId, Rc<Tally<K, S>>>,
+    pub keeps_recent: bool,
+}
+
+impl<K, S> Kept<K, S> {
+    fn get(&self, id: NodeId) -> Option<&Rc<Tally<K, S>>> {
+        self.tallies.get(&id).or_else(|| self.recent.get(&id))
+    }
 }
 
 impl<K, S> Default for Kept<K, S> {
     fn default() -> Self {
-        Self { tallies: FxHashMap::default(), met: FxHashSet::default() }
+        let (tallies, met, recent) = Default::default();
+        Self { tallies, met, recent, keeps_recent: false }
     }
 }
 
@@ -90,13 +102,14 @@ pub(super) fn fold<K: Key, S: Statistic>(
     count: &mut dyn FnMut(&Leaf) -> (Tally<K, S>, bool),
 ) -> Result<Tally<K, S>, OverBudget> {
     let budget = &graph.budget;
-    let order = graph.below(root, |id| kept.tallies.contains_key(&id));
+    if kept.recent.len() > MOST_RECENT {
+        kept.recent.clear();
+    }
+    let order = graph.below(root, |id| kept.get(id).is_some());
     let mut done = FxHashMap::with_capacity_and_hasher(order.len(), Default::default());
-    let open = order.iter().filter(|id| !kept.tallies.contains_key(id));
+    let open = order.iter().filter(|id| kept.get(**id).is_none());
     for part in open.flat_map(|id| graph.node(*id).parts()).chain([root]) {
-        done.entry(part)
-            .or_insert_with(|| Done { tally: kept.tallies.get(&part).cloned(), uses: 0, reusable: true })
-            .uses += 1;
+        done.entry(part).or_insert_with(|| Done { tally: kept.get(part).cloned(), uses: 0, reusable: true }).uses += 1;
     }
     let (mut work, mut entries) = (0, 0usize);
     for id in order {
@@ -139,12 +152,15 @@ pub(super) fn fold<K: Key, S: Statistic>(
             }
         });
         entries += tally.len();
-        if reusable && graph.is_shared(id) && budget.good_up_to() == u64::MAX {
+        let is_final = reusable && budget.good_up_to() == u64::MAX;
+        if is_final && graph.is_shared(id) {
             budget.hold(16);
             if tally.len() <= FEW_ENTRIES || !kept.met.insert(id) {
                 budget.hold((1 + tally.len()) * ENTRY_BYTES);
                 kept.tallies.insert(id, tally.clone());
             }
+        } else if is_final && kept.keeps_recent && tally.len() <= FEW_ENTRIES {
+            kept.recent.insert(id, tally.clone());
         }
         done.entry(id).and_modify(|done| (done.tally, done.reusable) = (Some(tally), reusable));
     }
