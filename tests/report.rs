@@ -88,7 +88,7 @@ fn wide_inputs_are_thinned_only_where_they_matter() {
 fn the_best_case_is_held_though_it_is_no_round_value() {
     let report = report(
         "input heat: 0..5000 = 0; item ore
-        table vein { (1/(2 + abs(3 * heat - 11151))): ore }",
+        table vein { (1/(2 + max(3 * heat - 11151, 11151 - 3 * heat))): ore }",
     );
     assert_eq!(odds(&report, &[3717]), Some(["50%", "0.5"]));
     let best = report["held"][0]["best"][0][1].as_u64().unwrap() as usize;
@@ -130,7 +130,7 @@ fn a_patched_table_has_its_patched_text() {
     scratch.lootc("report rules.loot --patch live.loot -o page.html").succeeds();
     let tables = &data(&scratch)["tables"];
     let words = |table: &Value| table["text"].as_str().unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
-    assert_eq!(words(&tables[0]), "table t { 25%: a // scaled by 2 match n { 0: { b x 3 } else: { } } 1%: c }");
+    assert_eq!(words(&tables[0]), "table t { 25%: a // scaled by 2 match n { 0: { b x 3 } else: {} } 1%: c }");
     assert_eq!(tables[0]["places"][1], json!(["live.loot", 1, 6]));
     assert_eq!((words(&tables[1]).as_str(), list(&tables[1]["places"]).len()), ("table u { a // as it was }", 1));
 }
@@ -226,9 +226,22 @@ fn a_collection_has_the_goal_that_its_assertion_sets() {
     assert_eq!(report["variables"][0]["members"].as_array().map(Vec::len), Some(2));
     assert_eq!(odds(&report, &[0]), Some(["25%", "0.25"]));
     // Every other pack has a new card.
-    let goal = &report["held"][0]["goals"][0];
+    let goal = &report["goals"][0][1];
     assert_eq!(
-        json!([goal["name"], goal["goal"], goal["wait"]["facts"][0]]),
-        json!(["Soon", "each #card", ["Mean rolls", "4"]])
+        json!([goal["names"], goal["goal"], goal["wait"]["facts"][0]]),
+        json!([["Soon"], "each #card", ["mean rolls", "4"]])
     );
+}
+
+#[test]
+fn a_goal_is_for_inputs_that_its_assertions_are_about_and_has_their_shares() {
+    let report = report(
+        "input hard: bool = false; item gem; table t { (if hard then 50% else 1%): gem }; table u { gem }
+        assert \"Soon\" mean rolls for gem from t <= 2 when hard
+        assert \"Most\" 75% rolls for gem from t <= 2 when hard",
+    );
+    let [goal] = list(&report["goals"]) else { panic!("{}", report["goals"]) };
+    assert_eq!(json!([goal[0], goal[1]["names"], goal[1]["inputs"]]), json!([0, ["Soon", "Most"], "hard=true"]));
+    let facts = &list(&goal[1]["wait"]["facts"])[..3];
+    assert_eq!(json!(facts), json!([["mean rolls", "2"], ["rolls for 50%", "1"], ["rolls for 75%", "2"]]));
 }

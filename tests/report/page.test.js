@@ -106,8 +106,8 @@ test("a forbidden combination shows no odds, and moves no other input", () =>
     await sees(page, "The rules forbid this combination");
     assert.equal(await page.locator(".chance").count(), 0);
     assert.match(page.url(), /fortune=3/);
-    await page.getByText("Show the odds with fortune 0").click();
-    assert.equal(await read(page, "diamond_ore"), "100%");
+    await page.getByText("Show the odds with silk_touch false").click();
+    assert.equal(await read(page, "diamond", "mean"), "2.2");
   }));
 
 test("a link to a case that is missing or misspelt shows no other case's odds", async () => {
@@ -139,6 +139,35 @@ test("pity shows its true rate, and the waits from the state that is set", () =>
     await page.locator('[type="range"]').press("End");
     await page.getByText("1 roll", { exact: true }).first().waitFor();
     assert.match(await page.innerText("[open] > summary"), /100%\s+1.605%/);
+  }));
+
+test("long-run figures outlast many cases, and the page says where they end", async () => {
+  const pity = (/** @type {string} */ chance) => `state dry: 0..1 = 0; item gem
+    table t { if dry == 1 or chance(${chance}) { gem; set dry = 0 } else { set dry = 1 } }`;
+  const address = report([rules("runs.loot", `input luck: 0..100 = 0; ${pity("luck/100")}`)]);
+  // A drop every 1 + (1 - 75%) rolls.
+  await visit(`${address}#/table/t?luck=75`, async (page) => assert.equal(await read(page, "gem", "one-in"), "80%"));
+  const endless = "state rolls: 0..1000000000 = 0; item gem; table t { 5%: gem if rolls < 900000000; set rolls = min(rolls + 1, 1000000000) }";
+  await visit(`${report([rules("endless.loot", endless)])}#/table/t`, (page) => sees(page, "holds no long-run rates"));
+});
+
+const PROMISED = `item gem; item relic { active = false }; item coin
+  table t { 25%: gem; relic; coin } // tuned by hand
+  assert "Soon" mean rolls for gem x 2 from t <= 8`;
+
+test("a table has the goals that its assertions set", () =>
+  visit(`${report([rules("goal.loot", PROMISED)])}#/table/t`, async (page) => {
+    assert.match(await page.innerText(".card:has(.goal)"), /^Soon\s+Until a player has gem x 2\s+Mean rolls\s+8\s/);
+    assert.equal(await page.locator(".goal polyline").count(), 1);
+  }));
+
+test("a public page has the odds, and nothing of how they were made", () =>
+  visit(`${report([rules("public.loot", PROMISED), "--public"])}#/items`, async (page) => {
+    assert.deepEqual(await page.locator("#index a").allInnerTexts(), ["coin", "gem"]);
+    await page.click("#index a:has-text('gem')");
+    await page.click("a.line");
+    assert.deepEqual([await read(page, "gem"), await read(page, "coin")], ["25%", "100%"]);
+    assert.doesNotMatch(await page.innerText("body"), /Checks|Soon|Its rules|relic/);
   }));
 
 test("search reads inputs, properties and comments", () => {

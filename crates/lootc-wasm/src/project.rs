@@ -1,14 +1,13 @@
 //! The files that the studio has open, and what has been worked out about them.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::error::Error;
 
-use lootc::Folder;
 use lootc::import::{self, SheetOptions};
 use lootc::lsp::Session;
 use lootc::query::Rules;
 use lootc::report::{self, Live};
+use lootc::{Config, Folder, Sources};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -57,8 +56,36 @@ pub(crate) enum Request {
 pub(crate) struct Project {
     files: Files,
     patches: Vec<String>,
-    session: OnceCell<Session>,
-    live: OnceCell<Result<Live, String>>,
+    session: Latest<Session>,
+    live: Latest<Live>,
+    /// The rules that changes were last told from.
+    opened: Option<(Files, Rules)>,
+}
+
+/// What is made of the rules. After an edit it is kept until it is next needed, for its successor to start from.
+struct Latest<T> {
+    made: Option<T>,
+    is_current: bool,
+}
+
+impl<T> Default for Latest<T> {
+    fn default() -> Self {
+        Self { made: None, is_current: false }
+    }
+}
+
+impl<T> Latest<T> {
+    fn get(&mut self, files: &Files, patches: &[String], make: fn(&Sources, &Config, Option<T>) -> T) -> Answer<&T> {
+        let made = match self.made.take_if(|_| self.is_current) {
+            Some(current) => current,
+            None => {
+                let Folder { sources, config, .. } = arrange(files, patches)?;
+                make(&sources, &config, self.made.take())
+            }
+        };
+        self.is_current = true;
+        Ok(self.made.insert(made))
+    }
 }
 
 fn arrange(files: &Files, patches: &[String]) -> Answer<Folder> {
@@ -70,7 +97,7 @@ impl Project {
     pub(crate) fn answer(&mut self, request: Request) -> Answer {
         Ok(match request {
             Request::Update { files, patches } => {
-                *self = Self { files: std::mem::take(&mut self.files), patches, ..Self::default() };
+                (self.patches, self.session.is_current, self.live.is_current) = (patches, false, false);
                 for (path, text) in files {
                     match text {
                         Some(text) => self.files.insert(path, text),
@@ -85,9 +112,15 @@ impl Project {
             Request::Editor { method, params } => self.session()?.request(&method, &params)?,
             Request::Views(question) => self.live()?.ask(&question)?,
             Request::Changes { files, name } => {
-                let Folder { sources, config, .. } = arrange(&files, &[])?;
-                let old = Rules::new(&sources, &config).map_err(|_| "The rules had mistakes when they were opened.")?;
-                self.live()?.changes(&old, &name)
+                let old = match &self.opened {
+                    Some((known, rules)) if *known == files => rules.clone(),
+                    _ => {
+                        let Folder { sources, config, .. } = arrange(&files, &[])?;
+                        Rules::new(&sources, &config).map_err(|_| "The rules had mistakes when they were opened.")?
+                    }
+                };
+                self.opened = Some((files, old.clone()));
+                self.live()?.changes(&old, &name)?
             }
             Request::Build {} => {
                 let Folder { sources, config, .. } = self.folder()?;
@@ -96,14 +129,14 @@ impl Project {
             Request::Report { title, public } => {
                 let mut options = report::Options::default();
                 (options.title, options.public) = (title, public);
-                report::page(self.live()?.rules(), &options).into()
+                report::page(self.live()?.rules()?, &options).into()
             }
             Request::Import { name, bytes, settings } => {
                 let mut options = SheetOptions::default();
                 settings.iter().try_for_each(|(option, value)| options.set(option, value))?;
                 match import::sheets(&[import::Source { name: &name, bytes: &bytes }], &options) {
-                    Ok(imported) => json!(imported.tables),                 // SHIM json!(imported),
-                    Err(error) => json!({ "problems": error.to_string() }), // SHIM error.problems()
+                    Ok(imported) => json!(imported),
+                    Err(error) => json!({ "problems": error.problems() }),
                 }
             }
         })
@@ -113,19 +146,11 @@ impl Project {
         arrange(&self.files, &self.patches)
     }
 
-    fn session(&self) -> Answer<&Session> {
-        if let Some(session) = self.session.get() {
-            return Ok(session);
-        }
-        let Folder { sources, config, .. } = self.folder()?;
-        Ok(self.session.get_or_init(|| Session::new(&sources, &config)))
+    fn session(&mut self) -> Answer<&Session> {
+        self.session.get(&self.files, &self.patches, Session::new)
     }
 
-    fn live(&self) -> Answer<&Live> {
-        let open = || -> Answer<Live> {
-            let Folder { sources, config, .. } = self.folder()?;
-            Ok(Live::new(&sources, &config).map_err(|_| "The rules have mistakes.")?)
-        };
-        Ok(self.live.get_or_init(|| open().map_err(|error| error.to_string())).as_ref().map_err(String::as_str)?)
+    fn live(&mut self) -> Answer<&Live> {
+        self.live.get(&self.files, &self.patches, Live::new)
     }
 }

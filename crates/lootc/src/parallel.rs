@@ -15,6 +15,16 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
     with_deep_stack(|| items.iter().map(work).collect())
 }
 
+/// Two different jobs, as [`map`] would do them.
+#[cfg(feature = "report")]
+pub(crate) fn join<A: Send, B: Send>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    if let Some(pool) = threads::pool(None) {
+        return pool.join(one, other);
+    }
+    with_deep_stack(|| (one(), other()))
+}
+
 /// Whether [`map`] has more than one thread.
 pub(crate) fn is_possible() -> bool {
     #[cfg(feature = "parallel")]

@@ -7,9 +7,10 @@ use super::console::Console;
 use super::rules::{self, RulesArgs};
 use crate::failure::{Failure, Fallible};
 use crate::pipeline::Goal;
+use crate::query::Rules;
 use crate::source::{File, Files};
 use crate::text::words::count;
-use crate::{disk, report};
+use crate::{Config, disk, report};
 
 /// Write the odds as one web page that works offline
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub(super) struct Args {
     /// The page's heading [default: the name of RULES]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// Leave out source, comments, checks and inactive items
+    /// Leave out source, comments, checks, goals and inactive items
     #[arg(long)]
     public: bool,
 }
@@ -51,14 +52,14 @@ pub(super) fn run(args: &Args, console: &mut Console) -> Fallible {
     let shown = without_folders(&analysis.files, &args.rules.path);
     let files = std::mem::replace(&mut analysis.files, shown);
     let title = args.title.clone().unwrap_or_else(|| title_for(&args.rules.path));
-    let (page, failures) =
-        report::page_and_failures(&analysis, &report::Options { title, against, public: args.public });
+    let rules = Rules::of(analysis, &Config::default());
+    let (page, failures) = report::page_and_failures(&rules, &report::Options { title, against, public: args.public });
     console.diagnostics(&failures, &files);
     if args.output.as_os_str() == "-" {
         console.write_all(page.as_bytes())?;
     } else {
         disk::write(&args.output, page.as_bytes())?;
-        let tables = count(analysis.model.public_tables().count(), "table");
+        let tables = count(rules.tables().count(), "table");
         console.status(format_args!("wrote {}: {tables}", args.output.display()));
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure::reported()) }

@@ -31,6 +31,7 @@ struct Store {
     by_table: FxHashMap<(Question, TableId, Case), Rc<Workspace>>,
     by_slice: FxHashMap<(Question, Slice), Rc<Workspace>>,
     bytes: usize,
+    steps: u64,
 }
 
 /// All the work on one question, for the tables that have one slice.
@@ -58,7 +59,7 @@ impl Memo {
     pub(super) fn workspace(&self, model: &Model, table: TableId, focus: &Rc<Focus>, case: &Case) -> Rc<Workspace> {
         let store = &mut *self.0.borrow_mut();
         if store.bytes > BYTES {
-            *store = Store::default();
+            *store = Store { steps: store.steps, ..Store::default() };
         }
         let by_member = focus.split.items || (case.sets().next().is_some() && !focus.reads().sets.is_empty());
         let mut sets = if by_member { case.only(&[]) } else { Case::default() };
@@ -79,7 +80,13 @@ impl Memo {
 
     /// Takes note of what a question has added to a workspace.
     pub(super) fn count(&self, workspace: &Workspace) {
-        let plan = workspace.plan.bytes();
-        self.0.borrow_mut().bytes += workspace.graph.budget.held() + plan - workspace.counted.replace(plan);
+        let (store, plan) = (&mut *self.0.borrow_mut(), workspace.plan.bytes());
+        store.bytes += workspace.graph.budget.held() + plan - workspace.counted.replace(plan);
+        store.steps += workspace.graph.budget.used();
+    }
+
+    /// What all the questions that shared it have cost.
+    pub fn steps(&self) -> u64 {
+        self.0.borrow().steps
     }
 }

@@ -44,4 +44,5 @@ pub use progress::Progress;
 pub use rules::Rules;
 pub use solve::{Solution, SolveQuestion};
 pub use sources::{ItemSources, SourcesQuestion};
+pub(crate) use until::{AssertedGoal, Telling};
 pub use until::{Until, UntilQuestion};

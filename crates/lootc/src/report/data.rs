@@ -104,19 +104,10 @@ pub(super) struct Histogram {
     pub bars: Vec<(String, Shown)>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
 pub(super) struct Wait {
     pub facts: Vec<(String, String)>,
     pub curve: Vec<(Shown, Shown)>,
-}
-
-#[derive(Clone, Serialize)]
-pub(super) struct Goal {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    pub goal: String,
-    pub inputs: String,
-    pub wait: Wait,
 }
 
 pub(super) fn is_false(flag: &bool) -> bool {

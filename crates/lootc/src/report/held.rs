@@ -8,22 +8,27 @@ use super::data::{self, Whole, Within, is_false};
 use super::pools::Pools;
 use super::view::{Depth, Subject, View};
 use super::{catalogue, thinning, waits};
-use crate::model::{ItemId, Model, TableId, Variable};
-use crate::odds::{Case, Memo, Selection, Space, Summary, diff, sources_among};
+use crate::model::{Action, Expr, ItemId, Model, Part, TableId, Variable};
+use crate::number::Number;
+use crate::odds::{Best, Case, MOST_STATES, Memo, Roll, Selection, Space, Summary, diff, sources_among};
 use crate::parallel;
 use crate::pipeline::Analysis;
 use crate::query::cases::carries_state;
 
 /// The rows of all the usual cases. Tables that do not fit get no odds.
-const USUAL_ROWS: usize = 1_000_000;
-/// The rows that all tables share, past those of their usual cases; and the most that one takes.
+const USUAL_ROWS: usize = 1_500_000;
+/// The tables share what their usual cases leave of these rows, and one takes no more than the next.
 const ALL_ROWS: usize = 400_000;
 const MOST_ROWS: usize = 20_000;
 const MOST_CASES: usize = 1_000;
+/// A table whose usual case takes the odds engine more steps than this gets no other.
+const CASE_STEPS: u64 = 60_000;
 /// The most items of one table whose best case is searched for. Items with equal odds count as one.
 const MOST_SEARCHES: usize = 16;
 /// The states of all one table's long runs. Each total has a run of its own.
 const LONG_RUN_STATES: usize = 8_200;
+/// About how many moves between states a long run may have.
+const LONG_RUN_MOVES: usize = 200_000;
 /// Tables that are worked out together share what they roll. Their exact figures are then let go.
 const CHUNK: usize = 32;
 const CHUNKS_AT_ONCE: usize = 16;
@@ -43,8 +48,6 @@ pub(super) struct Held<V> {
     elsewhere: Vec<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     long_runs: Vec<(Vec<Within>, V)>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub goals: Vec<data::Goal>,
 }
 
 /// One for each of `tables`.
@@ -56,51 +59,84 @@ pub(super) fn all(analysis: &Analysis, tables: &[TableId], pools: &mut Pools) ->
         let left = room.checked_sub(analysis.proofs.tables[table.index()].drops.len());
         left.filter(|_| twins[*position] == *position).map(|left| room = left).is_some()
     };
-    let (positions, distinct): (Vec<_>, Vec<TableId>) = tables.iter().enumerate().filter(fits).unzip();
-    let held = each(analysis, &distinct, pools);
-    twins.iter().map(|twin| positions.binary_search(twin).map(|at| held[at].clone()).unwrap_or_default()).collect()
+    let mut distinct: Vec<_> = tables.iter().enumerate().filter(fits).map(|(_, table)| *table).collect();
+    distinct.sort_by_cached_key(|table| arguments(model, *table));
+    let held = each(analysis, &distinct, ALL_ROWS.saturating_sub(USUAL_ROWS - room), pools);
+    let held: BTreeMap<_, _> = distinct.into_iter().zip(held).collect();
+    twins.iter().map(|twin| held.get(&tables[*twin]).cloned().unwrap_or_default()).collect()
 }
 
-fn each(analysis: &Analysis, tables: &[TableId], pools: &mut Pools) -> Vec<Held<usize>> {
+/// The constants that a table passes to others. Tables that pass the same have the most work to share.
+fn arguments(model: &Model, table: TableId) -> Vec<&Number> {
+    fn add<'a>(part: Part<'a>, constants: &mut Vec<&'a Number>) {
+        let Part::Action(action) = part else { return };
+        if let Action::Roll { arguments, .. } = action {
+            constants.extend(arguments.iter().filter_map(Expr::as_constant));
+        }
+        action.each_part(&mut |part| add(part, constants));
+    }
+    let mut constants = Vec::new();
+    model[table].body.iter().for_each(|line| line.each_part(&mut |part| add(part, &mut constants)));
+    // A table that is copied in place passes its arguments on many times.
+    constants.sort();
+    constants.dedup();
+    constants
+}
+
+fn combinations<'a>(model: &Model, variables: impl IntoIterator<Item = &'a Variable>) -> u64 {
+    let ends = variables.into_iter().map(|variable| Case::default().ends(model, *variable));
+    ends.map(|(least, most)| most.abs_diff(least).saturating_add(1)).fold(1, u64::saturating_mul)
+}
+
+/// They share `rows`, each by how many its cases could fill.
+fn each(analysis: &Analysis, tables: &[TableId], rows: usize, pools: &mut Pools) -> Vec<Held<usize>> {
     let model = &analysis.model;
-    let weight = |table: &TableId| 1 + model[*table].reads.variables.len().min(4).pow(2);
-    let weights: usize = tables.iter().map(weight).sum();
+    let drops = |table: &TableId| analysis.proofs.tables[table.index()].drops.len() as u64;
+    let need = |table: &TableId| {
+        let cases = combinations(model, &model[*table].reads.variables);
+        (drops(table) + 1).saturating_mul(cases).min(MOST_ROWS as u64)
+    };
+    let needs: u64 = tables.iter().map(need).sum();
+    let share = |table: &TableId| if rows == 0 { 0 } else { drops(table) + 1 + rows as u64 * need(table) / needs };
     let chunks: Vec<_> = tables.chunks(CHUNK.min(tables.len().div_ceil(CHUNKS_AT_ONCE)).max(1)).collect();
     let mut held = Vec::new();
     for chunks in chunks.chunks(CHUNKS_AT_ONCE) {
         let measured = parallel::map(chunks, |chunk| {
             let memo = Memo::default();
             let one = |table: &TableId| {
-                let rows = MOST_ROWS.min(ALL_ROWS * weight(table) / weights);
-                measure(analysis, Subject { model, table: *table, memo: &memo }, rows)
+                measure(analysis, Subject { model, table: *table, memo: &memo }, MOST_ROWS.min(share(table) as usize))
             };
             chunk.iter().map(one).collect::<Vec<_>>()
         });
-        for Held { cases, complete, best, unsearched, elsewhere, long_runs, goals } in measured.into_iter().flatten() {
+        for Held { cases, complete, best, unsearched, elsewhere, long_runs } in measured.into_iter().flatten() {
             let [cases, long_runs] =
                 [cases, long_runs].map(|cases| cases.into_iter().map(|(at, view)| (at, pools.add(view))).collect());
-            held.push(Held { cases, complete, best, unsearched, elsewhere, long_runs, goals });
+            held.push(Held { cases, complete, best, unsearched, elsewhere, long_runs });
         }
     }
     held
 }
 
 /// `rows` is the table's share of the page.
-fn measure(analysis: &Analysis, subject @ Subject { model, table, .. }: Subject, rows: usize) -> Held<View> {
+fn measure(analysis: &Analysis, subject @ Subject { model, table, memo }: Subject, rows: usize) -> Held<View> {
     let space = Space::of_table(model, table);
     let drops = analysis.proofs.tables[table.index()].drops.iter().copied().filter(|item| model[*item].active);
     let (mut cases, mut complete, mut searched, mut long_runs) = (Vec::new(), true, true, Vec::new());
     if let Some(usual) = space.example(&Case::default()) {
-        let depth = if drops.clone().count() <= rows { Depth::Everything } else { Depth::Totals };
-        let first = subject.view(&usual, depth);
+        let depth = match rows {
+            0 => Depth::Items,
+            _ if drops.clone().count() > rows => Depth::Totals,
+            _ => Depth::Everything,
+        };
+        let (steps, first) = (memo.steps(), subject.view(&usual, depth));
         // Bounds mean that the engine spent its whole budget, as it would on each further case.
-        let is_costly = first.rows.iter().any(|row| !row.summary.is_exact());
+        let is_costly = memo.steps() - steps > CASE_STEPS || first.rows.iter().any(|row| !row.summary.is_exact());
         let most = if is_costly { 0 } else { MOST_CASES.min(rows / (first.rows.len() + first.parts.len() + 1)) };
         let mut chooser = Chooser { subject, space: &space, usual: &usual, depth, cases: Vec::new() };
         complete = chooser.cover(first, most);
         searched = complete || most > 0 && chooser.add_best(drops.clone());
         cases = chooser.cases;
-        if carries_state(model, table) {
+        if carries_state(model, table) && moves(subject, &space, &usual) <= LONG_RUN_MOVES {
             long_runs = runs(subject, &space, &usual);
         }
     }
@@ -118,7 +154,6 @@ fn measure(analysis: &Analysis, subject @ Subject { model, table, .. }: Subject,
         complete,
         unsearched: !searched,
         long_runs: long_runs.into_iter().map(within).collect(),
-        goals: Vec::new(),
     }
 }
 
@@ -195,7 +230,7 @@ impl Chooser<'_> {
         }
     }
 
-    /// Adds the odds engine's best case for each item, unless they are too many.
+    /// Adds the odds engine's best case for each item, unless they are too many. Tells whether none can be better.
     fn add_best(&mut self, items: impl Iterator<Item = ItemId>) -> bool {
         let mut odds: BTreeMap<_, Vec<_>> = items.map(|item| (item, Vec::new())).collect();
         for (case, (_, view)) in self.cases.iter().enumerate() {
@@ -207,12 +242,24 @@ impl Chooser<'_> {
         let unlike: Vec<_> =
             odds.iter().filter(|(_, odds)| odds.is_empty() || seen.insert(*odds)).map(|(item, _)| *item).collect();
         let Subject { model, table, .. } = self.subject;
-        for item in unlike.iter().filter(|_| unlike.len() <= MOST_SEARCHES) {
-            let found = sources_among(model, [table], &Selection::item(*item), &Case::default()).unwrap_or_default();
-            found.list.first().into_iter().for_each(|best| self.add(&best.example));
+        if unlike.len() > MOST_SEARCHES {
+            return false;
         }
-        unlike.len() <= MOST_SEARCHES
+        let mut is_proved = true;
+        for item in unlike {
+            let found = sources_among(model, [table], &Selection::item(item), &Case::default()).unwrap_or_default();
+            found.list.first().into_iter().for_each(|best| self.add(&best.example));
+            is_proved &= found.abridged.values().all(|best| *best == Best::Proved);
+        }
+        is_proved
     }
+}
+
+/// A guess at the size of a long run, which costs one roll: as if every state had as many ways on as the usual one.
+fn moves(Subject { model, table, memo }: Subject, space: &Space, usual: &Case) -> usize {
+    let states = space.variables.iter().filter(|it| matches!(it, Variable::State(_)));
+    let states = combinations(model, states).min(MOST_STATES as u64) as usize;
+    states * Roll::new(model, table, usual).sharing(memo).next_states().map_or(1, |ways| ways.len())
 }
 
 /// Long runs for some inputs from the initial state, and from other states if there is room.

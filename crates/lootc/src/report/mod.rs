@@ -6,6 +6,7 @@ mod catalogue;
 mod changes;
 mod checks;
 mod data;
+mod goals;
 mod held;
 mod html;
 mod live;
@@ -22,7 +23,7 @@ use self::catalogue::{Audience, Catalogue};
 use self::checks::Checks;
 use self::pools::Pools;
 use crate::diagnostic::Diagnostic;
-use crate::pipeline::Analysis;
+use crate::parallel;
 use crate::query::Rules;
 use crate::stack::with_deep_stack;
 
@@ -33,7 +34,7 @@ pub struct Options {
     pub title: String,
     /// Older rules, with their name, for a page of what has changed since.
     pub against: Option<(Rules, String)>,
-    /// Leaves out source, comments, checks and inactive items.
+    /// Leaves out source, comments, checks, goals and inactive items.
     pub public: bool,
 }
 
@@ -46,6 +47,7 @@ struct Report<'a> {
     #[serde(flatten)]
     pools: Pools,
     requires: Vec<requires::Require>,
+    goals: Vec<(usize, goals::Goal)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     checks: Option<Checks>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,19 +56,22 @@ struct Report<'a> {
 
 /// The report, as HTML that loads nothing else.
 pub fn page(rules: &Rules, options: &Options) -> String {
-    with_deep_stack(|| page_and_failures(&rules.analysis, options).0)
+    with_deep_stack(|| page_and_failures(rules, options).0)
 }
 
-pub(crate) fn page_and_failures(analysis: &Analysis, options: &Options) -> (String, Vec<Diagnostic>) {
+pub(crate) fn page_and_failures(rules: &Rules, options: &Options) -> (String, Vec<Diagnostic>) {
+    let analysis = &**rules.analysis;
     let (model, audience) = (&analysis.model, if options.public { Audience::Public } else { Audience::Team });
-    let (mut checks, mut pools) = (Checks::new(analysis), Pools::default());
+    let (tables, mut pools) = (catalogue::tables(model, audience), Pools::default());
+    let (mut checks, held) = parallel::join(|| Checks::new(analysis), || held::all(analysis, &tables, &mut pools));
     let failures = std::mem::take(&mut checks.failures);
     let report = Report {
         title: &options.title,
         catalogue: Catalogue::new(analysis, audience),
-        held: held::all(analysis, &catalogue::tables(model, audience), &mut pools),
+        held,
         pools,
         requires: requires::all(model, audience),
+        goals: if options.public { Vec::new() } else { goals::all(rules, &tables) },
         checks: (!options.public).then_some(checks),
         changes: options.against.as_ref().map(|(old, name)| changes::between(old.model(), model, name.clone())),
     };

@@ -33,11 +33,13 @@ pub(super) fn cover<T: PartialEq>(
             let open = if kept > most { BTreeSet::new() } else { open(case) };
             let next =
                 open.into_iter().filter(|variable| size(case, *variable) > 0).min_by_key(|it| size(&space.given, *it));
-            let is_gap = next.zip(stops).is_some_and(|(variable, stops)| {
+            // Cutting down to a stop leaves its neighbour by itself too.
+            let single = case.iter().filter(|(_, values)| values.start() == values.end()).map(|(variable, _)| variable);
+            let is_gap = single.chain(next).any(|variable| {
                 let (least, most) = case.ends(space.model, variable);
-                stops[&variable].range(least..=most).next().is_none()
+                stops.and_then(|stops| stops.get(&variable)).is_some_and(|it| it.range(least..=most).next().is_none())
             });
-            kept += usize::from(next.is_none());
+            kept += usize::from(next.is_none() && !is_gap);
             gaps.extend(is_gap.then(|| case.clone()));
             next.filter(|_| !is_gap).into_iter().collect()
         })?;
@@ -49,7 +51,7 @@ pub(super) fn cover<T: PartialEq>(
         let stops: BTreeMap<_, _> = each.collect();
         // Variables that matter only sometimes can bring a larger product within reach.
         let wide = stops.values().map(BTreeSet::len).filter(|count| *count > 2);
-        (wide.fold(1usize, usize::saturating_mul) <= 4 * most || *count <= 8).then_some(stops)
+        (wide.fold(1usize, usize::saturating_mul) <= 8 * most || *count <= 8).then_some(stops)
     });
     let found = attempt(None).or_else(|| thinned.into_iter().find_map(|stops| attempt(Some(&stops))));
     let (regions, complete) = found.unwrap_or_default();
@@ -82,7 +84,7 @@ pub(super) fn stops(space: &Space, usual: &Case, variable: Variable, count: u64)
     let marks = space.clone().given(&line).samples(count as usize);
     let marks = marks.iter().filter_map(|case| case.value(variable)).filter(|mark| *mark != least.midpoint(most));
     let start = usual.value(variable).unwrap_or(least);
-    let near = start..=most.min(start.saturating_add_unsigned(NEAR.min(count / 2)));
+    let near = start..=most.min(start.saturating_add_unsigned(NEAR.min(count * 3 / 4)));
     let mut values: BTreeSet<_> = marks.chain([least, most]).chain(near).collect();
     let gap = most.abs_diff(least) / count.saturating_sub(values.len() as u64).max(2);
     let round_steps = (0..=18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10i64.pow(power)));

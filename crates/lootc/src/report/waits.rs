@@ -67,8 +67,20 @@ pub(super) fn long_run(Subject { model, table, .. }: Subject, case: &Case) -> Re
     let mut rows = |counted| {
         let run = LongRun::new(model, table, case, &counting(counted), Split::ITEMS)?;
         states = states.max(run.states());
-        let rows = run.summaries().into_iter().filter_map(|(kind, odds)| Some(row(kind.item?, odds, &run.wait(&kind))));
-        Ok(rows.collect::<Vec<_>>())
+        // Many items often fare alike, and a curve is slow to draw.
+        let (mut rows, mut waits) = (Vec::<Row<_>>::new(), Vec::<(_, usize)>::new());
+        for (kind, odds) in run.summaries() {
+            let (Some(subject), alike) = (kind.item, (odds, run.wait(&kind))) else { continue };
+            rows.push(match waits.iter().find(|(known, _)| *known == alike) {
+                Some((_, position)) => Row { subject, ..Row::clone(&rows[*position]) },
+                None => {
+                    let new = row(subject, alike.0.clone(), &alike.1);
+                    waits.push((alike, rows.len()));
+                    new
+                }
+            });
+        }
+        Ok(rows)
     };
     let mut view = View { rows: rows(Counted::Drops)?, ..View::default() };
     if model[table].reads.adds_parts {

@@ -1,5 +1,6 @@
 //! How many rolls a goal takes.
 
+mod asserted;
 mod data;
 mod prose;
 mod trial;
@@ -8,15 +9,20 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+pub(crate) use self::asserted::AssertedGoal;
+pub(crate) use self::prose::Telling;
 use self::trial::Estimates;
 use super::estimate::{is_loose, is_loose_wait};
 use super::selection::mistake;
 use super::{Figure, Rules, names, shares, values};
 use crate::error::Error;
 use crate::failure::{Failure, Fallible};
-use crate::model::{Reads, TableId};
+use crate::model::{Env, Goal, Model, Reads, TableId};
 use crate::number::{Number, ratio};
 use crate::odds::{self, Case, Halt, Pursuit, Selection, TermWait, Timing};
+
+/// The shares of players that rolls are given for, in percent, unless others are asked for.
+const SHARES: [i64; 3] = [50, 90, 99];
 
 /// The question of `lootc until`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -71,19 +77,24 @@ impl Rules {
 
     fn pursue(mut self, asked: &UntilQuestion) -> Fallible<Until> {
         let (table, goal) = (names::table(self.model(), &asked.table)?, self.goal(&asked.goal)?);
-        let (model, shares) = (self.model(), shares::parse(&asked.shares, &[50, 90, 99])?);
-        let mut reads = Reads::default();
-        for term in &goal.terms {
-            reads.include(&Selection { opened: asked.open, ..Selection::of_set(&term.items) }.reads_from(model, table));
-        }
-        let case = Case::from(&values::complete(
-            model,
-            values::given(model, &asked.values)?,
-            &model[table].about.name,
-            &reads,
-        )?);
+        let (shares, given) = (shares::parse(&asked.shares, &SHARES)?, values::given(self.model(), &asked.values)?);
+        self.follow(table, &goal, given, shares, asked)
+    }
+
+    /// Of `asked`, it reads only the options.
+    fn follow(
+        self,
+        table: TableId,
+        goal: &Goal,
+        given: Env,
+        shares: Vec<Number>,
+        asked: &UntilQuestion,
+    ) -> Fallible<Until> {
+        let model = self.model();
+        let reads = reads_of(model, table, goal, asked.open);
+        let case = Case::from(&values::complete(model, given, &model[table].about.name, &reads)?);
         self.report("following the states of the goal", None);
-        let pursuit = Pursuit::new(model, table, &case, &goal, asked.open).map_err(|halt| match halt {
+        let pursuit = Pursuit::new(model, table, &case, goal, asked.open).map_err(|halt| match halt {
             Halt::Mistake(found) => mistake(&self.analysis, found, &case),
             Halt::Open(_) | Halt::TooLarge => Failure::failed("the goal cannot be followed"),
         })?;
@@ -101,6 +112,15 @@ impl Rules {
             estimates.flatten().map(|waits| Estimates::new(&waits, &timing, &shares, asked.players.is_some()));
         Ok(Until { table, case, opened: asked.open, shares, timing, terms, estimates, rules: self })
     }
+}
+
+/// The inputs and state that the wait for a goal depends on.
+fn reads_of(model: &Model, table: TableId, goal: &Goal, opened: bool) -> Reads {
+    let mut reads = Reads::default();
+    for term in &goal.terms {
+        reads.include(&Selection { opened, ..Selection::of_set(&term.items) }.reads_from(model, table));
+    }
+    reads
 }
 
 impl Until {

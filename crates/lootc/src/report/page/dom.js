@@ -37,6 +37,9 @@ export const svg = (tag, attributes = {}, ...children) =>
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The compiler's prose, which has its code between backticks. @type {(text: string) => Child[]} */
+export const prose = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", {}, part) : part));
+
 /** @type {(pairs: [string, string][]) => HTMLElement} */
 export const facts = (pairs) =>
   el("dl", { class: "facts" }, pairs.map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value))));

@@ -1,7 +1,7 @@
 // The rows of a table's odds, and what lies behind each figure.
 
 import { curves, histogram } from "./charts.js";
-import { card, el, facts, gradually } from "./dom.js";
+import { card, el, facts, gradually, prose } from "./dom.js";
 import { addressOf, bar, nameOf, site, tierClass, titleOf } from "./site.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -35,12 +35,19 @@ export const waitCurve = (title, { curve }) =>
   });
 
 /** @type {(goal: Goal) => HTMLElement} */
-export const goalCard = ({ name, goal, inputs, wait, text }) =>
+export const goalCard = ({ names, goal, inputs, wait, terms, obstacles, notes }) =>
   card(
-    name ?? "Goal",
-    el("div", { class: "goal" }, el("p", {}, el("code", {}, goal), inputs && el("small", {}, ` with ${inputs}`)), facts(wait.facts), waitCurve("Chance of being done by roll N", wait)),
-    // Where it has a reason or an estimate to tell of, it is open.
-    el("details", { class: "source", open: /never be met|~/.test(text) }, el("summary", {}, "In full"), el("pre", {}, text)),
+    names.join(" · ") || "Goal",
+    el(
+      "div",
+      { class: "goal" },
+      el("p", {}, "Until a player has ", el("code", {}, goal), inputs && el("small", {}, ", with ", el("code", {}, inputs))),
+      obstacles.map((text) => el("p", { class: "notice" }, prose(text))),
+      facts(wait.facts),
+      waitCurve("Chance of being done by roll N", wait),
+      terms.length > 0 && el("div", {}, el("h3", {}, "Mean rolls for each term by itself"), facts(terms.map(([term, mean, remark]) => [term, remark ? `${mean} (${remark})` : mean]))),
+      notes.map((text) => el("p", { class: "note" }, prose(text))),
+    ),
   );
 
 /** @type {(row: Row, view: View, lasting: Row | undefined, run: LongRun | undefined) => HTMLElement} */
@@ -59,7 +66,7 @@ function detail({ subject, fraction, wait: ownWait, histograms }, view, lasting,
     subject.doc && el("p", { class: "doc" }, subject.doc),
     facts([...exact, ...(wait?.facts ?? [])]),
     el("div", { class: "charts" }, charts, wait && waitCurve(`Chance of having it by roll N${from}`, wait)),
-    view.brief && el("p", { class: "note" }, site.oracle.details ? "Working out the histograms…" : "To stay small, this page leaves out the histograms and waits of this case."),
+    view.brief && el("p", { class: "note" }, site.oracle.details ? "Working out the histograms…" : "To stay small, this page leaves out the histograms and waits of this table."),
     el(
       "p",
       { class: "links" },
@@ -109,7 +116,8 @@ export function dropsCard(table, view, run, opened) {
     view.nothing && view.nothing[1] > 0 && el("span", {}, "Nothing at all: ", el("b", {}, view.nothing[0])),
     tiers.map((tier) => el("span", { class: `key ${tierClass(tier)}` }, site.tiers[tier])),
   );
+  const lacksTotals = !view.nothing && el("p", { class: "note" }, prose("To stay small, this page leaves out the totals of this table. `lootc odds --tags` and the studio give them."));
   // Below a long list, totals would not be found.
   const lists = view.rows.length > 12 ? [totals, items, parts] : [items, parts, totals];
-  return card("", items ? [...lists, footer] : el("p", { class: "empty" }, "Nothing drops."), run?.note && el("p", { class: "note" }, run.note));
+  return card("", items ? [...lists, footer] : el("p", { class: "empty" }, "Nothing drops."), lacksTotals, run?.note && el("p", { class: "note" }, run.note));
 }

@@ -84,7 +84,7 @@ export function heldOracle(report) {
       });
     },
 
-    goals: async (table) => heldOf(table).goals ?? [],
+    goals: async (table) => report.goals.flatMap(([position, goal]) => (report.tables[position] === table ? goal : [])),
 
     async sources(item) {
       const position = report.items.indexOf(item);
@@ -110,7 +110,11 @@ export function heldOracle(report) {
 
     edges: (table, axis) => heldOf(table).cases.flatMap(([within]) => boxOf(table.variables, within)[axis]),
 
-    caveat: (table) => (heldOf(table).complete ? "" : "This page holds only some combinations of these. A slider stops at the values that it has."),
+    caveat(table) {
+      const { complete, cases } = heldOf(table);
+      if (complete) return "";
+      return cases.length > 1 ? "This page holds only some combinations of these. A slider stops at the values that it has." : "This page holds only the usual values of these.";
+    },
 
     glance(table) {
       const [usual] = heldOf(table).cases;

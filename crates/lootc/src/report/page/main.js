@@ -5,7 +5,7 @@ import { finder } from "./finder.js";
 import { heldOracle } from "./held.js";
 import { overviewPage } from "./overview.js";
 import { changesPage, checksPage, itemPage } from "./pages.js";
-import { parseAddress, site } from "./site.js";
+import { parseAddress, showRules, site } from "./site.js";
 import { tablePage } from "./table.js";
 
 /** What Back must find again. @typedef {{ search: string, shelf: "table" | "item", listing: boolean, top: number, indexTop: number }} Visit */
@@ -13,7 +13,7 @@ import { tablePage } from "./table.js";
 /** @type {LootReport} */
 const report = JSON.parse(byId("data").textContent);
 const oracle = heldOracle(report);
-Object.assign(site, report, { oracle });
+showRules(report, oracle);
 
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const [index, main, tabs] = [byId("index"), byId("main"), byId("tabs")];
@@ -31,7 +31,7 @@ function drawIndex() {
 /** @type {(address: ReturnType<typeof parseAddress>) => import("./dom.js").Child[]} */
 function pageFor({ section, name, query }) {
   const table = section === "table" && report.tables.find((table) => table.name === name);
-  const item = section === "item" && report.items.find((item) => item.name === name);
+  const item = section === "item" && site.items.find((item) => item.name === name);
   if (table) {
     const page = tablePage();
     page.show(table, query);

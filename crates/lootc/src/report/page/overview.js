@@ -1,7 +1,7 @@
 // The report's first page: its totals, and a tile for each table.
 
 import { el, gradually, pageHeading } from "./dom.js";
-import { addressOf, bar, inOrder, nameOf, titleOf, variablesOf } from "./site.js";
+import { addressOf, bar, inOrder, nameOf, site, titleOf, variablesOf } from "./site.js";
 
 /** How many drops a table's tile shows. */
 const TILE_ROWS = 4;
@@ -23,7 +23,7 @@ function tile(table, view) {
 }
 
 /** @type {(report: LootReport, glance: (table: Table) => View | undefined) => import("./dom.js").Child[]} */
-export function overviewPage({ title, tables, items, held, checks, changes }, glance) {
+export function overviewPage({ title, tables, held, checks, changes }, glance) {
   /** @type {(address: string, count: number, one: string, many: string, mood?: string) => HTMLElement} */
   const total = (address, count, one, many, mood = "") =>
     el("a", { class: `card total ${count ? mood : ""}`, href: address }, el("b", {}, count.toLocaleString("en")), count === 1 ? one : many);
@@ -36,7 +36,7 @@ export function overviewPage({ title, tables, items, held, checks, changes }, gl
       "div",
       { class: "totals" },
       total("#/tables", tables.length, "table", "tables"),
-      total("#/items", items.length, "item", "items"),
+      total("#/items", site.items.length, "item", "items"),
       checks && [
         failed
           ? total("#/checks", failed, "assertion fails", "assertions fail", "bad")

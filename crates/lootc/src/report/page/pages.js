@@ -7,11 +7,12 @@ import { addressOf, caseAddress, heading, nameOf, site, tierClass, titleOf } fro
 /** @typedef {import("./dom.js").Child} Child */
 
 /** @type {(item: Item, source: Source) => HTMLElement} */
-function sourceLine(item, { table, odds, values, when, unsure }) {
+function sourceLine(item, { table, odds, values, when, through = [], unsure }) {
   const containers = site.items.filter((container) => container.opens === table.name).map(titleOf);
   const remarks = [
     !odds && "only with inputs that this page does not hold",
     when && `with ${when}`,
+    through.length > 0 && `after opening ${through.map(titleOf).join(", then ")}`,
     containers.length > 0 && `inside ${containers.join(" or ")}`,
     unsure && "other inputs may do better",
   ].filter(Boolean);

@@ -2,8 +2,12 @@
 
 import { el } from "./dom.js";
 
-/** Whoever hosts the views fills this in. */
-export const site = /** @type {Catalogue & { oracle: Oracle }} */ ({});
+export const site = /** @type {Site} */ ({});
+
+/** Whoever hosts the views calls this first. @type {(catalogue: Catalogue, oracle: Oracle) => void} */
+export function showRules({ tiers, tags, items, variables, tables }, oracle) {
+  Object.assign(site, { tiers, tags, variables, tables, oracle, items: items.filter(Boolean), numbered: items });
+}
 
 /** @type {(named: Named) => string} */
 export const titleOf = (named) => named.label || named.name;
@@ -84,7 +88,7 @@ export function unpack(pools, position) {
       wait: pools.waits[wait ?? -1],
       histograms: pools.histograms[histograms ?? -1],
     }));
-  return { rows: unpacked(rows, site.items), parts: unpacked(parts, site.items), totals: unpacked(totals, site.tags), nothing, brief };
+  return { rows: unpacked(rows, site.numbered), parts: unpacked(parts, site.numbered), totals: unpacked(totals, site.tags), nothing, brief };
 }
 
 /** The least and the most that a case allows of a variable. @type {(variable: Variable, within: Within[number]) => [bigint, bigint]} */

@@ -1,7 +1,7 @@
 // One table: its controls, and its odds in the chosen case.
 
 import { controlsOf, objections, valuesIn } from "./controls.js";
-import { card, el, slot } from "./dom.js";
+import { card, el, prose, slot } from "./dom.js";
 import { dropsCard, goalCard } from "./drops.js";
 import { addressOf, caseAddress, heading, site, titleOf, variablesOf } from "./site.js";
 import { sweeps } from "./sweeps.js";
@@ -21,7 +21,7 @@ function refusalCard(table, values, { refused, nearest }) {
     nearest && nearest[axis] !== values[axis] ? `${name} ${nearest[axis] || (members ? "empty" : "")}` : [],
   );
   const link = nearest && el("a", { href: caseAddress(table, nearest) }, moved.length ? `Show the odds with ${moved.join(" and ")}` : "Show the odds without it");
-  return card("", el("p", { class: "notice", role: "alert" }, refused), link);
+  return card("", el("p", { class: "notice", role: "alert" }, prose(refused)), link);
 }
 
 /**

@@ -1,4 +1,4 @@
-// What the views are given. `../data.rs` writes the same shapes, for the report and for the studio.
+// What the views are given. The Rust beside this folder writes the same shapes, for the report and for the studio.
 
 /** A figure as it is read, and as it is drawn. */
 type Shown = [text: string, value: number];
@@ -47,9 +47,17 @@ interface Table extends Named {
 interface Catalogue {
   tiers: string[];
   tags: Named[];
-  items: Item[];
+  /** A public report has null in place of an inactive one. */
+  items: (Item | null)[];
   variables: Variable[];
   tables: Table[];
+}
+
+interface Site extends Catalogue {
+  items: Item[];
+  /** The items by their positions in the catalogue. No figure names one that is withheld. */
+  numbered: Item[];
+  oracle: Oracle;
 }
 
 interface Histogram {
@@ -104,6 +112,7 @@ interface View {
   rows: Row[];
   parts: Row[];
   totals: Row[];
+  /** Missing if the totals are left out. */
   nothing?: Shown;
   brief?: boolean;
 }
@@ -129,13 +138,16 @@ interface Stretch {
 }
 
 interface Goal {
-  name?: string;
+  /** Those of the assertions that set it. */
+  names: string[];
   goal: string;
   /** The inputs that it was worked out for. */
   inputs: string;
   wait: Wait;
-  /** As `lootc until` prints it. */
-  text: string;
+  terms: [term: string, mean: string, remark: string][];
+  /** Why it may never be met. */
+  obstacles: string[];
+  notes: string[];
 }
 
 interface Source {
@@ -145,6 +157,8 @@ interface Source {
   values?: Values;
   /** The values that matter, in words. */
   when: string;
+  /** The containers that are opened on the way, outermost first. */
+  through?: Item[];
   /** A better case may exist. */
   unsure?: boolean;
 }
@@ -202,7 +216,6 @@ interface Held {
   /** Items that may drop, but in none of the cases. */
   elsewhere?: number[];
   longRuns?: Case[];
-  goals?: Goal[];
 }
 
 interface LootReport extends Catalogue, Pools {
@@ -211,6 +224,7 @@ interface LootReport extends Catalogue, Pools {
   held: Held[];
   /** The combinations that each `require` forbids. */
   requires: { text?: string; variables: number[]; forbids: Within[] }[];
+  goals: [table: number, goal: Goal][];
   checks?: Checks;
   changes?: Changes;
 }
