@@ -3,7 +3,7 @@
 import { byId, type Child, card, el, pageHeading, slot } from "views/dom.js";
 import { finder } from "views/finder.js";
 import { changesPage, checksPage, itemPage } from "views/pages.js";
-import { addressOf, parseAddress, site } from "views/site.js";
+import { addressOf, parseAddress, showRules, site } from "views/site.js";
 import { tablePage } from "views/table.js";
 import { goalPage, solvePage } from "./asking";
 import { cursorLine, editorEvents, goTo } from "./editor";
@@ -151,9 +151,7 @@ function reveal(table: Table | undefined): void {
 async function refresh(): Promise<void> {
   const asked = rules();
   try {
-    Object.assign(site, await lanes.odds.ask<Catalogue>("catalogue", asked, { views: { ask: "catalogue" } }), {
-      oracle: liveOracle(asked),
-    });
+    showRules(await lanes.odds.ask<Catalogue>("catalogue", asked, { views: { ask: "catalogue" } }), liveOracle(asked));
   } catch (error) {
     const shows = hasCatalogue ? " The odds below are from before." : "";
     stale.replaceChildren(reasonOf(error).split("\n")[0], shows, " ", button("Try again", refresh, { class: "chip" }));

@@ -1,7 +1,8 @@
 // The pages that take a typed question: a goal, and the value of a formula.
 
-import { type Child, card, el, pageHeading, slot } from "views/dom.js";
+import { type Child, card, el, pageHeading, prose, slot } from "views/dom.js";
 import { goalCard } from "views/drops.js";
+import { site } from "views/site.js";
 import { caseForm } from "views/table.js";
 import { lanes } from "./engine";
 import { setting, shownRules } from "./oracle";
@@ -37,20 +38,25 @@ export function goalPage() {
   const goal = field(
     el("input", { name: "goal", placeholder: "sword x 2, each #gem", autocomplete: "off", spellcheck: "false" }),
   );
+  const opens = el("input", { type: "checkbox", checked: current().fields.open === "true" });
+  const containers = el("label", { class: "note" }, opens, prose(" Count what containers hold, as `--open` does"));
+  opens.addEventListener("change", () => {
+    amend({ fields: { ...current().fields, open: String(opens.checked) } });
+    void draw();
+  });
   const [answer, ideas] = [slot(), slot()];
   let draw = async (): Promise<void> => {};
   const form = caseForm("goal", async (table, values, refusal) => {
     draw = () =>
       answer.show(async () => {
         const typed = current().fields.goal?.trim();
-        return (
-          refusal ??
-          (typed &&
-            (await study<Goal>({ ask: "until", goal: typed, ...setting(table, values) }).then(goalCard, mistake)))
-        );
+        const question = { goal: typed, open: opens.checked, ...setting(table, values) };
+        return refusal ?? (typed && (await study<Goal>({ ask: "until", question }).then(goalCard, mistake)));
       });
+    containers.hidden = !site.items.some((item) => item.opens !== undefined);
     void draw();
     await ideas.show(async () => {
+      if (refusal) return [];
       const found = await lanes.odds.ask<string[]>("ideas", shownRules(), {
         views: { ask: "ideas", table: table.name },
       });
@@ -66,7 +72,7 @@ export function goalPage() {
     });
   });
   const question = questionForm([goal], [el("label", {}, "How many rolls until a player has", goal)], () => draw());
-  return { node: el("div", {}, form.nodes, card("", question, ideas.node), answer.node), show: form.show };
+  return { node: el("div", {}, form.nodes, card("", question, ideas.node, containers), answer.node), show: form.show };
 }
 
 export function solvePage() {
@@ -79,9 +85,7 @@ export function solvePage() {
       if (fields.formula !== formula.value || fields.assertion !== assertion.value) return [];
       const solved = study<string>({
         ask: "solve",
-        formula: formula.value,
-        range: fields.range,
-        assertion: assertion.value,
+        question: { formula: formula.value, range: fields.range, assertion: assertion.value },
       });
       return solved.then(
         (text) =>
@@ -123,7 +127,7 @@ export function solvePage() {
     }
     const needs =
       'The rules need both, such as `formula rate = 5%` and `assert "Quick enough" mean rolls for gem from wolf <= 10`.';
-    hint.textContent = formulas.length && assertions.length ? "" : needs;
+    hint.replaceChildren(formulas.length && assertions.length ? "" : el("span", {}, prose(needs)));
     void draw();
   };
   return { node, show };

@@ -17,7 +17,7 @@ interface Job {
   reject(error: Error): void;
 }
 
-/** How long a question that nobody waits for may run on, since a new worker must read the rules afresh. */
+/** How long a question that nobody waits for may run on, at the least, since a new worker must read the rules afresh. */
 const GRACE_MS = { edited: 400, replaced: 3000 };
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -39,6 +39,8 @@ export const engineEvents = new EventTarget();
 class Lane {
   #worker?: Worker;
   #known?: Snapshot;
+  /** How long the worker took over its first answer, which is what another would cost. */
+  #warmUp?: number;
   #waiting: Job[] = [];
   #running?: { job: Job; since: number; deadline?: ReturnType<typeof setTimeout> };
 
@@ -76,7 +78,8 @@ class Lane {
     if (!running) return;
     running.job.resolve = running.job.reject = () => {};
     clearTimeout(running.deadline);
-    running.deadline = setTimeout(() => this.#finish({ value: null }, true), running.since + grace - performance.now());
+    const left = running.since + Math.max(grace, this.#warmUp ?? 0) - performance.now();
+    running.deadline = setTimeout(() => this.#finish({ value: null }, true), left);
   }
 
   async #next(): Promise<void> {
@@ -116,12 +119,13 @@ class Lane {
   }
 
   #finish(reply: Reply, endWorker: boolean): void {
-    const { job, deadline } = this.#running ?? {};
+    const { job, deadline, since = 0 } = this.#running ?? {};
     clearTimeout(deadline);
+    this.#warmUp ??= performance.now() - since;
     this.#running = undefined;
     if (endWorker) {
       this.#worker?.terminate();
-      this.#worker = this.#known = undefined;
+      this.#worker = this.#known = this.#warmUp = undefined;
     }
     if ("crash" in reply) engineEvents.dispatchEvent(new CustomEvent("crash", { detail: reply.crash }));
     if ("value" in reply) job?.resolve(reply.value as never);

@@ -128,5 +128,6 @@ async function refresh(): Promise<void> {
   }
 }
 
+on("opened", () => byId("messages").replaceChildren(el("p", { class: "key", role: "status" }, "Reading the rules…")));
 on("edited", debounced(150, refresh));
 on("turned", mark);

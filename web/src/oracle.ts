@@ -10,6 +10,8 @@ interface Best {
   odds: Pools["odds"][number];
   values: Values;
   within: Within;
+  through: number[];
+  unsure: boolean;
 }
 
 export interface LiveOracle extends Oracle {
@@ -55,9 +57,11 @@ export function liveOracle(rules: Snapshot): LiveOracle {
     async sources(item) {
       const found = await study<Best[]>("sources", { ask: "sources", item: item.name });
       const tables = new Map(site.tables.map((table) => [table.name, table]));
-      return found.flatMap(({ table: name, odds, values, within }) => {
+      return found.flatMap(({ table: name, odds, values, within, through, unsure }) => {
         const table = tables.get(name);
-        return table ? { table, odds: unpackOdds(odds), values, when: inWords(table, within) } : [];
+        if (!table) return [];
+        const way = through.map((container) => site.numbered[container]);
+        return { table, odds: unpackOdds(odds), values, when: inWords(table, within), through: way, unsure };
       });
     },
   };

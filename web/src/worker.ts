@@ -27,9 +27,21 @@ function ask(wasm: Compiler, request: unknown): Reply {
   }
 }
 
-onmessage = async ({ data }) => {
+/** The spreadsheet reader links a clock and random numbers, for writing files. The compiler is given neither. */
+function refusals(module: WebAssembly.Module): WebAssembly.Imports {
+  const imports: WebAssembly.Imports = {};
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    imports[from] ??= {};
+    imports[from][name] = () => {
+      throw new Error(`it asked for ${name}`);
+    };
+  }
+  return imports;
+}
+
+addEventListener("message", async ({ data }) => {
   if (data instanceof WebAssembly.Module) {
-    compiler = WebAssembly.instantiate(data).then(({ exports }) => exports as unknown as Compiler);
+    compiler = WebAssembly.instantiate(data, refusals(data)).then(({ exports }) => exports as unknown as Compiler);
     return;
   }
   try {
@@ -39,4 +51,4 @@ onmessage = async ({ data }) => {
   } catch (error) {
     postMessage({ crash: String(error) });
   }
-};
+});

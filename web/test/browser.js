@@ -90,17 +90,24 @@ export async function sees(page, selector, text) {
       (node) => node.textContent?.includes(text) && !node.closest("[aria-busy]"),
     );
   await page.waitForFunction(has, { polling: 50 }, selector, text).catch(async () => {
-    throw new Error(`no ${selector} has “${text}” in:\n${await page.evaluate(() => document.body.innerText)}`);
+    throw new Error(`no ${selector} has “${text}” in:\n${await page.evaluate(() => document.body.textContent)}`);
   });
 }
 
 /** @type {(page: Page, selector: string, text: string) => Promise<void>} */
 export async function press(page, selector, text) {
   await sees(page, selector, text);
-  const find = (/** @type {string} */ selector, /** @type {string} */ text) =>
-    [...document.querySelectorAll(selector)].find((node) => node.textContent?.includes(text));
-  const node = await page.evaluateHandle(find, selector, text);
-  await /** @type {import("puppeteer-core").ElementHandle} */ (node).click();
+  const click = (/** @type {string} */ selector, /** @type {string} */ text) => {
+    const node = [...document.querySelectorAll(selector)].find((node) => node.textContent?.includes(text));
+    if (!(node instanceof HTMLElement && node.checkVisibility())) return undefined;
+    node.scrollIntoView({ block: "nearest" });
+    // An answer may redraw a button at any moment, so it is found and pressed at once. The editor needs a real pointer.
+    if (!node.closest(".cm-editor")) node.click();
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return node.closest(".cm-editor") ? [x + width / 2, y + height / 2] : [];
+  };
+  const [x, y] = (await (await page.waitForFunction(click, { polling: 50 }, selector, text)).jsonValue()) ?? [];
+  if (x) await page.mouse.click(x, y);
 }
 
 /** @type {(page: Page, menu: string, entry: string) => Promise<void>} */

@@ -8,6 +8,7 @@ import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { strFromU8, unzipSync, zipSync } from "fflate";
 import { choose, control, fill, press, sees, start } from "./browser.js";
+import { NESTED } from "./nested.js";
 
 /** @typedef {import("puppeteer-core").Page} Page */
 
@@ -70,6 +71,12 @@ for (const [kind, path] of BROWSERS) {
         }
       });
 
+    /** @type {(page: Page, name: string, contents: Uint8Array | string) => Promise<void>} */
+    const upload = async (page, name, contents) => {
+      writeFileSync(join(site.folder, name), contents);
+      await (await page.$("input#open-files"))?.uploadFile(join(site.folder, name));
+    };
+
     visit("a mistake is typed, and its fix is taken", async (page) => {
       await page.focus(".cm-content");
       await control(page, "End");
@@ -109,12 +116,12 @@ for (const [kind, path] of BROWSERS) {
 
     visit("a goal is asked, and a formula is solved for", async (page) => {
       await write(page, RULES);
-      await sees(page, ".goal .facts", "Mean rolls10");
+      await sees(page, ".goal .facts", "mean rolls10");
       await press(page, "#tabs button", "Goal");
       await page.locator('[name="goal"]').fill("each #gem");
       await page.keyboard.press("Enter");
       // 2 rolls for either, and then 4 for the other.
-      await sees(page, ".goal .facts", "Mean rolls6");
+      await sees(page, ".goal .facts", "mean rolls6");
       await sees(page, ".goal figcaption", "by roll N");
       await fill(page, '[name="goal"]', "rubby");
       await page.keyboard.press("Enter");
@@ -232,17 +239,22 @@ for (const [kind, path] of BROWSERS) {
         "game/loot/mobs/boar.loot": Buffer.from("\ufefftable boar {\r\n  12%: gem\r\n}\r\n"),
         "__MACOSX/game/loot/._items.loot": Buffer.from([0, 5, 22]),
       };
-      /** @type {(name: string, bytes: Uint8Array) => Promise<void>} */
-      const upload = async (name, bytes) => {
-        writeFileSync(join(site.folder, name), bytes);
-        await (await page.$("input#open-files"))?.uploadFile(join(site.folder, name));
-      };
-      await upload("game.zip", zipSync(files));
+      await upload(page, "game.zip", zipSync(files));
       await reads(page, "gem", "12%");
       await sees(page, "main .name", "Poção");
-      await upload("old.loot", Buffer.from('item gem "Poção"', "latin1"));
+      await upload(page, "old.loot", Buffer.from('item gem "Poção"', "latin1"));
       await sees(page, "#alerts", "old.loot is not Unicode text");
       await sees(page, "#files", "mobs/boar.loot");
+    });
+
+    visit("rules at the nesting limits are proved, and have their odds", async (page) => {
+      for (const { name, mean, atLimit } of NESTED) {
+        await upload(page, `${name}.loot`, atLimit);
+        await page.waitForFunction((name) => document.title.startsWith(name), {}, name);
+        await sees(page, '[data-item="a"] .mean', mean);
+        await sees(page, "#messages", "No mistakes");
+      }
+      assert.equal(await page.$("#alerts p"), null);
     });
 
     visit("a question that never ends is stopped, and a crash loses no text", async (page) => {
