@@ -44,7 +44,7 @@ fn with_save(table: Vec<u8>) -> Vec<u8> {
 #[ignore = "`.ci/fuzz/run` runs it, to write the fuzzers' first cases into the folders under $CORPUS"]
 fn write_corpus() {
     let corpus = std::path::PathBuf::from(std::env::var_os("CORPUS").unwrap());
-    for (number, source) in [VARIED, SYSTEMS].map(String::from).into_iter().chain(generated_rules(100)).enumerate() {
+    for (number, source) in [VARIED, SYSTEMS].map(String::from).into_iter().chain(generated_rules(40)).enumerate() {
         std::fs::write(corpus.join(format!("compile/generated-{number}")), &source).unwrap();
         for (aim, table) in bytes_for_each_aim(&source).into_iter().enumerate() {
             std::fs::write(corpus.join(format!("load/generated-{number}-{aim}")), with_save(table)).unwrap();

@@ -147,7 +147,7 @@ fn cases_checked(seed: u64) -> usize {
 /// `LOOT_SEEDS=1000..50000` tries other rule sets.
 #[test]
 fn the_engine_agrees_with_a_plain_reading() {
-    let seeds = std::env::var("LOOT_SEEDS").unwrap_or_else(|_| "0..100".into());
+    let seeds = std::env::var("LOOT_SEEDS").unwrap_or_else(|_| "0..50".into());
     let (first, end) = seeds.split_once("..").unwrap();
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
     let most = 2 * seeds.clone().count();

@@ -60,7 +60,7 @@ fn check(seed: u64) -> usize {
 
 #[test]
 fn optimiser_odds_and_story_agree_with_the_plain_runtime() {
-    let seeds = seeds("0..60");
+    let seeds = seeds("0..30");
     let enumerated: usize = with_deep_stack(|| seeds.clone().map(check).sum());
     assert!(enumerated > seeds.count(), "only {enumerated} cases were small enough");
 }

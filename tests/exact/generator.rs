@@ -105,7 +105,9 @@ impl Generator {
                 "min(2, n ^ n)",
             ]);
         }
-        choices.extend(["dry", "(2 - dry)", "floor(size(owned) / 2)"].iter().filter(|_| self.reach == 3));
+        choices.extend(["dry", "(2 - dry)"].iter().filter(|_| self.reach == 3));
+        // A `with` may be inside `distinct in`, and then may not read the set.
+        choices.extend((self.reach == 3 && !place.in_with).then_some("floor(size(owned) / 2)"));
         self.one_of(&choices)
     }
 
@@ -131,6 +133,7 @@ impl Generator {
         match self.rng.random_range(0..10) {
             0 if self.reach >= 1 => self.one_of(&["flag", "not flag", "n > 0", "n in 1..2"]),
             1 if self.reach >= 2 => self.one_of(&["zone == mid", "zone > low", "wide >= 3", "wide / 3 < n"]),
+            2 if self.reach == 3 && place.in_with => "last != high".into(),
             2 if self.reach == 3 => self.one_of(&["last != high", "a in owned", "not (tiers[wide].prize in owned)"]),
             5 if place.has_parts => self.one_of(&["item holds b", "item holds (#gem where item.sharp > 1)"]),
             3 | 4 if place.in_with => {

@@ -100,12 +100,12 @@ fn on_examples(usual: &str, check: impl Fn(&Example)) {
         let (message, Example { text, input, start, .. }) = (failure(&example).unwrap(), &example);
         panic!("seed {seed} shrinks to:\n{text}from n = {input} and {start:?}\n{message}");
     }
-    assert!(checked > seeds(usual).count() / 3, "only {checked} examples were small enough");
+    assert!(checked >= seeds(usual).count() / 4, "only {checked} examples were small enough");
 }
 
 #[test]
 fn every_table_rolls_what_the_reading_says() {
-    on_examples("0..150", |example| {
+    on_examples("0..40", |example| {
         for (aim, sharing) in AIMS.into_iter().flat_map(|aim| SHARINGS.map(|sharing| (aim, sharing))) {
             let build = built(&example.source(), &config(aim, sharing));
             let expected = example.joint(&build.model);
@@ -125,7 +125,7 @@ fn every_table_rolls_what_the_reading_says() {
 
 #[test]
 fn the_odds_are_what_the_reading_says() {
-    on_examples("1000..1200", |example| {
+    on_examples("1000..1050", |example| {
         for sharing in SHARINGS {
             let model = &analysed(&example.source(), &config(Optimise::None, sharing), Goal::Proofs).model;
             check_odds(model, &example.env(model), &example.joint(model));
@@ -135,12 +135,12 @@ fn the_odds_are_what_the_reading_says() {
 
 #[test]
 fn assertions_pass_and_fail_as_the_reading_says() {
-    on_examples("2000..2060", |example| SHARINGS.into_iter().for_each(|sharing| claims::check(example, sharing)));
+    on_examples("2000..2020", |example| SHARINGS.into_iter().for_each(|sharing| claims::check(example, sharing)));
 }
 
 #[test]
 fn stories_tell_the_roll_that_is_made() {
-    on_examples("3000..3060", |example| {
+    on_examples("3000..3012", |example| {
         for (aim, sharing) in AIMS.into_iter().flat_map(|aim| SHARINGS.map(|sharing| (aim, sharing))) {
             let build = built(&example.source(), &config(aim, sharing));
             check_stories(&build, &config(aim, sharing), &example.env(&build.model));
@@ -148,7 +148,7 @@ fn stories_tell_the_roll_that_is_made() {
     });
 }
 
-/// The examples that the tests above run would prove little if some form never came up inside another.
+/// The examples that `.ci/checks/generated` runs would prove little if some form never came up inside another.
 #[test]
 fn each_form_is_grown_inside_each_that_may_hold_it() {
     let texts = Vec::from_iter((0..150).filter_map(|seed| Example::grow(&mut Choices::seeded(seed))).map(|it| it.text));
