@@ -121,7 +121,7 @@ impl Writer {
     fn plain(&mut self) -> String {
         match self.rng.random_range(0..12) {
             0..=4 => format!("{}{}", self.pick(), self.with()),
-            5 if !self.rolls.is_empty() => self.rolls.choose(&mut self.rng).unwrap().to_string() + &self.with(),
+            5 if !self.rolls.is_empty() => self.rolls.choose(&mut self.rng).unwrap().to_string() + self.with(),
             6 => self
                 .one_of(&["set n = min(3, n + 1)", "set n = 0..3", "set flag = true", "set owned = nothing"])
                 .to_owned(),

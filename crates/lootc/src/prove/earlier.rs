@@ -38,7 +38,7 @@ pub(super) fn take_over(context: &mut Context, reached: &[Reached], walks: &Walk
     let clean = walks.all.iter().filter(|(_, findings)| findings.is_clean());
     let cases = clean.filter_map(|(case, findings)| Some((case.moved(moves)?, findings)));
     let same = cases.filter(|(case, _)| is_same[case.table.index()]);
-    same.filter_map(|(case, findings)| Some(context.take_as_walked(case, findings.moved(moves)?))).count()
+    same.filter_map(|(case, findings)| findings.moved(moves).map(|it| context.take_as_walked(case, it))).count()
 }
 
 impl Use {

@@ -34,7 +34,7 @@ const SHOWN: usize = 100;
 #[derive(clap::Subcommand)]
 enum Source {
     Minecraft(minecraft::Args),
-    Sheet(sheet::Args),
+    Sheet(Box<sheet::Args>),
     Wow(wow::Args),
 }
 

@@ -123,7 +123,7 @@ impl Reader<'_, '_> {
                 continue;
             }
             self.follow(row, named, &mut heading);
-            for slot in layout.each_drop().filter(|slot| !is_skipped && !(layout.is_wide() && slot.is_unused(row))) {
+            for slot in layout.each_drop().filter(|slot| !(is_skipped || layout.is_wide() && slot.is_unused(row))) {
                 self.layout = slot;
                 let outcome = self.drop_row(row, &heading);
                 self.keep(outcome);

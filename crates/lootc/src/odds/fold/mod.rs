@@ -92,6 +92,8 @@ struct Done<K, S> {
     reusable: bool,
 }
 
+type Count<'a, K, S> = dyn FnMut(&Leaf) -> (Tally<K, S>, bool) + 'a;
+
 /// `room` is how many entries the tallies may take on the way. `count` gives a leaf's own tally, and
 /// whether a later fold may do without asking again.
 pub(super) fn fold<K: Key, S: Statistic>(
@@ -99,7 +101,7 @@ pub(super) fn fold<K: Key, S: Statistic>(
     root: NodeId,
     room: Option<usize>,
     kept: &mut Kept<K, S>,
-    count: &mut dyn FnMut(&Leaf) -> (Tally<K, S>, bool),
+    count: &mut Count<K, S>,
 ) -> Result<Tally<K, S>, OverBudget> {
     let budget = &graph.budget;
     if kept.recent.len() > MOST_RECENT {

@@ -18,12 +18,14 @@ use crate::odds::survey::Key;
 use crate::odds::{Case, Routes};
 use crate::source::Span;
 
+type WithArguments = (TableId, Vec<Known>);
+
 /// The tables that have been rolled for a question, in any case.
 #[derive(Default)]
 pub(crate) struct Calls {
     results: RefCell<FxHashMap<Call, Rolled>>,
     /// For tables that only take room: how many drops they make, if that is the same for all inputs.
-    drops: RefCell<FxHashMap<(TableId, Vec<Known>), Option<u128>>>,
+    drops: RefCell<FxHashMap<WithArguments, Option<u128>>>,
     views: RefCell<FxHashMap<(TableId, bool), Rc<View>>>,
 }
 
