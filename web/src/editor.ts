@@ -72,6 +72,7 @@ const common = [
   highlightSpecialChars(),
   highlightActiveLine(),
   drawSelection(),
+  EditorView.lineWrapping,
   history(),
   indentOnInput(),
   bracketMatching(),

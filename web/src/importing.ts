@@ -1,6 +1,6 @@
 // Rows from a spreadsheet, and the importer's questions about them.
 
-import { type Child, counted, el, slot } from "views/dom.js";
+import { type Child, counted, el, prose, slot } from "views/dom.js";
 import { lanes } from "./engine";
 import { button, debounced, dialog } from "./widgets";
 import { current, open, rules, turnTo, write } from "./workspace";
@@ -74,14 +74,14 @@ export function importDialog(file?: File): void {
     el(
       "div",
       { class: "question" },
-      el("p", {}, place && el("small", {}, `${place} `), message),
+      el("p", {}, place && el("small", {}, `${place}: `), prose(message)),
       offered.length
         ? el(
             "p",
             { class: "chips" },
             offered.map((answer) => button(answer.label, () => setAnswers([...answers, answer]))),
           )
-        : el("small", {}, help),
+        : el("small", {}, prose(help ?? "")),
     );
   const result = ({ files, notes, tables, items }: Imported): Child[] => {
     const finish = (act: () => unknown) => async () => {
@@ -91,7 +91,9 @@ export function importDialog(file?: File): void {
     const name = chosen?.name.replace(/\.\w+$/, "") ?? "pasted rows";
     return [
       el("p", {}, el("b", {}, `${counted(tables, "table")} and ${counted(items, "item")}`)),
-      ...notes.slice(0, 100).map(({ kind, text }) => el("p", { class: kind === "remark" ? "note" : "notice" }, text)),
+      ...notes
+        .slice(0, 100)
+        .map(({ kind, text }) => el("p", { class: kind === "remark" ? "note" : "notice" }, prose(text))),
       notes.length > 100 && el("p", { class: "note" }, `… and ${counted(notes.length - 100, "more note")}`),
       el("pre", {}, files.map(({ text }) => text.slice(0, 20_000)).join("\n")),
       el(

@@ -1,7 +1,7 @@
 // The compiler's messages, in the text and in a list below it, each with its fixes.
 
 import { setDiagnostics } from "@codemirror/lint";
-import { byId, counted, el, gradually } from "views/dom.js";
+import { byId, counted, el, gradually, prose } from "views/dom.js";
 import { edit, view } from "./editor";
 import { lanes, type Snapshot } from "./engine";
 import { editorRequest, type Range, spanOf, type TextEdit } from "./protocol";
@@ -89,15 +89,19 @@ function show(asked: Snapshot, messages: Message[], thorough: boolean): void {
     return el(
       "div",
       { class: `message ${isError(message) ? "bad" : "wary"}` },
-      button([el("b", {}, title), el("code", {}, `${path}:${range.start.line + 1}`)], () => edit(path, range.start), {
-        class: "place",
-      }),
-      rest.length > 0 && el("p", {}, rest.join("\n")),
+      button(
+        [el("b", {}, prose(title)), el("code", {}, `${path}:${range.start.line + 1}`)],
+        () => edit(path, range.start),
+        {
+          class: "place",
+        },
+      ),
+      rest.length > 0 && el("p", {}, prose(rest.join("\n"))),
       fixes.length > 0 &&
         el(
           "p",
           { class: "chips" },
-          fixes.map((fix) => button(fix.title, () => apply(fix, asked), { class: "fix" })),
+          fixes.map((fix) => button(prose(fix.title), () => apply(fix, asked), { class: "fix" })),
         ),
     );
   };

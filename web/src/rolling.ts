@@ -1,6 +1,6 @@
 // Rolls a table as the game would, and tells how each drop came about.
 
-import { card, el, slot } from "views/dom.js";
+import { card, el, prose, slot } from "views/dom.js";
 import { site, tierClass, titleOf } from "views/site.js";
 import { caseForm } from "views/table.js";
 import { edit } from "./editor";
@@ -44,7 +44,7 @@ function dropChip({ item: name, count, properties, parts = [] }: Drop): HTMLElem
 function rollLine({ drops, state, story }: Roll, number: number, isLatest: boolean): HTMLElement {
   const steps = story.map(({ file, line, depth, text }) =>
     button(
-      [el("span", { style: `padding-left:${depth}em` }, text), el("code", {}, `${file}:${line}`)],
+      [el("span", { style: `padding-left:${depth}em` }, prose(text)), el("code", {}, `${file}:${line}`)],
       () => edit(file, { line: line - 1, character: 0 }),
       { class: "place" },
     ),

@@ -40,9 +40,10 @@ export async function attempt(act: () => unknown): Promise<void> {
 export function menu(label: string, entries: () => Child[] | Promise<Child[]>): HTMLElement {
   const [summary, list] = [el("summary", {}, label), el("div")];
   const node = el("details", { class: "menu", name: "menu" }, summary, list);
-  node.addEventListener("toggle", async () =>
-    list.replaceChildren(...(node.open ? await entries() : []).flatMap((entry) => entry || [])),
-  );
+  node.addEventListener("toggle", async () => {
+    list.replaceChildren(...(node.open ? await entries() : []).flatMap((entry) => entry || []));
+    list.scrollTop = 0;
+  });
   addEventListener("click", ({ target }) => {
     if (!(target instanceof Element) || !node.contains(target) || target.closest("button")) node.open = false;
   });

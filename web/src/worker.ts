@@ -10,6 +10,9 @@ interface Compiler {
 
 export type Reply = { value: unknown } | { error: string } | { crash: string };
 
+/** A browser gives calls far less room than the compiler's own limits need, and a page cannot ask for more. */
+const TOO_DEEP = "these rules are nested more deeply than a browser has room for, though the lootc command has";
+
 let compiler: Promise<Compiler>;
 
 function ask(wasm: Compiler, request: unknown): Reply {
@@ -23,6 +26,7 @@ function ask(wasm: Compiler, request: unknown): Reply {
   try {
     return JSON.parse(textAt(wasm.answer()));
   } catch (trap) {
+    if (/call stack|recursion/.test(String(trap))) return { crash: TOO_DEEP };
     return { crash: textAt(wasm.address()) || String(trap) };
   }
 }
