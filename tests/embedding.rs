@@ -22,7 +22,8 @@ fn unindented(path: &str) -> String {
 
 #[test]
 fn every_code_block_is_an_excerpt_of_a_program_that_is_run() {
-    for (page, programs) in PAGES {
+    let bevy = ["engines/bevy/assets/wolf.loot", "engines/bevy/examples/first_roll.rs", "engines/bevy/examples/mmo.rs"];
+    for (page, programs) in PAGES.into_iter().chain([("bevy", bevy.as_slice())]) {
         let text = unindented(&format!("docs/{page}.md"));
         let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
         let code: Vec<_> = blocks.filter(|(language, _)| !["console", "sh", "toml"].contains(language)).collect();
