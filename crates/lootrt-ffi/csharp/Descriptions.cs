@@ -10,6 +10,7 @@ namespace Lootrt
         {
             (Name, Label, Position) = (Native.Text(info.Name), Native.Text(info.Label), info.Position);
             (MostDrops, MostProperties, UsesState) = (info.MostDrops, info.MostProperties, info.UsesState != 0);
+            HasOdds = info.HasOdds != 0;
         }
 
         /// <summary>Null if names are stripped.</summary>
@@ -29,6 +30,9 @@ namespace Lootrt
 
         /// <summary>Whether a roll needs a <see cref="State"/>.</summary>
         public bool UsesState { get; }
+
+        /// <summary>Whether <c>odds</c> in loot.toml named it, so that the rules can give its odds.</summary>
+        public bool HasOdds { get; }
     }
 
     /// <summary>What a variable holds.</summary>

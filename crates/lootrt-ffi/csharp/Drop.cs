@@ -28,6 +28,9 @@ namespace Lootrt
 
         /// <summary>The value of one property, if it was rolled.</summary>
         public long? Property(uint id) => RolledProperty.Find(Properties, id);
+
+        /// <summary>Its value of a property: as rolled, or else as <see cref="Rules.ItemValue"/> gives it.</summary>
+        public long? Value(Rules rules, uint property) => Property(property) ?? rules.ItemValue(Item, property);
     }
 
     /// <summary>The parts of one drop, in the order of their lines. Each is a <see cref="Drop"/> with no parts.</summary>

@@ -28,7 +28,7 @@ namespace Lootrt
         NotAState = 13,
         /// <summary>The bytes are not a saved generator, or the generator is <c>default</c>.</summary>
         NotAGenerator = 14,
-        /// <summary>The rules have nothing of that name.</summary>
+        /// <summary>The rules have nothing of that name or id, or were built without the catalogue or those odds.</summary>
         NotFound = 20,
         /// <summary>A table, an input, the inputs or the state were made for other rules.</summary>
         OtherRules = 21,

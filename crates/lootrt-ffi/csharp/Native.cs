@@ -205,5 +205,47 @@ namespace Lootrt
         [DllImport(Library, CallingConvention = C)]
         internal static extern Status lootrt_set_clear(
             [In, Out] ulong[] state, in NativeRules rules, in NativeName name, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_item_value(
+            in NativeRules rules, uint item, uint property, out long value, out byte hasValue, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_tag_find(
+            in NativeRules rules, in NativeName name, out NativeTag tag, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_tag_at(
+            in NativeRules rules, nuint position, out NativeTag tag, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_tag_describe(
+            in NativeRules rules, in NativeTag tag, out TagInfo info, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_tag_has_item(
+            in NativeRules rules, in NativeTag tag, uint item, out byte has, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_tag_has_table(
+            in NativeRules rules, in NativeTag tag, in Table table, out byte has, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_tag_items(
+            in NativeRules rules, in NativeTag tag, uint* items, nuint room, out nuint count, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_tag_tables(
+            in NativeRules rules, in NativeTag tag, int* positions, nuint room, out nuint count, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_table_odds(
+            in NativeRules rules, in Table table, ulong[] inputs, ulong[]? state, ulong[]? switches, ItemOdds* odds,
+            nuint room, out nuint count, NativeError* error);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Status lootrt_receipt(
+            in NativeRules rules, in Table table, ulong[] inputs, in Rng rng, ulong[]? state, ulong[]? switches,
+            byte* text, nuint room, out nuint length, NativeError* error);
     }
 }

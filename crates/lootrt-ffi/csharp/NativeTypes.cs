@@ -50,8 +50,8 @@ namespace Lootrt
     {
         public ulong Fingerprint;
         public int Tables, Items, Inputs, StateVariables, Properties, MostDrops, MostProperties, SavedStateBytes;
-        public int StateRoom, StateSets, TextProperties, MostTotals;
-        private fixed uint reserved[2];
+        public int StateRoom, StateSets, TextProperties, MostTotals, Tags;
+        private fixed uint reserved[1];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -59,7 +59,7 @@ namespace Lootrt
     {
         public IntPtr Name, Label;
         public int Position, MostDrops, MostProperties;
-        public byte UsesState;
+        public byte UsesState, HasOdds;
         private fixed uint reserved[4];
     }
 
@@ -96,6 +96,21 @@ namespace Lootrt
         public IntPtr Name;
         public int Items;
         private fixed uint reserved[3];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativeTag
+    {
+        private fixed ulong opaque[4];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct TagInfo
+    {
+        public IntPtr Name;
+        public uint Id;
+        public int Position;
+        private fixed uint reserved[4];
     }
 
     [StructLayout(LayoutKind.Sequential)]

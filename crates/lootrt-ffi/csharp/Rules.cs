@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using static Lootrt.Native;
@@ -10,10 +11,11 @@ namespace Lootrt
     /// Compiled rules. Any number of threads may share them. There is nothing to dispose of: after a
     /// reload, the old rules are collected once the last roll on them is over.
     /// </summary>
-    public sealed unsafe class Rules
+    public sealed unsafe partial class Rules
     {
         internal readonly NativeRules native;
         internal readonly RulesInfo info;
+        private readonly ConcurrentDictionary<long, string?> texts = new();
         private GCHandle pinned;
 
         /// <summary>Copies and validates the contents of a <c>.lootb</c> file.</summary>
@@ -140,10 +142,10 @@ namespace Lootrt
         }
 
         /// <summary>An item's name, unless names are stripped.</summary>
-        public string? ItemName(uint item) => WhilePinned(Text(DescribeItem(item).Name));
+        public string? ItemName(uint item) => KeptText(DescribeItem(item).Name);
 
         /// <summary>An item's label, if it has one here.</summary>
-        public string? ItemLabel(uint item) => WhilePinned(Text(DescribeItem(item).Label));
+        public string? ItemLabel(uint item) => KeptText(DescribeItem(item).Label);
 
         /// <summary>The table to roll when an item is opened, if it is a container.</summary>
         public Table? Opens(uint item)
@@ -163,7 +165,7 @@ namespace Lootrt
         {
             NativeError error;
             Check(lootrt_item_text(native, item, property, out IntPtr text, &error), &error);
-            return WhilePinned(Text(text));
+            return KeptText(text);
         }
 
         /// <summary>The id of a property that is <c>text</c>.</summary>
@@ -261,6 +263,9 @@ namespace Lootrt
             Check(lootrt_item_describe(native, item, out ItemInfo found, &error), &error);
             return found;
         }
+
+        /// <summary>Each string is made once, so that drawing an item on every frame makes no garbage.</summary>
+        private string? KeptText(IntPtr text) => WhilePinned(texts.GetOrAdd((long)text, address => Text((IntPtr)address)));
 
         /// <summary>Keeps the finaliser off until text that points into the bytes has been copied.</summary>
         internal T WhilePinned<T>(T copied)

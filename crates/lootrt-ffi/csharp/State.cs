@@ -8,8 +8,8 @@ namespace Lootrt
     /// <summary>What the rules remember between rolls: for one player, say.</summary>
     public sealed unsafe class State
     {
-        internal readonly ulong[] words;
-        private readonly Rules rules;
+        internal ulong[] words;
+        private Rules rules;
 
         /// <summary>Starts at the initial values.</summary>
         public State(Rules rules)
@@ -115,6 +115,15 @@ namespace Lootrt
                 Restore(start, saved.Length, changes);
                 return rules.WhilePinned(Array.ConvertAll(changes, change => new StateChange(change)));
             }
+        }
+
+        /// <summary>Moves it to reloaded rules, and gives the differences, as a save would.</summary>
+        public IReadOnlyList<StateChange> Migrate(Rules reloaded)
+        {
+            var next = new State(reloaded);
+            IReadOnlyList<StateChange> changes = next.Restore(Save());
+            (words, rules) = (next.words, reloaded);
+            return changes;
         }
 
         private nuint Restore(byte* saved, int length, NativeDifference[] changes)

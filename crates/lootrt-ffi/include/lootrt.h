@@ -28,6 +28,12 @@
 // What `LOOTRT_WORDS` adds.
 #define LOOTRT_HEADER_WORDS 2
 
+// A `chance` of 100%.
+#define LOOTRT_CERTAIN 1000000000000000ull
+
+// A `mean` of 1.
+#define LOOTRT_ONE 1000000000ull
+
 // A flag for `lootrt_roll_with`: keep what `drops` holds, and add to it.
 #define LOOTRT_APPEND 1
 
@@ -62,9 +68,9 @@ enum lootrt_status
     LOOTRT_DAMAGED = 12,
     LOOTRT_NOT_A_STATE = 13,
     LOOTRT_NOT_A_GENERATOR = 14,
-    // The rules have nothing of that name or id.
+    // The rules have nothing of that name or id, or were built without the catalogue or those odds.
     LOOTRT_NOT_FOUND = 20,
-    // A table, an input, the inputs or the state were made for other rules.
+    // A table, a tag, an input, the inputs or the state were made for other rules.
     LOOTRT_OTHER_RULES = 21,
     // An array or a buffer is too short.
     LOOTRT_NO_ROOM = 22,
@@ -161,16 +167,37 @@ typedef struct lootrt_item_info {
     uint32_t reserved[4];
 } lootrt_item_info;
 
+// A public table. Find it once and keep it; other rules refuse it.
+typedef struct lootrt_table {
+    uint64_t opaque[16];
+} lootrt_table;
+
+// For one player, say: `lootrt_state state[LOOTRT_WORDS(4)]` serves a `state_room` of up to 4.
+typedef struct lootrt_state {
+    uint64_t opaque;
+} lootrt_state;
+
+// Up to 16 items that are switched off: `lootrt_switches switches[LOOTRT_WORDS(16)]`. It holds
+// ids, so it outlasts a reload of the rules.
+typedef struct lootrt_switches {
+    uint64_t opaque;
+} lootrt_switches;
+
+// An item's odds in one roll, each rounded to the nearest unit. Neither is ever 0.
+typedef struct lootrt_item_odds {
+    // Of at least one, out of `LOOTRT_CERTAIN`, which only a certain drop reaches.
+    uint64_t chance;
+    // The average count, in units of which `LOOTRT_ONE` make one. It stops at `UINT64_MAX`.
+    uint64_t mean;
+    uint32_t item;
+    uint32_t reserved;
+} lootrt_item_odds;
+
 // A generator. To save it, store `saved`, which means the same on every platform and in every
 // later version. It is not cryptographic: keep seeds and saved generators from players.
 typedef struct lootrt_rng {
     uint8_t saved[32];
 } lootrt_rng;
-
-// A public table. Find it once and keep it; other rules refuse it.
-typedef struct lootrt_table {
-    uint64_t opaque[16];
-} lootrt_table;
 
 // An item's id, and how many: never 0.
 typedef struct lootrt_drop {
@@ -198,17 +225,6 @@ typedef struct lootrt_drops {
     size_t property_room;
     size_t property_count;
 } lootrt_drops;
-
-// For one player, say: `lootrt_state state[LOOTRT_WORDS(4)]` serves a `state_room` of up to 4.
-typedef struct lootrt_state {
-    uint64_t opaque;
-} lootrt_state;
-
-// Up to 16 items that are switched off: `lootrt_switches switches[LOOTRT_WORDS(16)]`. It holds
-// ids, so it outlasts a reload of the rules.
-typedef struct lootrt_switches {
-    uint64_t opaque;
-} lootrt_switches;
 
 // A part of the drop at position `drop`. It counts once, whatever that drop's count.
 typedef struct lootrt_part {
@@ -250,7 +266,8 @@ typedef struct lootrt_rules_info {
     uint32_t text_properties;
     // The most different items that any one table drops.
     uint32_t most_totals;
-    uint32_t reserved[2];
+    uint32_t tags;
+    uint32_t reserved[1];
 } lootrt_rules_info;
 
 // How a save differed from the rules that it was restored under.
@@ -289,8 +306,24 @@ typedef struct lootrt_table_info {
     uint32_t most_drops;
     uint32_t most_properties;
     bool uses_state;
+    // Whether `odds` in loot.toml named it, so that `lootrt_table_odds` can answer.
+    bool has_odds;
     uint32_t reserved[4];
 } lootrt_table_info;
+
+// A tag. Find it once and keep it; other rules refuse it.
+typedef struct lootrt_tag {
+    uint64_t opaque[4];
+} lootrt_tag;
+
+typedef struct lootrt_tag_info {
+    // With no `#`.
+    const char *name;
+    // The `lootrt_name_id` of its name.
+    uint32_t id;
+    uint32_t position;
+    uint32_t reserved[4];
+} lootrt_tag_info;
 
 typedef struct lootrt_text_property_info {
     const char *name;
@@ -393,6 +426,45 @@ lootrt_status lootrt_item_describe(const struct lootrt_rules *rules,
 // The id of a property, and of an item or variant that is given none: 32-bit FNV-1a of its name.
 lootrt_status lootrt_name_id(const char *name, uint32_t *id, struct lootrt_error *error);
 
+// Lists, as `lootrt_item_list` does, the odds of each item that a table can drop for these inputs,
+// this state and these switches. The last two may be NULL. It refuses what the roll would, and gives
+// `LOOTRT_NOT_FOUND` for a table that `odds` in loot.toml does not name.
+lootrt_status lootrt_table_odds(const struct lootrt_rules *rules,
+                                const struct lootrt_table *table,
+                                const struct lootrt_inputs *inputs,
+                                const struct lootrt_state *state,
+                                const struct lootrt_switches *switches,
+                                struct lootrt_item_odds *odds,
+                                size_t room,
+                                size_t *count,
+                                struct lootrt_error *error);
+
+// `lootrt_table_can_drop` for just these inputs and this state: the items of `lootrt_table_odds`.
+lootrt_status lootrt_table_can_drop_given(const struct lootrt_rules *rules,
+                                          const struct lootrt_table *table,
+                                          const struct lootrt_inputs *inputs,
+                                          const struct lootrt_state *state,
+                                          const struct lootrt_switches *switches,
+                                          uint32_t *items,
+                                          size_t room,
+                                          size_t *count,
+                                          struct lootrt_error *error);
+
+// Writes the receipt of the roll that is about to be made, and a NUL, and gives its `length` without
+// the NUL: about 80, and more with much state. To learn only that, give NULL and 0 for `text` and
+// `room`. `state` and `switches` may be NULL. It refuses what the roll would.
+// A receipt holds the generator, from which later rolls can be foretold: keep it from players.
+lootrt_status lootrt_receipt(const struct lootrt_rules *rules,
+                             const struct lootrt_table *table,
+                             const struct lootrt_inputs *inputs,
+                             const struct lootrt_rng *rng,
+                             const struct lootrt_state *state,
+                             const struct lootrt_switches *switches,
+                             char *text,
+                             size_t room,
+                             size_t *length,
+                             struct lootrt_error *error);
+
 // With keys, such as a kill and a player, the generator is unrelated to that of any other keys.
 // For none, give NULL and 0.
 lootrt_status lootrt_rng_seed(struct lootrt_rng *rng,
@@ -481,6 +553,19 @@ lootrt_status lootrt_state_restore_with(struct lootrt_state *state,
                                         size_t change_room,
                                         size_t *change_count,
                                         struct lootrt_error *error);
+
+// Moves a player's state to reloaded rules: `state`, an array of `words` that may be uninitialised,
+// becomes a state of `rules` with the values of `old`, which is another array and stays as it is.
+// The differences are those that saving and `lootrt_state_restore_with` would give.
+lootrt_status lootrt_state_carry_over(struct lootrt_state *state,
+                                      size_t words,
+                                      const struct lootrt_rules *rules,
+                                      const struct lootrt_state *old,
+                                      const struct lootrt_rules *old_rules,
+                                      struct lootrt_state_difference *changes,
+                                      size_t change_room,
+                                      size_t *change_count,
+                                      struct lootrt_error *error);
 
 // `position` is below `lootrt_rules_info.state_sets`.
 lootrt_status lootrt_set_describe(const struct lootrt_rules *rules,
@@ -605,6 +690,59 @@ lootrt_status lootrt_table_can_drop(const struct lootrt_rules *rules,
                                     size_t *count,
                                     struct lootrt_error *error);
 
+// `name` is written with or without its `#`.
+lootrt_status lootrt_tag_find(const struct lootrt_rules *rules,
+                              const char *name,
+                              struct lootrt_tag *tag,
+                              struct lootrt_error *error);
+
+// `position` is below `lootrt_rules_info.tags`.
+lootrt_status lootrt_tag_at(const struct lootrt_rules *rules,
+                            size_t position,
+                            struct lootrt_tag *tag,
+                            struct lootrt_error *error);
+
+lootrt_status lootrt_tag_describe(const struct lootrt_rules *rules,
+                                  const struct lootrt_tag *tag,
+                                  struct lootrt_tag_info *info,
+                                  struct lootrt_error *error);
+
+lootrt_status lootrt_tag_has_item(const struct lootrt_rules *rules,
+                                  const struct lootrt_tag *tag,
+                                  uint32_t item,
+                                  bool *has,
+                                  struct lootrt_error *error);
+
+lootrt_status lootrt_tag_has_table(const struct lootrt_rules *rules,
+                                   const struct lootrt_tag *tag,
+                                   const struct lootrt_table *table,
+                                   bool *has,
+                                   struct lootrt_error *error);
+
+// Lists the items that have a tag, as `lootrt_item_list` does.
+lootrt_status lootrt_tag_items(const struct lootrt_rules *rules,
+                               const struct lootrt_tag *tag,
+                               uint32_t *items,
+                               size_t room,
+                               size_t *count,
+                               struct lootrt_error *error);
+
+// Lists the tables that have a tag, as `lootrt_item_list` does, by their positions for `lootrt_table_at`.
+lootrt_status lootrt_tag_tables(const struct lootrt_rules *rules,
+                                const struct lootrt_tag *tag,
+                                uint32_t *positions,
+                                size_t room,
+                                size_t *count,
+                                struct lootrt_error *error);
+
+// Lists an item's tags, as `lootrt_item_list` does, by their positions for `lootrt_tag_at`.
+lootrt_status lootrt_item_tags(const struct lootrt_rules *rules,
+                               uint32_t item,
+                               uint32_t *positions,
+                               size_t room,
+                               size_t *count,
+                               struct lootrt_error *error);
+
 // The id of a property that is `text`.
 lootrt_status lootrt_text_property_find(const struct lootrt_rules *rules,
                                         const char *name,
@@ -638,6 +776,34 @@ lootrt_status lootrt_roll_many(const struct lootrt_rules *rules,
                                struct lootrt_state *state,
                                const struct lootrt_switches *switches,
                                struct lootrt_error *error);
+
+// What an item declares for a property, or else the property's default. If there is neither, `value`
+// is 0 and `has_value` false; with a NULL `has_value`, that is refused as `LOOTRT_NOT_FOUND`. So is
+// any item of rules that have no catalogue, so that a default never passes for its value.
+lootrt_status lootrt_item_value(const struct lootrt_rules *rules,
+                                uint32_t item,
+                                uint32_t property,
+                                int64_t *value,
+                                bool *has_value,
+                                struct lootrt_error *error);
+
+// A property of the drop at `position`: as it was rolled, or else as `lootrt_item_value` gives it.
+lootrt_status lootrt_drop_value(const struct lootrt_rules *rules,
+                                const struct lootrt_drops *drops,
+                                size_t position,
+                                uint32_t property,
+                                int64_t *value,
+                                bool *has_value,
+                                struct lootrt_error *error);
+
+// `lootrt_drop_value`, for the part at `position`.
+lootrt_status lootrt_part_value(const struct lootrt_rules *rules,
+                                const struct lootrt_parts *parts,
+                                size_t position,
+                                uint32_t property,
+                                int64_t *value,
+                                bool *has_value,
+                                struct lootrt_error *error);
 
 // `position` is below the group's size in `lootrt_rules_info`.
 lootrt_status lootrt_variable_describe(const struct lootrt_rules *rules,

@@ -10,6 +10,7 @@ import { LootError } from "./error.js";
 export const BYTES = {
   rules: 192,
   table: 128,
+  tag: 32,
   input: 64,
   info: 64,
   change: 48,
@@ -18,6 +19,7 @@ export const BYTES = {
   part: 12,
   property: 16,
   total: 16,
+  odds: 24,
 };
 const HEADER_WORDS = 2;
 

@@ -121,10 +121,18 @@ export class Machine {
 
   /** Calls a function that lists items. @param {string} name @param {(number | string | Uint8Array)[]} args */
   items(name, args) {
-    const count = this.number(name, [...args, 0, 0]);
-    const ids = new Uint8Array(4 * count);
-    this.call(name, [...args, ids, count, new Uint8Array(4)], [ids]);
-    return Array.from({ length: count }, (_, position) => viewOf(ids).getUint32(4 * position, true));
+    return this.list(name, args, 4).map((element) => element.getUint32(0, true));
+  }
+
+  /**
+   * Calls a function that lists elements of that many bytes.
+   * @param {string} name @param {(number | string | Uint8Array)[]} args @param {number} bytes
+   */
+  list(name, args, bytes) {
+    const length = this.number(name, [...args, 0, 0]);
+    const all = new Uint8Array(bytes * length);
+    this.call(name, [...args, all, length, new Uint8Array(4)], [all]);
+    return Array.from({ length }, (_, position) => new DataView(all.buffer, bytes * position, bytes));
   }
 
   /** The text at an address, up to a NUL unless it has a length. @param {number} address @param {number} [length] */
@@ -163,12 +171,22 @@ let machine;
 /** @typedef {BufferSource | WebAssembly.Module | Response} Wasm */
 
 /**
- * Call this first, with `lootrt_ffi.wasm`: its bytes, its module or a `fetch` of it, or a promise of one of them.
- * @param {Wasm | PromiseLike<Wasm>} wasm
+ * Call this first. It loads the `lootrt_ffi.wasm` of this package, unless you give it that file's bytes, its module or a
+ * `fetch` of it, or a promise of one of them.
+ * @param {Wasm | PromiseLike<Wasm>} [wasm]
  */
-export async function init(wasm) {
+export async function init(wasm = packaged()) {
   const source = await wasm;
   machine = new Machine(source instanceof WebAssembly.Module ? source : await compile(source));
+}
+
+/** @returns {Promise<Wasm>} */
+function packaged() {
+  // Bundlers know this form, and copy the file.
+  const url = new URL("./lootrt_ffi.wasm", import.meta.url);
+  // Node cannot fetch a file, and an import of its modules would trouble bundlers.
+  const files = url.protocol === "file:" && Reflect.get(globalThis, "process")?.getBuiltinModule?.("node:fs/promises");
+  return files ? files.readFile(url) : fetch(url);
 }
 
 /** @param {BufferSource | Response} source */
@@ -182,6 +200,6 @@ async function compile(source) {
 }
 
 export function shared() {
-  if (!machine) throw new LootError("NOT_INITIALISED", "call `await init(wasm)` first");
+  if (!machine) throw new LootError("NOT_INITIALISED", "call `await init()` first");
   return machine;
 }

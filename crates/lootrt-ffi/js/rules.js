@@ -1,9 +1,10 @@
 import { lendBuffers, readDrops, readTotals, startTotals, totalsBytes } from "./drops.js";
 import { LootError } from "./error.js";
-import { asBytes, BYTES, fields, index, unsigned, valueAt, viewOf } from "./layout.js";
+import { asBytes, asValue, BYTES, fields, index, unsigned, valueAt, viewOf } from "./layout.js";
 import { shared } from "./machine.js";
+import { Tag } from "./tag.js";
 
-/** @import { Drop } from "./drops.js" */
+/** @import { Drop, Part } from "./drops.js" */
 /** @import { Bytes, Value } from "./layout.js" */
 /** @import { Inputs, Rng, State, Switches } from "./values.js" */
 
@@ -29,10 +30,27 @@ import { shared } from "./machine.js";
  * @property {boolean} usesState
  */
 
+/**
+ * An item's odds in one roll, each rounded to the nearest unit. Neither is ever 0.
+ * @typedef {object} ItemOdds
+ * @property {number} item
+ * @property {number} chance Of at least one, out of `CERTAIN`, which only a certain drop reaches.
+ * @property {Value} mean The average count, in units of which `ONE` make one.
+ */
+
+/** @typedef {{ state?: State, switches?: Switches }} Situation */
 /** @typedef {Uint8Array & { readonly handle: "table" }} Table A public table, which other rules refuse. */
 /** @typedef {Uint8Array & { readonly handle: "input" }} Input An input, which other rules refuse. */
 
 const GROUP = { inputs: 0, state: 1, properties: 2 };
+
+/** A `chance` of 100%. */
+export const CERTAIN = 1e15;
+/** A `mean` of 1. */
+export const ONE = 1e9;
+
+/** @param {Situation} [situation] @returns {(Uint8Array | 0)[]} */
+const blocksOf = ({ state, switches } = {}) => [state ? state.words : 0, switches ? switches.words : 0];
 
 /** The id of a property, and of an item or variant that is given none. @param {string} name */
 export function nameId(name) {
@@ -52,7 +70,8 @@ export class Rules {
     this.#bytes = asBytes(file).slice();
     const info = viewOf(this.machine.fetch("rules_describe", [this.address], BYTES.info));
     const [tables, , inputs, state, properties, drops, rolled, saved, words, sets, texts, totals] = fields(info, 8, 12);
-    this.sizes = { tables, inputs, state, properties, drops, rolled, saved, words, sets, texts, totals };
+    const [tags] = fields(info, 56, 1);
+    this.sizes = { tables, inputs, state, properties, drops, rolled, saved, words, sets, texts, totals, tags };
     /** Equal bytes have equal fingerprints, and share tables, inputs and state. @readonly */
     this.fingerprint = info.getBigUint64(0, true);
   }
@@ -71,13 +90,12 @@ export class Rules {
   /**
    * Rolls a table. The drops come in the order of their lines.
    * @param {Table} table @param {Inputs} inputs @param {Rng} rng
-   * @param {{ state?: State, switches?: Switches }} [options]
+   * @param {Situation} [options]
    * @returns {Drop[]}
    */
-  roll(table, inputs, rng, { state, switches } = {}) {
+  roll(table, inputs, rng, options) {
     const { machine, address } = this;
-    const remembered = state ? state.words : 0;
-    const off = switches ? switches.words : 0;
+    const [remembered, off] = blocksOf(options);
     const buffers = lendBuffers(machine, this.sizes);
     const args = [address, table, inputs.words, rng.saved, buffers.drops, buffers.parts, remembered, off, 0];
     machine.call("roll_parts", args, [rng.saved, remembered]);
@@ -88,12 +106,11 @@ export class Rules {
    * How many of each item drop in that many rolls, by id, without parts or properties. The totals, the state and the
    * generator come out as from single rolls.
    * @param {Table} table @param {Inputs} inputs @param {Rng} rng @param {number | bigint} times
-   * @param {{ state?: State, switches?: Switches }} [options]
+   * @param {Situation} [options]
    */
-  rollMany(table, inputs, rng, times, { state, switches } = {}) {
+  rollMany(table, inputs, rng, times, options) {
     const { machine, address, sizes } = this;
-    const remembered = state ? state.words : 0;
-    const off = switches ? switches.words : 0;
+    const [remembered, off] = blocksOf(options);
     const start = [address, table, inputs.words, rng.saved, unsigned(times)];
     const { drops, spare: totals } = lendBuffers(machine, sizes, totalsBytes(sizes.totals));
     startTotals(machine.view, totals, sizes.totals);
@@ -108,9 +125,12 @@ export class Rules {
 
   /** Every public table. */
   tables() {
-    const at = (/** @type {number} */ position) =>
-      this.machine.fetch("table_at", [this.address, position], BYTES.table);
-    return Array.from({ length: this.sizes.tables }, (_, position) => /** @type {Table} */ (at(position)));
+    return Array.from({ length: this.sizes.tables }, (_, position) => this.tableAt(position));
+  }
+
+  /** The table at a position in `tables()`. @param {number} position */
+  tableAt(position) {
+    return /** @type {Table} */ (this.machine.fetch("table_at", [this.address, index(position)], BYTES.table));
   }
 
   /** @param {Table} table @returns {TableInfo} */
@@ -127,6 +147,48 @@ export class Rules {
    */
   canDrop(table, switches) {
     return this.machine.items("table_can_drop", [this.address, table, switches ? switches.words : 0]);
+  }
+
+  /** Whether `odds` in loot.toml named the table, so that `odds` can answer for it. @param {Table} table */
+  hasOdds(table) {
+    return this.machine.fetch("table_describe", [this.address, table], BYTES.info)[21] !== 0;
+  }
+
+  /**
+   * The odds of each item that a table can drop for these inputs and this state, ascending by id. It refuses what the
+   * roll would.
+   * @param {Table} table @param {Inputs} inputs @param {Situation} [options]
+   * @returns {ItemOdds[]}
+   */
+  odds(table, inputs, options) {
+    const args = [this.address, table, inputs.words, ...blocksOf(options)];
+    return this.machine.list("table_odds", args, BYTES.odds).map((odds) => ({
+      item: odds.getUint32(16, true),
+      chance: Number(odds.getBigUint64(0, true)),
+      mean: asValue(odds.getBigUint64(8, true)),
+    }));
+  }
+
+  /**
+   * `canDrop` for just these inputs and this state: the items of `odds`.
+   * @param {Table} table @param {Inputs} inputs @param {Situation} [options]
+   */
+  canDropGiven(table, inputs, options) {
+    return this.odds(table, inputs, options).map(({ item }) => item);
+  }
+
+  /**
+   * The receipt of the roll that is about to be made, for the log and `lootc explain`. It holds the generator, from
+   * which later rolls can be foretold: keep it from players.
+   * @param {Table} table @param {Inputs} inputs @param {Rng} rng @param {Situation} [options]
+   */
+  receipt(table, inputs, rng, options) {
+    const { machine, address } = this;
+    const args = [address, table, inputs.words, rng.saved, ...blocksOf(options)];
+    const room = machine.number("receipt", [...args, 0, 0]) + 1;
+    const text = machine.scratch(room);
+    machine.number("receipt", [...args, text, room]);
+    return machine.text(text) ?? "";
   }
 
   /** The input of that name. Look it up once and keep it. @param {string} name */
@@ -157,6 +219,37 @@ export class Rules {
   /** An item's label, if it has one here. @param {number} item */
   itemLabel(item) {
     return this.#itemInfo(item, 4);
+  }
+
+  /**
+   * What an item declares for a property, or else the property's default, if there is one. Rules that have no catalogue
+   * refuse, so that a default never passes for an item's value.
+   * @param {number} item @param {number} property
+   */
+  itemValue(item, property) {
+    const [value, has] = [new Uint8Array(8), new Uint8Array(1)];
+    this.machine.call("item_value", [this.address, index(item), index(property), value, has], [value, has]);
+    return has[0] ? valueAt(viewOf(value), 0) : undefined;
+  }
+
+  /** A drop's or a part's value: as rolled, or else as `itemValue` gives it. @param {Part} drop @param {number} property */
+  value(drop, property) {
+    return drop.properties.get(property) ?? this.itemValue(drop.item, property);
+  }
+
+  /** The tag of that name, which is written with or without its `#`. @param {string} name */
+  tag(name) {
+    return new Tag(this, this.machine.fetch("tag_find", [this.address, String(name)], BYTES.tag));
+  }
+
+  /** Every tag, unless the catalogue is stripped. */
+  tags() {
+    return Array.from({ length: this.sizes.tags }, (_, position) => this.#tagAt(position));
+  }
+
+  /** An item's tags. @param {number} item */
+  itemTags(item) {
+    return this.machine.items("item_tags", [this.address, index(item)]).map((position) => this.#tagAt(position));
   }
 
   /** The table to roll when an item is opened, if it is a container. @param {number} item */
@@ -220,6 +313,11 @@ export class Rules {
   /** Every property that the rules declare. */
   properties() {
     return this.#variables("properties");
+  }
+
+  /** @param {number} position */
+  #tagAt(position) {
+    return new Tag(this, this.machine.fetch("tag_at", [this.address, position], BYTES.tag));
   }
 
   /** @param {number} item @param {number} offset */

@@ -143,6 +143,14 @@ export class State {
       return kind === "clamped" ? { kind, name, saved: valueAt(change, 0), now: valueAt(change, 8) } : { kind, name };
     });
   }
+
+  /** Moves it to reloaded rules, and gives the differences, as a save would. @param {Rules} reloaded */
+  migrate(reloaded) {
+    const next = new State(reloaded);
+    const changes = next.restore(this.save());
+    [this.words, this.#rules] = [next.words, reloaded];
+    return changes;
+  }
 }
 
 /** Items that are switched off. It holds ids, so it outlasts a reload of the rules. */

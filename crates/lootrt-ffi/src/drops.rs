@@ -75,9 +75,13 @@ impl<'a> Arrays<'a> {
         Ok(Self { stacks: (stacks, kept.0), properties: (properties, kept.1) })
     }
 
-    /// Just as much as a roll of the table may need. Unless it refuses, it blanks what is not kept.
+    /// Just as much as a roll of the table may need, unless that roll has a `refusal`. As in the runtime, a lack of room
+    /// comes after the wrong rules or no state, and before bad inputs.
     #[inline(always)]
-    pub(crate) fn lend(self, table: Table) -> Result<Buffer<'a>, Error> {
+    pub(crate) fn fit(self, table: Table, refusal: Result<(), Error>) -> Result<Self, Error> {
+        if let Err(error @ (Error::OtherRules | Error::NeedsState)) = refusal {
+            return Err(error);
+        }
         let Self { stacks: (stacks, count), properties: (properties, property_count) } = self;
         let size = |length: usize| length.try_into().unwrap_or(u32::MAX);
         let (needed, room) = (count + table.most_drops(), size(stacks.len()));
@@ -85,9 +89,16 @@ impl<'a> Arrays<'a> {
         let (needed, room) = (property_count + table.most_properties(), size(properties.len()));
         let properties =
             properties.get_mut(..needed).ok_or(Error::NoRoomForProperties { needed: size(needed), room })?;
+        refusal.map(|()| Self { stacks: (stacks, count), properties: (properties, property_count) })
+    }
+
+    /// It blanks what is not kept, so every refusal must come first.
+    #[inline(always)]
+    pub(crate) fn lend(self) -> Buffer<'a> {
+        let Self { stacks: (stacks, count), properties: (properties, property_count) } = self;
         // SAFETY: `of` was promised that the counted elements are written, and they are plain integers.
         let (stacks, properties) = unsafe { (zeroed(stacks, count), zeroed(properties, property_count)) };
-        Ok(DropsIn::with_storage(stacks, properties).holding(count, property_count))
+        DropsIn::with_storage(stacks, properties).holding(count, property_count)
     }
 }
 

@@ -9,7 +9,7 @@
 //!
 //! - It is to as much memory as its type or length says. What a call writes overlaps no other
 //!   argument, and no other thread uses it meanwhile.
-//! - What a call reads has been written. *Text* ends in a NUL. A *handle* (rules, a table, an input)
+//! - What a call reads has been written. *Text* ends in a NUL. A *handle* (rules, a table, a tag, an input)
 //!   or a *block* (inputs, state, switches) is as this library left it, or is zeroed, or is one of
 //!   another kind: its first word tells which.
 //! - What a call *only writes* may hold anything. `error` always is such an argument.
@@ -28,23 +28,29 @@ mod drops;
 mod handle;
 mod inputs;
 mod items;
+mod odds;
 mod parts;
 mod pointer;
+mod receipt;
 mod rng;
 mod roll;
 mod rules;
 mod saves;
 mod sets;
+mod situation;
 mod state;
 mod status;
 mod switches;
 mod tables;
+mod tags;
 mod texts;
 mod totals;
+mod values;
 mod variables;
 
 // cbindgen writes only public constants into the header.
 pub use block::LOOTRT_HEADER_WORDS;
+pub use odds::{LOOTRT_CERTAIN, LOOTRT_ONE};
 pub use roll::LOOTRT_APPEND;
 pub use variables::{LOOTRT_GROUP_INPUTS, LOOTRT_GROUP_PROPERTIES, LOOTRT_GROUP_STATE};
 

@@ -30,35 +30,32 @@ pub(crate) struct lootrt_parts {
     pub property_count: usize,
 }
 
-/// One of the caller's arrays, with room for all that a roll may add.
+/// One of the caller's arrays, and how much of it is filled.
 struct Growing<'a, T> {
     slots: &'a mut [MaybeUninit<T>],
     length: usize,
     count: &'a mut MaybeUninit<usize>,
+    name: &'static str,
 }
 
 impl<'a, T> Growing<'a, T> {
     /// # Safety
     ///
     /// `start` and `room` are as [`out_array`] asks, and `count` as [`out`] does. To `append`, it is written.
-    unsafe fn of(
-        start: *mut T,
-        room: usize,
-        count: *mut usize,
-        append: bool,
-        more: usize,
-        name: &'static str,
-    ) -> Checked<Self> {
+    unsafe fn of(start: *mut T, room: usize, count: *mut usize, append: bool, name: &'static str) -> Checked<Self> {
         // SAFETY: this function asks what those two do, and reads the count only to append.
         let (slots, length, count) =
             unsafe { (out_array(start, room, name)?, if append { *count } else { 0 }, out(count, name)?) };
         if length > room {
             Err(Refusal::Argument(LOOTRT_BAD_ARGUMENT, "parts", "counts more than it has room for"))
-        } else if more > room - length {
-            Err(Refusal::NoRoom { argument: name, needed: length + more, room })
         } else {
-            Ok(Self { slots, length, count })
+            Ok(Self { slots, length, count, name })
         }
+    }
+
+    fn admit(&self, more: usize) -> Checked<()> {
+        let (needed, room) = (self.length + more, self.slots.len());
+        if needed > room { Err(Refusal::NoRoom { argument: self.name, needed, room }) } else { Ok(()) }
     }
 
     fn push(&mut self, value: T) {
@@ -79,28 +76,26 @@ impl PartArrays<'_> {
     ///
     /// `parts` is null, or as [`Arrays::of`](crate::drops::Arrays::of) asks of its `drops`.
     #[inline(always)]
-    pub(crate) unsafe fn of(parts: *mut lootrt_parts, table: Table, append: bool) -> Checked<Option<Self>> {
+    pub(crate) unsafe fn of(parts: *mut lootrt_parts, append: bool) -> Checked<Option<Self>> {
         if parts.is_null() {
             return Ok(None);
         }
         check(parts, "parts")?;
-        let most = table.most_properties();
         // SAFETY: the pointers and rooms are written, and are read one by one. The counts go by address.
         let (parts, properties) = unsafe {
             let (count, property_count) = (&raw mut (*parts).count, &raw mut (*parts).property_count);
             (
-                Growing::of((*parts).parts, (*parts).room, count, append, most, "parts->parts")?,
-                Growing::of(
-                    (*parts).properties,
-                    (*parts).property_room,
-                    property_count,
-                    append,
-                    most,
-                    "parts->properties",
-                )?,
+                Growing::of((*parts).parts, (*parts).room, count, append, "parts->parts")?,
+                Growing::of((*parts).properties, (*parts).property_room, property_count, append, "parts->properties")?,
             )
         };
         Ok(Some(Self { parts, properties }))
+    }
+
+    /// Refuses too little room for all that a roll of the table may add.
+    pub(crate) fn admit(&self, table: Table) -> Checked<()> {
+        self.parts.admit(table.most_properties())?;
+        self.properties.admit(table.most_properties())
     }
 
     /// Adds the parts of the drops after the first `kept`.

@@ -31,6 +31,15 @@ pub(crate) unsafe fn unique<'a, T>(pointer: *mut T, name: &'static str) -> Check
     Ok(unsafe { &mut *pointer })
 }
 
+/// # Safety
+///
+/// Unless it is null or misaligned, `pointer` is to a valid `T` that nothing changes during `'a`.
+pub(crate) unsafe fn shared<'a, T>(pointer: *const T, name: &'static str) -> Checked<&'a T> {
+    check(pointer, name)?;
+    // SAFETY: it is aligned and not null, and the caller vouches for the rest.
+    Ok(unsafe { &*pointer })
+}
+
 /// Where a result goes.
 ///
 /// # Safety
@@ -110,20 +119,36 @@ pub(crate) fn c_text(text: Option<&str>) -> *const c_char {
 ///
 /// # Safety
 ///
-/// `items` and `room` are as [`out_array`] asks, and `count` as [`out`] does.
+/// As for [`list`].
 pub(crate) unsafe fn list_items<I: Iterator<Item = u32>>(
     ids: impl Fn() -> Checked<I>,
     items: *mut u32,
     room: usize,
     count: *mut usize,
 ) -> Checked<()> {
+    // SAFETY: this function asks what that one does.
+    unsafe { list(ids, items, room, count, "items") }
+}
+
+/// [`list_items`], for an array of any type and name.
+///
+/// # Safety
+///
+/// `start` and `room` are as [`out_array`] asks, and `count` as [`out`] does.
+pub(crate) unsafe fn list<I: Iterator>(
+    all: impl Fn() -> Checked<I>,
+    start: *mut I::Item,
+    room: usize,
+    count: *mut usize,
+    name: &'static str,
+) -> Checked<()> {
     // SAFETY: this function asks what those two do.
-    let (slots, count) = unsafe { (out_array(items, room, "items")?, out(count, "count")?) };
-    let needed = ids()?.count();
-    if needed > room && !items.is_null() {
-        return Err(Refusal::NoRoom { argument: "items", needed, room });
+    let (slots, count) = unsafe { (out_array(start, room, name)?, out(count, "count")?) };
+    let needed = all()?.count();
+    if needed > room && !start.is_null() {
+        return Err(Refusal::NoRoom { argument: name, needed, room });
     }
-    slots.iter_mut().zip(ids()?).for_each(|(slot, id)| _ = slot.write(id));
+    slots.iter_mut().zip(all()?).for_each(|(slot, element)| _ = slot.write(element));
     count.write(needed);
     Ok(())
 }

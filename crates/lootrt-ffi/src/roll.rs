@@ -100,11 +100,11 @@ pub(crate) unsafe extern "C" fn lootrt_roll_parts(
             let (rules, table) = (lootrt_rules::get(rules)?, *lootrt_table::get(table)?);
             let (inputs, options) = (lootrt_inputs::get(inputs)?, options(state, switches, flags)?);
             let (rng, arrays) = (unique(rng, "rng")?, Arrays::of(drops, flags == LOOTRT_APPEND)?);
-            let parts = PartArrays::of(parts, table, flags == LOOTRT_APPEND)?;
+            let parts = PartArrays::of(parts, flags == LOOTRT_APPEND)?;
             let (mut generator, described) = (Rng::restore(&rng.saved)?, |error| Refusal::Described(error, rules));
-            // Lending the arrays blanks them, which a refused roll must not do.
-            rules.refusal(table, inputs, &options).map_err(described)?;
-            let mut buffer = arrays.lend(table).map_err(described)?;
+            let arrays = arrays.fit(table, rules.refusal(table, inputs, &options)).map_err(described)?;
+            parts.iter().try_for_each(|parts| parts.admit(table))?;
+            let mut buffer = arrays.lend();
             let kept = buffer.len();
             rules.roll_with(table, inputs, &mut generator, &mut buffer, options).map_err(described)?;
             parts.into_iter().for_each(|parts| parts.fill(&buffer, kept));

@@ -57,7 +57,8 @@ pub(crate) struct lootrt_rules_info {
     pub text_properties: u32,
     /// The most different items that any one table drops.
     pub most_totals: u32,
-    pub reserved: [u32; 2],
+    pub tags: u32,
+    pub reserved: [u32; 1],
 }
 
 /// Validates a compiled table, at any alignment. `bytes` is not copied: keep it, unchanged, for
@@ -100,6 +101,7 @@ pub(crate) unsafe extern "C" fn lootrt_rules_describe(
                 state_sets: rules.state_sets().count() as u32,
                 text_properties: rules.text_properties().count() as u32,
                 most_totals: room.totals as u32,
+                tags: rules.tags().count() as u32,
                 reserved: [0; _],
             });
             Ok(())

@@ -3,14 +3,14 @@
 use core::ffi::{c_char, c_void};
 use core::mem::MaybeUninit;
 
-use lootrt::{Error, StateChange};
+use lootrt::{Error, StateChange, StateIn};
 
 use crate::block::Block;
 use crate::handle::Handle;
-use crate::pointer::{Checked, array, c_text, out, out_array, zeroed};
+use crate::pointer::{Checked, array, c_text, check, out, out_array, zeroed};
 use crate::rules::lootrt_rules;
-use crate::state::lootrt_state;
-use crate::status::{guard, lootrt_error, lootrt_status};
+use crate::state::{admit, lootrt_state};
+use crate::status::{Refusal, guard, lootrt_error, lootrt_status};
 
 #[repr(i32)]
 pub(crate) enum lootrt_change_kind {
@@ -138,12 +138,82 @@ pub(crate) unsafe extern "C" fn lootrt_state_restore_with(
     unsafe { guard(error, || restore(state, rules, saved, length, changes)) }
 }
 
+/// Moves a player's state to reloaded rules: `state`, an array of `words` that may be uninitialised,
+/// becomes a state of `rules` with the values of `old`, which is another array and stays as it is.
+/// The differences are those that saving and `lootrt_state_restore_with` would give.
+#[unsafe(no_mangle)]
+pub(crate) unsafe extern "C" fn lootrt_state_carry_over(
+    state: *mut lootrt_state,
+    words: usize,
+    rules: *const lootrt_rules,
+    old: *const lootrt_state,
+    old_rules: *const lootrt_rules,
+    changes: *mut lootrt_state_difference,
+    change_room: usize,
+    change_count: *mut usize,
+    error: *mut lootrt_error,
+) -> lootrt_status {
+    let changes = Changes { start: changes, room: change_room, count: change_count, describe };
+    // SAFETY: by the contract, both rules are handles, `old` is a block, and `state` has `words` words apart from
+    // it, all written before any is read. The changes and their count are only written.
+    unsafe {
+        guard(error, || {
+            check(old, "old")?;
+            check(old_rules, "old_rules")?;
+            if core::ptr::eq(state, old) {
+                return Err(Refusal::Argument(
+                    lootrt_status::LOOTRT_BAD_ARGUMENT,
+                    "old",
+                    "is the same array as `state`",
+                ));
+            }
+            let (rules, old_rules) = (lootrt_rules::get(rules)?, lootrt_rules::get(old_rules)?);
+            let old = lootrt_state::get(old)?;
+            // `init` blanks the array, so this refusal must come before it.
+            if old.save(old_rules, &mut []) == Err(Error::OtherRules) {
+                return Err(Error::OtherRules.into());
+            }
+            changes.collect(|report| {
+                let fill = |state: &mut StateIn<[i64]>| Ok(state.carry_over(rules, old, old_rules, report)?);
+                lootrt_state::init(state, words, |room| admit(rules, room), fill)
+            })
+        })
+    }
+}
+
 /// Where the differences go, and in what form.
 struct Changes<T> {
     start: *mut T,
     room: usize,
     count: *mut usize,
     describe: fn(StateChange) -> T,
+}
+
+impl<T> Changes<T> {
+    /// Keeps what `change` reports.
+    ///
+    /// # Safety
+    ///
+    /// `start` and `room` are as [`out_array`] asks, and `count` is null or as [`out`] does.
+    unsafe fn collect(self, change: impl FnOnce(&mut dyn FnMut(StateChange)) -> Checked<()>) -> Checked<()> {
+        let mut ignored = MaybeUninit::uninit();
+        // SAFETY: this function asks what those two do.
+        let (mut slots, total) = unsafe {
+            (
+                out_array(self.start, self.room, "changes")?.iter_mut(),
+                if self.count.is_null() { &mut ignored } else { out(self.count, "change_count")? },
+            )
+        };
+        let mut count = 0;
+        change(&mut |difference| {
+            count += 1;
+            if let Some(slot) = slots.next() {
+                slot.write((self.describe)(difference));
+            }
+        })?;
+        total.write(count);
+        Ok(())
+    }
 }
 
 /// # Safety
@@ -156,25 +226,10 @@ unsafe fn restore<T>(
     length: usize,
     changes: Changes<T>,
 ) -> Checked<()> {
-    let mut ignored = MaybeUninit::uninit();
     // SAFETY: by the contract, `rules` is a handle, `saved` holds `length` bytes, and `state` is a block that
-    // nothing else uses meanwhile. The slots and the count are only written.
-    let (state, rules, mut slots, total, saved) = unsafe {
-        (
-            lootrt_state::get_mut(state)?,
-            lootrt_rules::get(rules)?,
-            out_array(changes.start, changes.room, "changes")?.iter_mut(),
-            if changes.count.is_null() { &mut ignored } else { out(changes.count, "change_count")? },
-            array(saved.cast(), length, "saved")?,
-        )
-    };
-    let mut count = 0;
-    state.restore(rules, saved, |change| {
-        count += 1;
-        if let Some(slot) = slots.next() {
-            slot.write((changes.describe)(change));
-        }
-    })?;
-    total.write(count);
-    Ok(())
+    // nothing else uses meanwhile. The changes and their count are only written.
+    unsafe {
+        let (state, rules) = (lootrt_state::get_mut(state)?, lootrt_rules::get(rules)?);
+        changes.collect(|report| Ok(state.restore(rules, array(saved.cast(), length, "saved")?, report)?))
+    }
 }

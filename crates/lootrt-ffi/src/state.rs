@@ -6,8 +6,8 @@ use lootrt::{Error, StateIn};
 
 use crate::block::Block;
 use crate::handle::Handle;
-use crate::pointer::out;
-use crate::rules::{look_up, lootrt_rules};
+use crate::pointer::{Checked, out};
+use crate::rules::{Rules, look_up, lootrt_rules};
 use crate::status::{guard, lootrt_error, lootrt_status};
 
 /// For one player, say: `lootrt_state state[LOOTRT_WORDS(4)]` serves a `state_room` of up to 4.
@@ -27,6 +27,17 @@ unsafe impl Block for lootrt_state {
     }
 }
 
+/// Refuses too little room for a state of these rules.
+pub(crate) fn admit(rules: &Rules, room: u32) -> Checked<()> {
+    // With no room at all, the runtime says how much it needs.
+    match StateIn::with_storage(rules, [0; 0]) {
+        Err(Error::NoRoomForState { needed, .. }) if needed > room => {
+            Err(Error::NoRoomForState { needed, room }.into())
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Starts, or starts again, at the initial values. `words` is the array's length.
 #[unsafe(no_mangle)]
 pub(crate) unsafe extern "C" fn lootrt_state_init(
@@ -39,14 +50,7 @@ pub(crate) unsafe extern "C" fn lootrt_state_init(
     unsafe {
         guard(error, || {
             let rules = lootrt_rules::get(rules)?;
-            // With no room at all, the runtime says how much it needs.
-            let admit = |room| match StateIn::with_storage(rules, [0; 0]) {
-                Err(Error::NoRoomForState { needed, .. }) if needed > room => {
-                    Err(Error::NoRoomForState { needed, room }.into())
-                }
-                _ => Ok(()),
-            };
-            lootrt_state::init(state, words, admit, |state| Ok(state.reset(rules)?))
+            lootrt_state::init(state, words, |room| admit(rules, room), |state| Ok(state.reset(rules)?))
         })
     }
 }

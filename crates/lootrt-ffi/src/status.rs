@@ -30,9 +30,9 @@ pub(crate) enum lootrt_status {
     LOOTRT_NOT_A_STATE = 13,
     LOOTRT_NOT_A_GENERATOR = 14,
 
-    /// The rules have nothing of that name or id.
+    /// The rules have nothing of that name or id, or were built without the catalogue or those odds.
     LOOTRT_NOT_FOUND = 20,
-    /// A table, an input, the inputs or the state were made for other rules.
+    /// A table, a tag, an input, the inputs or the state were made for other rules.
     LOOTRT_OTHER_RULES = 21,
     /// An array or a buffer is too short.
     LOOTRT_NO_ROOM = 22,

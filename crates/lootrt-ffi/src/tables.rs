@@ -23,6 +23,10 @@ impl Handle for lootrt_table {
     const NAME: &str = "table";
 }
 
+pub(crate) fn check_owner(rules: &Rules, table: Table) -> Result<(), Error> {
+    if rules.table_at(table.position()) == Some(table) { Ok(()) } else { Err(Error::OtherRules) }
+}
+
 #[repr(C)]
 pub(crate) struct lootrt_table_info {
     pub name: *const c_char,
@@ -32,6 +36,8 @@ pub(crate) struct lootrt_table_info {
     pub most_drops: u32,
     pub most_properties: u32,
     pub uses_state: bool,
+    /// Whether `odds` in loot.toml named it, so that `lootrt_table_odds` can answer.
+    pub has_odds: bool,
     pub reserved: [u32; 4],
 }
 
@@ -86,9 +92,7 @@ pub(crate) unsafe extern "C" fn lootrt_table_describe(
     unsafe {
         guard(error, || {
             let (rules, table) = (lootrt_rules::get(rules)?, *lootrt_table::get(table)?);
-            if rules.table_at(table.position()) != Some(table) {
-                return Err(Error::OtherRules.into());
-            }
+            check_owner(rules, table)?;
             out(info, "info")?.write(lootrt_table_info {
                 name: c_text(rules.table_name(table)),
                 label: c_text(rules.table_label(table)),
@@ -96,6 +100,7 @@ pub(crate) unsafe extern "C" fn lootrt_table_describe(
                 most_drops: table.most_drops() as u32,
                 most_properties: table.most_properties() as u32,
                 uses_state: table.uses_state(),
+                has_odds: rules.has_odds(table),
                 reserved: [0; _],
             });
             Ok(())

@@ -65,14 +65,13 @@ pub(crate) unsafe extern "C" fn lootrt_roll_many(
             let (mut generator, described) = (Rng::restore(&rng.saved)?, |error| Refusal::Described(error, rules));
             let mut sums = TotalsIn::with_storage(zeroed(slots, totals.count)).holding(totals.count);
 
-            // Lending the drops blanks them, so every refusal comes first. No rolls at all ask only for totals.
-            rules.refusal(table, inputs, &options).map_err(described)?;
+            // No rolls at all ask only for room in the totals.
             let (mut no_drops, just_switches) =
                 (lootrt::Drops::<0, 0>::new(), self::options(core::ptr::null_mut(), switches, 0)?);
-            rules
-                .roll_many(table, inputs, &mut generator, 0, &mut no_drops, &mut sums, just_switches)
-                .map_err(described)?;
-            let mut buffer = arrays.lend(table).map_err(described)?;
+            let refusal = rules.refusal(table, inputs, &options).and_then(|()| {
+                rules.roll_many(table, inputs, &mut generator, 0, &mut no_drops, &mut sums, just_switches)
+            });
+            let mut buffer = arrays.fit(table, refusal).map_err(described)?.lend();
             rules
                 .roll_many(table, inputs, &mut generator, times, &mut buffer, &mut sums, options)
                 .map_err(described)?;

@@ -7,7 +7,7 @@ use crate::format::receipt::{CHECK_DIGITS, DIGITS, FIRST_CHECKSUM, MORE, PREFIX,
 use crate::format::{Section, UNSET};
 use crate::{Error, InputsIn, Rng, Rules, Situation, Table};
 
-/// All that decides one roll. It prints as one word of about 90 letters and digits.
+/// All that decides one roll. It prints as one word of about 80 letters and digits.
 ///
 /// It holds the generator, from which later rolls can be foretold: keep it from players.
 #[derive(Debug)]
@@ -52,11 +52,8 @@ impl<B: AsRef<[u8]>, S: AsRef<[i64]> + ?Sized> fmt::Display for Receipt<'_, B, S
         digits.bytes(rules.fingerprint().to_le_bytes().into_iter().chain(self.generator))?;
         digits.number(table.position() as u64)?;
 
-        let inputs = rules.inputs().enumerate().map(|(position, input)| {
-            let value = rules.input_at(position).and_then(|handle| self.inputs.get(handle).ok()?);
-            (value.unwrap_or(UNSET), input.default().unwrap_or(UNSET))
-        });
-        digits.changes(inputs)?;
+        let defaults = rules.inputs().map(|input| input.default().unwrap_or(UNSET));
+        digits.changes(self.inputs.values.as_ref().iter().copied().zip(defaults))?;
         let words = if table.uses_state() { crate::sets::state_words(rules.view()) } else { 0 };
         let initial = rules.view().variables(Section::States).iter().map(|variable| variable.default);
         digits.changes(situation.state.iter().copied().zip(initial.chain(core::iter::repeat(0))).take(words))?;

@@ -9,10 +9,16 @@ use crate::{Error, Rules, Table};
 #[derive(Clone, Copy, Debug)]
 pub struct Tag<'a> {
     view: View<'a>,
+    position: usize,
     record: TagRecord,
 }
 
 impl<'a> Tag<'a> {
+    /// Its position in [`Rules::tags`].
+    pub fn position(self) -> usize {
+        self.position
+    }
+
     /// The [`name_id`](crate::name_id) of its name.
     pub fn id(self) -> u32 {
         self.view.name_id(self.record.name)
@@ -56,7 +62,13 @@ impl<B: AsRef<[u8]>> Rules<B> {
     /// Every tag, unless the catalogue is stripped.
     pub fn tags(&self) -> impl Iterator<Item = Tag<'_>> {
         let view = self.view();
-        view.extension(Extension::Tags).iter().map(move |record| Tag { view, record })
+        view.extension(Extension::Tags).iter().enumerate().map(move |(position, record)| Tag { view, position, record })
+    }
+
+    /// The tag at a position in [`Rules::tags`].
+    pub fn tag_at(&self, position: usize) -> Option<Tag<'_>> {
+        let view = self.view();
+        Some(Tag { view, position, record: view.extension(Extension::Tags).get(position)? })
     }
 
     /// The tag of that name, which is written with or without its `#`.
