@@ -4,16 +4,17 @@ use lootrt::{Drops, Inputs, Rng, RollOptions, Rules, State, Switches};
 
 use crate::support::repository;
 
-const PAGES: [(&str, &[&str]); 6] = [
+const PAGES: [(&str, &[&str]); 7] = [
     ("showing", &["tests/showing.rs"]),
     (
         "embedding",
         &["tests/hosts/rust/examples/first_roll.rs", "tests/embedding.rs", "crates/lootrt/examples/hot_reload.rs"],
     ),
-    ("embedding-c", &["tests/hosts/c/first_roll.c"]),
-    ("embedding-csharp", &["tests/hosts/csharp/FirstRoll.cs"]),
-    ("embedding-javascript", &["tests/hosts/node/first_roll.js"]),
+    ("embedding-c", &["tests/hosts/c/CMakeLists.txt", "tests/hosts/c/first_roll.c", "tests/hosts/c/showing.c"]),
+    ("embedding-csharp", &["tests/hosts/csharp/FirstRoll.cs", "tests/hosts/csharp/ShowingTests.cs"]),
+    ("embedding-javascript", &["tests/hosts/node/first_roll.js", "tests/hosts/node/showing.js"]),
     ("embedding-bare-metal", &["tests/hosts/rust/examples/firmware.rs"]),
+    ("unity", &["engines/unity/package/Samples~/Hunt/Hunt.cs", "engines/unity/package/Samples~/Hunt/HuntScreen.cs"]),
 ];
 
 fn unindented(path: &str) -> String {
