@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 #include "lootrt.h"
 
@@ -109,6 +113,9 @@ static void save_and_restore(void) {
 
 int main(void) {
     static uint8_t bytes[1 << 20];
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY);
+#endif
     check(lootrt_rules_load(&rules, bytes, fread(bytes, 1, sizeof bytes, stdin), &error));
     check(lootrt_rules_describe(&rules, &about, &error));
     check(lootrt_state_init(state, LOOTRT_WORDS(VARIABLES), &rules, &error));

@@ -105,9 +105,11 @@ internal static class ApiTests
         long Play(ulong kills)
         {
             long total = 0;
+            Span<ulong> keys = stackalloc ulong[1];
             for (ulong kill = 0; kill < kills; kill++)
             {
-                Rng rng = Rng.ForKeys(1, [kill]);
+                keys[0] = kill;
+                Rng rng = Rng.ForKeys(1, keys);
                 inputs.Set(level, 2);
                 Before.Roll(boss, inputs, ref rng, drops, state, switches);
                 foreach (Drop drop in drops)

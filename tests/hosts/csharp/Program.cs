@@ -6,6 +6,7 @@ Action program = args[0] switch
     "first_roll" => FirstRoll.Run,
     "api" => ApiTests.Run,
     "collection" => CollectionTests.Run,
+    "showing" => ShowingTests.Run,
     _ => throw new ArgumentException($"no program {args[0]}"),
 };
 program();

@@ -6,7 +6,7 @@ import { Inputs, init, Rng, Rules, State } from "lootrt";
 
 const [ACE, KING, QUEEN, DUST, RING, RUBY, CHEST] = [1, 2, 3, 4, 5, 6, 7];
 
-await init(readFileSync("lootrt_ffi.wasm"));
+await init();
 const rules = new Rules(readFileSync("collection.lootb"));
 const [inputs, pack, vein] = [new Inputs(rules), rules.table("pack"), rules.table("vein")];
 

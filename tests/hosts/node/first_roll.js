@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { Inputs, init, Rng, Rules } from "lootrt";
 
-await init(await readFile("lootrt_ffi.wasm"));
+await init();
 const rules = new Rules(await readFile("mining.lootb"));
 const ore = rules.table("diamond_ore");
 const fortune = rules.input("fortune");

@@ -1,5 +1,6 @@
 # Reads `objdump -d -C` of Thumb code. For each function in the variable `roots`, prints the most
-# stack that any path of calls from it can take, and the bytes of code that it can reach.
+# stack that any path of calls from it can take, and the bytes of code that it can reach. Calls to
+# functions that match `without`, if that is given, are left out.
 BEGIN { FS = "\t" }
 
 /^[0-9a-f]+ <.*>:$/ {
@@ -31,6 +32,7 @@ function deepest(at,    list, count, position, most, depth) {
     walking[at] = 1
     count = split(callees[at], list, " ")
     for (position = 1; position <= count; position++) {
+        if (without && called[list[position]] ~ without) continue
         depth = deepest(list[position])
         if (depth > most) most = depth
     }
