@@ -7,7 +7,7 @@ import { addressOf, parseAddress, showRules, site } from "views/site.js";
 import { tablePage } from "views/table.js";
 import { goalPage, solvePage } from "./asking";
 import { cursorLine, editorEvents, goTo } from "./editor";
-import { lanes } from "./engine";
+import { lanes, type Snapshot } from "./engine";
 import { isLink } from "./link";
 import { liveOracle, shownRules } from "./oracle";
 import { rollPage } from "./rolling";
@@ -39,8 +39,8 @@ let page: (Page & { key: string }) | undefined;
 /** The table and the inputs that were last shown. */
 let subject = { name: "", query: new URLSearchParams() };
 let hasCatalogue = false;
-/** Whether the next catalogue is the first of its project. */
-let isFresh = true;
+/** The rules as they were opened, until their catalogue is in. The address speaks of those; after an edit the cursor leads. */
+let fresh: Snapshot | undefined;
 
 const isAboutATable = (section: string): section is keyof typeof ABOUT_A_TABLE => Object.hasOwn(ABOUT_A_TABLE, section);
 const tableNamed = (name: string): Table | undefined => site.tables.find((table) => table.name === name);
@@ -164,15 +164,16 @@ async function refresh(): Promise<void> {
   const first = site.tables
     .filter((table) => !table.private && table.places?.[0][0] === current().path)
     .sort((a, b) => (a.places?.[0][1] ?? 0) - (b.places?.[0][1] ?? 0))[0];
-  if (isFresh) {
+  if (asked === fresh) {
     if (!isAboutATable(section))
       subject = { name: (first ?? site.tables[0])?.name ?? "", query: new URLSearchParams() };
     if (!section) history.replaceState(null, "", subjectAddress("table"));
     reveal(tableNamed(subject.name));
   } else {
+    if (!section) history.replaceState(null, "", "#/table");
     follow(tableAtCursor() ?? tableNamed(subject.name) ?? first ?? site.tables[0], true);
   }
-  isFresh = false;
+  fresh = undefined;
   route();
 }
 
@@ -198,7 +199,7 @@ editorEvents.addEventListener("moved", () => {
   if (location.hash !== before) route();
 });
 on("opened", () => {
-  [hasCatalogue, isFresh, page] = [false, true, undefined];
+  [hasCatalogue, fresh, page] = [false, rules(), undefined];
   stale.replaceChildren();
   main.replaceChildren(el("p", { class: "empty" }, "Reading the rules…"));
 });

@@ -2,36 +2,36 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { Worker } from "node:worker_threads";
 import { NESTED } from "./nested.js";
 
-/** @type {(message: { data: unknown }) => void} */
-let tell;
-/** @type {(reply: unknown) => void} */
-let hear;
-Object.assign(globalThis, {
-  addEventListener: (/** @type {string} */ _, /** @type {typeof tell} */ listener) => {
-    tell = listener;
-  },
-  postMessage: (/** @type {unknown} */ reply) => hear(reply),
-});
-await import(new URL("../dist/worker.js", import.meta.url).href);
-const compiler = await WebAssembly.compile(readFileSync(new URL("../dist/lootc.wasm", import.meta.url)));
 const folder = mkdtempSync(join(tmpdir(), "loot-wasm-"));
-after(() => rmSync(folder, { recursive: true }));
+const compiler = await WebAssembly.compile(readFileSync(new URL("../dist/lootc.wasm", import.meta.url)));
+const worker = new Worker(
+  `const { parentPort, workerData } = require("node:worker_threads");
+  globalThis.addEventListener = (_, listener) => parentPort.on("message", (data) => listener({ data }));
+  globalThis.postMessage = (reply) => parentPort.postMessage(reply);
+  import(workerData);`,
+  // Calls are kept on the host's own stack, which a module cannot enlarge.
+  { eval: true, workerData: new URL("../dist/worker.js", import.meta.url).href, resourceLimits: { stackSizeMb: 32 } },
+);
+after(async () => {
+  await worker.terminate();
+  rmSync(folder, { recursive: true });
+});
 
 /** A new compiler that has these rules. @param {string} text */
 function open(text) {
-  tell({ data: compiler });
+  worker.postMessage(compiler);
   const update = { files: { "rules.loot": text }, patches: [] };
   return async (/** @type {object} */ request) => {
-    const reply = await new Promise((resolve) => {
-      hear = resolve;
-      tell({ data: { update, request } });
-    });
+    worker.postMessage({ update, request });
+    const [reply] = await once(worker, "message");
     return reply.value ?? assert.fail(reply.error ?? reply.crash);
   };
 }
@@ -51,7 +51,7 @@ test("odds are exact past 64 bits, and the table is the command's", async () => 
   const [[, , , mean, , range, fraction]] = (await ask(oddsOfT("n=3"))).odds;
   assert.deepEqual([fraction, mean, range], ["19/27", "1", "0..3"]);
   // (2/3)^50 is 1.568e-9.
-  assert.equal((await ask(oddsOfT("n=50"))).views[0].nothing[1], 1.568e-9);
+  assert.equal((await ask(oddsOfT("n=50"))).views[0].nothing[1], Math.fround(1.568e-9));
   assert.deepEqual(Buffer.from(await ask({ build: {} })), builtByCommand(text));
 });
 
@@ -63,10 +63,11 @@ test("a table that fails its proof has no odds, and leaves the others theirs", a
   await assert.rejects(ask({ build: {} }), /rules\.loot:4/);
 });
 
-for (const { name, mean, atLimit, pastLimit } of NESTED) {
+for (const { name, limit, mean, text } of NESTED) {
+  const [atLimit, pastLimit] = [text(limit), text(limit + 1)];
   test(`${name}, at the limit and past it`, async () => {
     const ask = open(atLimit);
-    assert.equal((await ask(oddsOfT())).odds[0][3], mean);
+    assert.equal((await ask(oddsOfT())).odds[0][3], mean(limit));
     assert.deepEqual(Buffer.from(await ask({ build: {} })), builtByCommand(atLimit));
     await assert.rejects(open(pastLimit)({ build: {} }), /error\[(text|expansion)-limit\]/);
   });

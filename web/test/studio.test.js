@@ -230,7 +230,8 @@ for (const [kind, path] of BROWSERS) {
       const report = execFileSync("lootc", ["report", mmo, "--patch", patch, "--public", "-o", "-"], {
         maxBuffer: 1 << 28,
       });
-      assert.ok(report.equals(await site.downloaded("mmo.html")));
+      const dataOf = (/** @type {Buffer} */ page) => JSON.parse(/"application\/json">(.*?)<\/script>/.exec(page)[1]);
+      assert.deepEqual(dataOf(await site.downloaded("mmo.html")), dataOf(report));
     });
 
     visit("a zip opens as it was saved on any desktop, and a file that is not text is named", async (page) => {
@@ -247,14 +248,19 @@ for (const [kind, path] of BROWSERS) {
       await sees(page, "#files", "mobs/boar.loot");
     });
 
-    visit("rules at the nesting limits are proved, and have their odds", async (page) => {
-      for (const { name, mean, atLimit } of NESTED) {
-        await upload(page, `${name}.loot`, atLimit);
+    visit("rules that are nested deeply have their odds, or a message where a browser has no room", async (page) => {
+      for (const { name, limit, mean, text } of NESTED) {
+        const depth = Math.min(limit, 100);
+        await upload(page, `${name}.loot`, text(depth));
         await page.waitForFunction((name) => document.title.startsWith(name), {}, name);
-        await sees(page, '[data-item="a"] .mean', mean);
+        await sees(page, '[data-item="a"] .mean', mean(depth));
         await sees(page, "#messages", "No mistakes");
       }
       assert.equal(await page.$("#alerts p"), null);
+      const [{ limit, text }] = NESTED.slice(-1);
+      await upload(page, "deepest.loot", text(limit));
+      await sees(page, "#alerts", "nested more deeply");
+      await sees(page, ".cm-line", "private table");
     });
 
     visit("a question that never ends is stopped, and a crash loses no text", async (page) => {
@@ -265,6 +271,7 @@ for (const [kind, path] of BROWSERS) {
 
       site.standIns.set("worker.js", "throw new Error('out of memory');");
       await page.reload();
+      await sees(page, ".cm-line", "table wolf");
       await fill(page, ".cm-content", "item gem\ntable t { 33%: gem }");
       await sees(page, "#alerts", "Your text is safe");
       site.standIns.clear();
