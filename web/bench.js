@@ -31,11 +31,26 @@ async function settled() {
 
 /** From `act` until the odds have been drawn again: the wait and the CPU time. @param {() => Promise<unknown>} act */
 async function timed(act) {
-  const [cpu, since] = [await settled(), performance.now()];
-  await page.evaluate(() => document.querySelector(".drops")?.classList.add("old"));
+  const cpu = await settled();
+  // The page keeps the time, since driving it takes some too.
+  const watch = await page.evaluateHandle(() => {
+    const old = document.querySelector(".drops");
+    let since = 0;
+    const begin = (/** @type {Event} */ { timeStamp }) => {
+      since ||= timeStamp;
+    };
+    for (const type of ["keydown", "change"]) addEventListener(type, begin, { capture: true, once: true });
+    const wait = new Promise((resolve) => {
+      new MutationObserver((_, observer) => {
+        if (!since || (document.querySelector(".drops") ?? old) === old) return;
+        observer.disconnect();
+        resolve(performance.now() - since);
+      }).observe(document.body, { childList: true, subtree: true });
+    });
+    return { wait };
+  });
   await act();
-  await page.waitForSelector(".drops:first-child:not(.old)");
-  return [performance.now() - since, (await cpuTime()) - cpu];
+  return [await watch.evaluate(({ wait }) => wait), (await cpuTime()) - cpu];
 }
 
 /** @type {(what: string, runs: number[][]) => void} */
