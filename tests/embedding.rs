@@ -4,7 +4,7 @@ use lootrt::{Drops, Inputs, Rng, RollOptions, Rules, State, Switches};
 
 use crate::support::repository;
 
-const PAGES: [(&str, &[&str]); 7] = [
+const PAGES: [(&str, &[&str]); 8] = [
     ("showing", &["tests/showing.rs"]),
     (
         "embedding",
@@ -14,6 +14,7 @@ const PAGES: [(&str, &[&str]); 7] = [
     ("embedding-csharp", &["tests/hosts/csharp/FirstRoll.cs", "tests/hosts/csharp/ShowingTests.cs"]),
     ("embedding-javascript", &["tests/hosts/node/first_roll.js", "tests/hosts/node/showing.js"]),
     ("embedding-bare-metal", &["tests/hosts/rust/examples/firmware.rs"]),
+    ("bevy", &["engines/bevy/assets/wolf.loot", "engines/bevy/examples/first_roll.rs", "engines/bevy/examples/mmo.rs"]),
     ("unity", &["engines/unity/package/Samples~/Hunt/Hunt.cs", "engines/unity/package/Samples~/Hunt/HuntScreen.cs"]),
 ];
 
@@ -23,8 +24,7 @@ fn unindented(path: &str) -> String {
 
 #[test]
 fn every_code_block_is_an_excerpt_of_a_program_that_is_run() {
-    let bevy = ["engines/bevy/assets/wolf.loot", "engines/bevy/examples/first_roll.rs", "engines/bevy/examples/mmo.rs"];
-    for (page, programs) in PAGES.into_iter().chain([("bevy", bevy.as_slice())]) {
+    for (page, programs) in PAGES {
         let text = unindented(&format!("docs/{page}.md"));
         let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
         let code: Vec<_> = blocks.filter(|(language, _)| !["console", "sh", "toml"].contains(language)).collect();

@@ -2,13 +2,16 @@
 
 use core::mem::MaybeUninit;
 
-use lootrt::{DropsIn, Error, RolledProperty, Stack, Table};
+use lootrt::{Drops, DropsIn, Error, RolledProperty, Stack, Table};
 
 use crate::pointer::{Checked, check, out_array, zeroed};
 use crate::status::Refusal;
 use crate::status::lootrt_status::LOOTRT_BAD_ARGUMENT;
 
 pub(crate) type Buffer<'a> = DropsIn<&'a mut [Stack], &'a mut [RolledProperty]>;
+/// Room of the library's own, where a refusal spoils nothing of the caller's.
+pub(crate) type Few = Drops<FEW, 0>;
+const FEW: usize = 16;
 
 /// An item's id, and how many: never 0.
 #[repr(C)]
@@ -90,6 +93,22 @@ impl<'a> Arrays<'a> {
         let properties =
             properties.get_mut(..needed).ok_or(Error::NoRoomForProperties { needed: size(needed), room })?;
         refusal.map(|()| Self { stacks: (stacks, count), properties: (properties, property_count) })
+    }
+
+    /// Whether every roll of the table fits both [`Few`] and these.
+    #[inline(always)]
+    pub(crate) fn can_take_few(&self, table: Table) -> bool {
+        table.most_properties() == 0 && table.most_drops() <= FEW.min(self.stacks.0.len() - self.stacks.1)
+    }
+
+    /// Adds the drops to those that are kept, and gives the counts of drops and of properties.
+    #[inline(always)]
+    pub(crate) fn take(self, few: &Few) -> (usize, usize) {
+        let (stacks, kept) = self.stacks;
+        let places = stacks.iter_mut().skip(kept).zip(few.iter());
+        let added = places.len();
+        places.for_each(|(place, drop)| _ = place.write(Stack::new(drop.item(), drop.count())));
+        (kept + added, self.properties.1)
     }
 
     /// It blanks what is not kept, so every refusal must come first.

@@ -5,7 +5,7 @@ use core::ptr::{null, null_mut};
 use lootrt::{Rng, RollOptions};
 
 use crate::block::Block;
-use crate::drops::{Arrays, lootrt_drops, set_counts};
+use crate::drops::{Arrays, Few, lootrt_drops, set_counts};
 use crate::handle::Handle;
 use crate::inputs::lootrt_inputs;
 use crate::parts::{PartArrays, lootrt_parts};
@@ -102,13 +102,19 @@ pub(crate) unsafe extern "C" fn lootrt_roll_parts(
             let (rng, arrays) = (unique(rng, "rng")?, Arrays::of(drops, flags == LOOTRT_APPEND)?);
             let parts = PartArrays::of(parts, flags == LOOTRT_APPEND)?;
             let (mut generator, described) = (Rng::restore(&rng.saved)?, |error| Refusal::Described(error, rules));
-            let arrays = arrays.fit(table, rules.refusal(table, inputs, &options)).map_err(described)?;
-            parts.iter().try_for_each(|parts| parts.admit(table))?;
-            let mut buffer = arrays.lend();
-            let kept = buffer.len();
-            rules.roll_with(table, inputs, &mut generator, &mut buffer, options).map_err(described)?;
-            parts.into_iter().for_each(|parts| parts.fill(&buffer, kept));
-            set_counts(drops, buffer);
+            if parts.is_none() && arrays.can_take_few(table) {
+                let mut few = Few::new();
+                rules.roll_with(table, inputs, &mut generator, &mut few, options).map_err(described)?;
+                ((*drops).count, (*drops).property_count) = arrays.take(&few);
+            } else {
+                let arrays = arrays.fit(table, rules.refusal(table, inputs, &options)).map_err(described)?;
+                parts.iter().try_for_each(|parts| parts.admit(table))?;
+                let mut buffer = arrays.lend();
+                let kept = buffer.len();
+                rules.roll_with(table, inputs, &mut generator, &mut buffer, options).map_err(described)?;
+                parts.into_iter().for_each(|parts| parts.fill(&buffer, kept));
+                set_counts(drops, buffer);
+            }
             rng.saved = generator.save();
             Ok(())
         })

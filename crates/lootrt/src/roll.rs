@@ -3,7 +3,7 @@
 use crate::dice::{Dice, NoDice};
 use crate::drops::Filled;
 use crate::error::{Error, refuse, size};
-use crate::machine::{Machine, Needs, Output, Start, straight};
+use crate::machine::{HAS_FAST_ROUTES, Machine, Needs, Output, Start, straight};
 use crate::{DropsIn, InputsIn, Rng, RolledProperty, Rules, Stack, StateIn, SwitchesIn, Table};
 
 /// What [`Rules::roll_with`] takes beyond inputs.
@@ -113,7 +113,8 @@ impl<B: AsRef<[u8]>> Rules<B> {
         self.check_owners(table, inputs, &options)?;
         let kept = options.kept(drops.filled);
         let (Table { start, needs, .. }, bytes, inputs) = (table, self.bytes.as_ref(), inputs.values.as_ref());
-        if options.switched_off.is_empty()
+        if HAS_FAST_ROUTES
+            && options.switched_off.is_empty()
             && let Some(room) = drops.stacks.as_mut().get_mut(kept.stacks..)
         {
             let mut count = table.shortcut.roll(bytes, inputs, options.words(), rng, room);

@@ -20,7 +20,7 @@ impl Table {
     fn new(view: View, position: usize, record: TableRecord) -> Option<Self> {
         let facts = view.facts(record)?;
         let start = Start::new(view.bytes, facts);
-        let shortcut = Shortcut::at(view.bytes, facts).filter(|_| start.is_straight).unwrap_or_default();
+        let shortcut = start.is_straight.then(|| Shortcut::at(view.bytes, facts)).flatten().unwrap_or_default();
         let (fingerprint, position) = (view.layout.fingerprint, position as u32);
         Some(Self { fingerprint, position, needs: Needs::new(facts), start, shortcut })
     }

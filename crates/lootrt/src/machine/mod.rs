@@ -24,6 +24,9 @@ use crate::format::facts::Facts;
 use crate::format::{FEW_REGISTERS, REGISTERS, View};
 use crate::{Error, Rng};
 
+/// Firmware has less room than time, and the interpreter alone rolls the same drops.
+pub(crate) const HAS_FAST_ROUTES: bool = !cfg!(target_os = "none");
+
 /// How to start a table. This and [`Needs`] each fit a register, so that a roll that takes a
 /// shortcut pays little for having them at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,7 +45,7 @@ impl Start {
         bytes: &[u8],
         Facts { entry, steps_log2, many_registers, drops_inactive, uses_state, .. }: Facts,
     ) -> Self {
-        let is_straight = !drops_inactive && straight::is_at(bytes, entry, uses_state);
+        let is_straight = HAS_FAST_ROUTES && !drops_inactive && straight::is_at(bytes, entry, uses_state);
         Self { entry, steps_log2, many_registers, drops_inactive, is_straight }
     }
 }
