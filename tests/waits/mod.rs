@@ -5,6 +5,7 @@ mod generated;
 mod many;
 mod markov;
 mod solve;
+mod stages;
 mod systems;
 mod until;
 

@@ -10,7 +10,7 @@ use super::memo::Workspace;
 use super::memory::Memory;
 pub(super) use super::reading::Reading;
 use super::survey::{ByAddress, Focus, Survey};
-use super::unroll::{Precision, Shared, Unrolled, case_at, start};
+use super::unroll::{Precision, Shared, Unrolled, case_at, stages, start};
 use super::{Case, Memo, Selection, Split};
 use crate::model::{Expr, ItemId, Model, StateId, TableId, Variable};
 use crate::source::Span;
@@ -105,6 +105,11 @@ impl<'m> Inquiry<'m> {
         start(&self.survey(case), case)
     }
 
+    /// For each stage of a roll, if it has stages, the position of its line.
+    pub(super) fn stages(&self, case: &Case) -> Option<Vec<usize>> {
+        stages(&self.survey(case), self.table, case)
+    }
+
     /// How many items of one of the lists that it is [collecting](Self::collecting) a state is still short of.
     pub(super) fn missing(&self, _case: &Case, state: &Memory, list: usize) -> u64 {
         let (items, wanted) = &self.focus.collected[list];
@@ -135,24 +140,26 @@ impl<'m> Inquiry<'m> {
         precision: Precision,
         read: impl Fn(&Reading) -> Result<T, OverBudget>,
     ) -> Result<Answer<T>, OverBudget> {
-        self.answer(case, None, steps, precision, read)
+        self.answer(case, None, None, steps, precision, read)
     }
 
-    /// One roll from the [start](Self::start), or from an exit of an earlier roll in the same case.
+    /// One roll, or one stage of it, from the [start](Self::start), or from an exit of an earlier roll in the same case.
     pub(super) fn attempt_from<T>(
         &self,
         case: &Case,
         state: &Memory,
+        stage: Option<usize>,
         steps: u64,
         read: impl Fn(&Reading) -> Result<T, OverBudget>,
     ) -> Result<Answer<T>, OverBudget> {
-        self.answer(case, Some(state), steps, Precision::Exact, read)
+        self.answer(case, Some(state), stage, steps, Precision::Exact, read)
     }
 
     fn answer<T>(
         &self,
         case: &Case,
         state: Option<&Memory>,
+        stage: Option<usize>,
         steps: u64,
         precision: Precision,
         read: impl Fn(&Reading) -> Result<T, OverBudget>,
@@ -163,8 +170,8 @@ impl<'m> Inquiry<'m> {
         let shared = Shared { survey, graph, calls: &workspace.calls };
         let unrolled = match (precision, state) {
             (Precision::Rough, _) => shared.unroll_roughly(self.table, case),
-            (Precision::Exact, Some(state)) => shared.unroll(self.table, case, state),
-            (Precision::Exact, None) => shared.unroll(self.table, case, &start(survey, case)),
+            (Precision::Exact, Some(state)) => shared.unroll(self.table, stage, case, state),
+            (Precision::Exact, None) => shared.unroll(self.table, stage, case, &start(survey, case)),
         };
         let answer = unrolled.and_then(|Unrolled { flow, open }| {
             let reads = &survey.plan.reads;

@@ -18,6 +18,8 @@ use crate::model::{Model, TableId, Variable};
 
 pub struct LongRun<'a> {
     hauls: Hauls<'a>,
+    /// For the fractions of each sort of drop.
+    work: u64,
     summaries: RefCell<FxHashMap<*const Machine<Haul>, Summary>>,
     waits: RefCell<FxHashMap<*const Machine<Haul>, Wait>>,
 }
@@ -33,7 +35,7 @@ impl<'a> LongRun<'a> {
         split: Split,
     ) -> Result<Self, Halt> {
         let hauls = Hauls::new(Roll::new(model, table, case), selection, split, false)?;
-        Ok(Self { hauls, summaries: RefCell::default(), waits: RefCell::default() })
+        Ok(Self { work: WORK / hauls.sorts(), hauls, summaries: RefCell::default(), waits: RefCell::default() })
     }
 
     /// How many states it reaches.
@@ -58,14 +60,12 @@ impl<'a> LongRun<'a> {
 
     pub fn summary(&self, kind: &Kind) -> Summary {
         let (machine, mut known) = (self.hauls.of(kind), self.summaries.borrow_mut());
-        let work = 2 * WORK / (1 + known.len() as u64);
-        known.entry(Rc::as_ptr(&machine)).or_insert_with(|| summarise(&machine, work)).clone()
+        known.entry(Rc::as_ptr(&machine)).or_insert_with(|| summarise(&machine, 2 * self.work)).clone()
     }
 
     pub fn wait(&self, kind: &Kind) -> Wait {
         let (machine, mut known) = (self.hauls.of(kind), self.waits.borrow_mut());
-        let work = WORK / (1 + known.len() as u64);
-        let new = || Wait::new(machine.until_first(), &self.summary(kind).chance, work);
+        let new = || Wait::new(machine.until_first(), &self.summary(kind).chance, self.work);
         known.entry(Rc::as_ptr(&machine)).or_insert_with(new).clone()
     }
 }

@@ -37,8 +37,9 @@ impl Roll<'_> {
         with_totals: bool,
     ) -> Result<BTreeMap<Kind, Many>, Halt> {
         let (hauls, mut known) = (Hauls::new(*self, selection, split, with_totals)?, FxHashMap::default());
+        let work = WORK / hauls.sorts();
         let each = hauls.kinds().into_iter().map(|kind| {
-            let (machine, work) = (hauls.of(kind), WORK / (1 + known.len() as u64));
+            let machine = hauls.of(kind);
             let many = known.entry(Rc::as_ptr(&machine)).or_insert_with(|| {
                 let odds = summarise(&machine, rolls, work);
                 Many { totals: with_totals.then(|| sums::totals(&machine, rolls, &odds, work)).flatten(), odds }

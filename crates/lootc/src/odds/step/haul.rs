@@ -1,11 +1,13 @@
 //! A table's moves with the total of each kind of drop, for figures over many rolls.
 
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::stages::{MOST_MOVES, Staged};
 use super::{Halt, Machine, Trail, starting};
 use crate::odds::budget::OverBudget;
 use crate::odds::chain::{Row, merged};
@@ -28,26 +30,49 @@ pub(crate) struct Hauls<'a> {
     selection: Selection,
     split: Split,
     with_counts: bool,
+    /// Its moves may be stages of a roll, and then `by_kind` is complete.
     all: Machine<BTreeMap<Kind, Haul>>,
+    states: usize,
     pub trail: Trail,
     /// Many kinds often fare alike.
-    by_kind: RefCell<FxHashMap<Vec<Haul>, Rc<Machine<Haul>>>>,
+    by_kind: RefCell<ByKind>,
 }
+
+type ByKind = FxHashMap<Vec<Haul>, Rc<Machine<Haul>>>;
 
 impl<'a> Hauls<'a> {
     /// State that the case does not give starts at its initial value.
     pub(crate) fn new(roll: Roll<'a>, selection: &Selection, split: Split, with_counts: bool) -> Result<Self, Halt> {
-        let (all, trail) = explore(roll, selection, split, with_counts)?;
-        Ok(Self { roll, selection: selection.clone(), split, with_counts, all, trail, by_kind: RefCell::default() })
+        let selection = selection.clone();
+        if !with_counts && let Some((staged, by_kind)) = in_stages(roll, &selection, split) {
+            let Staged { machine: all, starts: states, trail, .. } = staged;
+            return Ok(Self { roll, selection, split, with_counts, all, states, trail, by_kind: by_kind.into() });
+        }
+        let (all, trail) = explore(roll, &selection, split, with_counts)?;
+        Ok(Self {
+            roll,
+            selection,
+            split,
+            with_counts,
+            states: all.moves.len(),
+            all,
+            trail,
+            by_kind: RefCell::default(),
+        })
     }
 
     pub(crate) fn states(&self) -> usize {
-        self.all.moves.len()
+        self.states
     }
 
     /// Those that can ever drop.
     pub(crate) fn kinds(&self) -> BTreeSet<&Kind> {
         self.all.outcomes.iter().flat_map(BTreeMap::keys).collect()
+    }
+
+    /// How many of the kinds fare differently, and so have to share the work.
+    pub(crate) fn sorts(&self) -> u64 {
+        FxHashSet::from_iter(self.kinds().into_iter().map(|kind| column(&self.all, kind))).len().max(1) as u64
     }
 
     /// The same pointer for kinds that fare alike.
@@ -88,6 +113,23 @@ fn explore(
     let inquiry = Inquiry::new(model, table, selection, split).carrying();
     let inquiry = if with_counts { inquiry.of_every_count() } else { inquiry };
     Machine::explore(&inquiry, &case, &|reading, node| read(reading, node, with_counts))
+}
+
+fn in_stages(roll: Roll, selection: &Selection, split: Split) -> Option<(Staged<BTreeMap<Kind, Haul>>, ByKind)> {
+    let Roll { model, table, case, .. } = roll;
+    let reads = selection.reads_from(model, table);
+    (reads.changes_state() && reads.changes_sets.is_empty()).then_some(())?;
+    let case = starting(model, table, case, std::slice::from_ref(selection));
+    let inquiry = Inquiry::new(model, table, selection, split).carrying();
+    let staged = Staged::explore(&inquiry, &case, &|reading, node| read(reading, node, false))?;
+    let (all, mut left, mut by_kind) = (&staged.machine, MOST_MOVES, ByKind::default());
+    for kind in BTreeSet::from_iter(all.outcomes.iter().flat_map(BTreeMap::keys)) {
+        if let Entry::Vacant(place) = by_kind.entry(column(all, kind)) {
+            let whole = all.seen_as(place.key().iter().cloned()).in_strides(staged.stages, &mut left)?;
+            place.insert(Rc::new(whole));
+        }
+    }
+    Some((staged, by_kind))
 }
 
 /// One roll says it all, and may settle for bounds.

@@ -30,7 +30,7 @@ impl<R: Eq + Hash> Machine<R> {
             if stepper.states.len() > MOST_STATES || stepper.trail.steps > ALL_STEPS {
                 return Err(Halt::TooLarge);
             }
-            moves.push(stepper.step(moves.len(), read)?);
+            moves.push(stepper.step(None, moves.len(), read)?);
         }
         Ok((Self { moves, outcomes: stepper.outcomes.into_iter().collect() }, stepper.trail))
     }

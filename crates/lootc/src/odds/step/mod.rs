@@ -3,6 +3,7 @@
 mod haul;
 mod joint;
 mod machine;
+mod stages;
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
@@ -13,6 +14,7 @@ use rustc_hash::FxBuildHasher;
 pub(super) use haul::{Haul, Hauls};
 pub(super) use joint::Joint;
 pub(super) use machine::Machine;
+pub(super) use stages::rows_in_strides;
 
 use super::budget::{OverBudget, STEPS};
 use super::graph::NodeId;
@@ -76,8 +78,10 @@ impl<'a, R: Eq + Hash> Stepper<'a, R> {
         Self { inquiry, case, states, outcomes: IndexSet::default(), trail: Trail::default() }
     }
 
+    /// Through the whole roll, or through the stage of one line.
     pub(super) fn step(
         &mut self,
+        stage: Option<usize>,
         state: usize,
         read: &dyn Fn(&Reading, NodeId) -> Result<R, OverBudget>,
     ) -> Result<Vec<Move>, Halt> {
@@ -85,11 +89,12 @@ impl<'a, R: Eq + Hash> Stepper<'a, R> {
             let each = reading.flow.iter().map(|it| Ok((it.exit.clone(), it.chance.clone(), read(reading, it.node)?)));
             each.collect::<Result<Vec<_>, OverBudget>>()
         };
-        let answer =
-            self.inquiry.attempt_from(self.case, &self.states[state], STEPS, branches).map_err(|OverBudget| {
+        let answer = self.inquiry.attempt_from(self.case, &self.states[state], stage, STEPS, branches).map_err(
+            |OverBudget| {
                 self.trail.steps += STEPS;
                 Halt::TooLarge
-            })?;
+            },
+        )?;
         self.trail.steps += answer.steps + OVERHEAD;
         self.trail.open.extend(answer.open.into_iter().chain(answer.value.iter().flat_map(|(exit, ..)| exit.causes())));
         if let Some(failure) = &answer.failure {

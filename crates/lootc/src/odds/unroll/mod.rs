@@ -17,6 +17,7 @@ mod limits;
 mod live;
 mod picks;
 mod shares;
+mod stages;
 mod start;
 mod thread;
 mod tries;
@@ -31,6 +32,7 @@ use distinct::Scope;
 use live::Frame;
 pub(super) use shares::by_weight;
 pub use shares::row_shares;
+pub(super) use stages::stages;
 pub(super) use start::{case_at, start};
 use values::{not_negative, several};
 
@@ -72,11 +74,18 @@ pub(super) struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    pub(super) fn unroll(self, table: TableId, case: &Case, start: &Memory) -> Result<Unrolled, OverBudget> {
+    /// The whole table, or one of its [`stages`].
+    pub(super) fn unroll(
+        self,
+        table: TableId,
+        stage: Option<usize>,
+        case: &Case,
+        start: &Memory,
+    ) -> Result<Unrolled, OverBudget> {
         if self.survey.plan.slice.sets.len() > SETS {
             return Err(OverBudget);
         }
-        Unroller::new(self, case, Precision::Exact).roll(table, start)
+        Unroller::new(self, case, Precision::Exact).roll(table, stage, start)
     }
 
     pub(super) fn unroll_roughly(self, table: TableId, case: &Case) -> Result<Unrolled, OverBudget> {
@@ -86,7 +95,7 @@ impl Shared<'_> {
             reads.sets_state.iter().for_each(|state| case.remove(Variable::State(*state)));
             reads.changes_sets.iter().for_each(|set| case.open_set(*set));
         }
-        Unroller::new(self, &case, Precision::Rough).roll(table, &Memory::default())
+        Unroller::new(self, &case, Precision::Rough).roll(table, None, &Memory::default())
     }
 }
 
@@ -153,9 +162,13 @@ impl<'a> Unroller<'a> {
         }
     }
 
-    fn roll(mut self, table: TableId, start: &Memory) -> Result<Unrolled, OverBudget> {
+    fn roll(mut self, table: TableId, stage: Option<usize>, start: &Memory) -> Result<Unrolled, OverBudget> {
         self.frames = vec![self.after_the_roll(true)];
-        let flow = self.block(&self.survey.model[table].body, start)?;
+        let body = &self.survey.model[table].body;
+        let flow = match stage {
+            Some(position) => self.stage(&body[position], start)?,
+            None => self.block(body, start)?,
+        };
         let flow = self.open_containers(flow)?;
         self.frames = vec![self.after_the_roll(false)];
         let flow = self.forget(flow)?;
