@@ -1,6 +1,7 @@
 //! A roll in stages, as ten pulls are. Between stages, the states that a kind of drop cannot tell
 //! apart are merged, which leaves far fewer ways through the whole roll.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
@@ -43,8 +44,8 @@ impl<R: Eq + std::hash::Hash> Staged<R> {
                 return None;
             }
             let key = (lines[stage], state);
-            if !known.contains_key(&key) {
-                known.insert(key, stepper.step(Some(lines[stage]), state, read).ok()?);
+            if let Entry::Vacant(unknown) = known.entry(key) {
+                unknown.insert(stepper.step(Some(lines[stage]), state, read).ok()?);
             }
             let mut place_of = |state| places.insert_full(((stage + 1) % lines.len(), state)).0;
             moves.push(known[&key].iter().map(|step| Move { to: place_of(step.to), ..step.clone() }).collect());
