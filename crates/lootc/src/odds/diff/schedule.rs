@@ -9,17 +9,20 @@ use super::joint::Joint;
 use super::shape::Shaper;
 use super::table::{Comparison, Pair};
 use crate::model::{Action, ItemId, Model, Part, TableId};
+use crate::odds::budget::STEPS;
 use crate::odds::{Memo, Selection};
 use crate::prove::reach;
 
 /// A table that rolls more than this many, directly or not, is large.
 const LARGE: usize = 100;
-/// So few large tables are compared in full, as all small ones are. More each get a glance.
+/// So few large tables are compared in full, as small ones are. More each get a glance.
 const FEW: usize = 3;
 /// The usual budget. A glance costs the tables that one rolls, times the items that are looked at.
 pub(super) const GLANCES: usize = 3_000_000;
 /// How many tables share one memo, and one core.
 const BATCH: usize = 128;
+/// Once a batch has taken so many steps, the rest of its tables get a glance too.
+const BATCH_STEPS: u64 = 3 * STEPS;
 
 /// The finding for each pair, or None where the budget ran out. The smallest go first: they are nearest to the edit.
 pub(super) fn compare_all(
@@ -32,19 +35,21 @@ pub(super) fn compare_all(
         pairs.iter().enumerate().map(|(at, pair)| (reach(&joint.model, &pair[1..]).len(), at)).collect();
     sized.sort_unstable();
     let has_many_large = sized.iter().filter(|(size, _)| *size > LARGE).count() > FEW;
-    let near = has_many_large.then(|| near_the_edits([joint.old, &joint.model], shapers));
+    let near = (pairs.len() > FEW).then(|| near_the_edits([joint.old, &joint.model], shapers));
+    let batch_steps = if budget == usize::MAX { u64::MAX } else { BATCH_STEPS };
     let items = near.iter().flatten().flat_map(|selection| &selection.items).map(Vec::len).max().unwrap_or(0).max(1);
-    let glance = |size: usize| near.as_ref().filter(|_| size > LARGE);
+    let is_glanced = |size: usize| has_many_large && size > LARGE;
     sized.retain(|(size, _)| {
-        let is_affordable = glance(*size).is_none() || budget > 0;
-        budget = budget.saturating_sub(glance(*size).map_or(0, |_| size * items));
+        let is_affordable = !is_glanced(*size) || budget > 0;
+        budget = budget.saturating_sub(if is_glanced(*size) { size * items } else { 0 });
         is_affordable
     });
     let batches = crate::parallel::map(&Vec::from_iter(sized.chunks(BATCH)), |batch| {
         let memo = Memo::default();
         let each = batch.iter().map(|(size, at)| {
             let pair = Pair::new(joint, pairs[*at], &memo);
-            (*at, glance(*size).map_or_else(|| pair.compare(), |near| pair.glance(near)))
+            let glance = near.as_ref().filter(|_| is_glanced(*size) || memo.steps() > batch_steps);
+            (*at, glance.map_or_else(|| pair.compare(), |near| pair.glance(near)))
         });
         each.collect::<Vec<_>>()
     });

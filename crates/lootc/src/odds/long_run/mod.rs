@@ -18,7 +18,7 @@ use crate::model::{Model, TableId, Variable};
 
 pub struct LongRun<'a> {
     hauls: Hauls<'a>,
-    /// For the fractions of each sort of drop.
+    /// For the fractions of each sort of drop. Its rate comes first, and its first wait gets far less.
     work: u64,
     summaries: RefCell<FxHashMap<*const Machine<Haul>, Summary>>,
     waits: RefCell<FxHashMap<*const Machine<Haul>, Wait>>,
@@ -35,7 +35,7 @@ impl<'a> LongRun<'a> {
         split: Split,
     ) -> Result<Self, Halt> {
         let hauls = Hauls::new(Roll::new(model, table, case), selection, split, false)?;
-        Ok(Self { work: WORK / hauls.sorts(), hauls, summaries: RefCell::default(), waits: RefCell::default() })
+        Ok(Self { work: 3 * WORK / 2 / hauls.sorts(), hauls, summaries: RefCell::default(), waits: RefCell::default() })
     }
 
     /// How many states it reaches.
@@ -60,12 +60,12 @@ impl<'a> LongRun<'a> {
 
     pub fn summary(&self, kind: &Kind) -> Summary {
         let (machine, mut known) = (self.hauls.of(kind), self.summaries.borrow_mut());
-        known.entry(Rc::as_ptr(&machine)).or_insert_with(|| summarise(&machine, 2 * self.work)).clone()
+        known.entry(Rc::as_ptr(&machine)).or_insert_with(|| summarise(&machine, self.work)).clone()
     }
 
     pub fn wait(&self, kind: &Kind) -> Wait {
         let (machine, mut known) = (self.hauls.of(kind), self.waits.borrow_mut());
-        let new = || Wait::new(machine.until_first(), &self.summary(kind).chance, self.work);
+        let new = || Wait::new(machine.until_first(), &self.summary(kind).chance, self.work / 6);
         known.entry(Rc::as_ptr(&machine)).or_insert_with(new).clone()
     }
 }
