@@ -117,15 +117,25 @@ impl<'a> Pair<'a> {
                 items.entry(&model[item].about.name).or_default()[side] = Some(item);
             }
         }
-        let edited = |ids: &[Option<ItemId>; 2]| {
-            let [old, new] = [0, 1].map(|side| {
-                Shaper::new(self.models()[side], shapes)
-                    .only(self.tables[side], ids[side].as_slice())
-                    .table(self.tables[side])
-            });
-            old != new || ids.contains(&None)
+        let differ = |group: &[[Option<ItemId>; 2]]| {
+            let shape = |side: usize| {
+                let ids = Vec::from_iter(BTreeSet::from_iter(group.iter().filter_map(|ids| ids[side])));
+                Shaper::new(self.models()[side], shapes).only(self.tables[side], &ids).table(self.tables[side])
+            };
+            group.iter().any(|ids| ids.contains(&None)) || shape(0) != shape(1)
         };
-        (items.len() <= ITEMS).then(|| items.into_values().filter(edited).collect())
+        (items.len() <= ITEMS).then_some(())?;
+        // Each test goes through the whole table, and most edits touch few items, so they are found by halves.
+        let items = Vec::from_iter(items.into_values());
+        let (mut waiting, mut edited) = (vec![&items[..]], Vec::new());
+        while let Some(group) = waiting.pop() {
+            match group {
+                _ if group.is_empty() || !differ(group) => {}
+                [only] => edited.push(*only),
+                _ => waiting.extend(<[_; 2]>::from(group.split_at(group.len() / 2)).into_iter().rev()),
+            }
+        }
+        Some(edited)
     }
 
     fn of_items(&self, selections: &[Selection; 2]) -> (Found, bool) {
