@@ -1,6 +1,6 @@
 //! Tables, as declared and as shared among their uses.
 
-use super::{About, Lines, LocalId, Reads, TagId};
+use super::{About, Action, Lines, LocalId, Part, Reads, TagId};
 use crate::source::Span;
 
 /// No table rolls itself, directly or through others.
@@ -38,6 +38,19 @@ impl Table {
     /// Whether the resolver made it, to stand for several uses.
     pub fn is_shared(&self) -> bool {
         self.origin != TableOrigin::Declared
+    }
+
+    /// Visits its own actions in the order written, outer before inner.
+    pub fn each_action<'a>(&'a self, visit: &mut impl FnMut(&'a Action)) {
+        fn within<'a>(action: &'a Action, visit: &mut impl FnMut(&'a Action)) {
+            visit(action);
+            action.each_part(&mut |part| {
+                if let Part::Action(inner) = part {
+                    within(inner, visit);
+                }
+            });
+        }
+        self.body.iter().for_each(|line| within(&line.action, visit));
     }
 
     /// Where to show a span from inside this table, when the `Roll` with the span `call` rolled it.

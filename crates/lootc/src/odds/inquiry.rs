@@ -111,7 +111,7 @@ impl<'m> Inquiry<'m> {
     }
 
     /// How many items of one of the lists that it is [collecting](Self::collecting) a state is still short of.
-    pub(super) fn missing(&self, _case: &Case, state: &Memory, list: usize) -> u64 {
+    pub(super) fn missing(&self, state: &Memory, list: usize) -> u64 {
         let (items, wanted) = &self.focus.collected[list];
         let entries = state.marked.entries().iter();
         let done = entries.filter(|entry| entry.marks.collected >= *wanted && items.binary_search(&entry.kind).is_ok());

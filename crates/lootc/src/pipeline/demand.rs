@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Analysis;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, tidy};
-use crate::model::{Action, Part, TableId};
+use crate::model::{Action, TableId};
 use crate::prove::Proofs;
 use crate::source::Span;
 use crate::stack::with_deep_stack;
@@ -80,17 +80,14 @@ impl Analysis {
 
     /// The text of the tables that they are or roll, and that of the patches, which may edit them.
     fn places_of(&self, tables: &[TableId]) -> Vec<Span> {
-        fn add_expanded<'a>(part: Part<'a>, names: &mut FxHashSet<&'a str>) {
-            let Part::Action(action) = part else { return };
-            if let Action::Expanded { table, .. } = action {
-                names.insert(table);
-            }
-            action.each_part(&mut |part| add_expanded(part, names));
-        }
         let mut names = FxHashSet::default();
         for table in prove::reach(&self.model, tables).into_iter().map(|id| &self.model[id]) {
             names.insert(&*table.about.name);
-            table.body.iter().for_each(|line| line.each_part(&mut |part| add_expanded(part, &mut names)));
+            table.each_action(&mut |action| {
+                if let Action::Expanded { table, .. } = action {
+                    names.insert(table);
+                }
+            });
         }
         let declarations = self.trees.iter().flat_map(|tree| &tree.declarations);
         let own = declarations.filter(|declaration| match &declaration.kind {

@@ -1,6 +1,6 @@
 //! The values that each parameter of a shared table can be given, over all its uses.
 
-use super::order::{Reached, each_action};
+use super::order::Reached;
 use super::search::{Symbols, Values};
 use crate::model::{Action, Expr, Model};
 
@@ -19,7 +19,7 @@ pub(super) fn of(model: &Model, reached: &[Reached]) -> Vec<Vec<Values>> {
             symbols.visits.clear();
             term
         };
-        each_action(model, *table, &mut |action| {
+        model[*table].each_action(&mut |action| {
             if let Action::Let { local, value: expr } = action {
                 let term = value(&mut symbols, expr);
                 symbols.locals.insert(*local, term);

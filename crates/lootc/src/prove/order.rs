@@ -1,6 +1,6 @@
 //! Which tables roll which.
 
-use crate::model::{Action, Model, Part, TableId};
+use crate::model::{Action, Model, TableId};
 
 pub(super) struct Reached {
     pub table: TableId,
@@ -17,7 +17,7 @@ pub(super) fn rolled_first(model: &Model, roots: &[TableId]) -> Vec<Reached> {
     fn place(model: &Model, table: TableId, placed: &mut [bool], order: &mut Vec<Reached>) {
         if !std::mem::replace(&mut placed[table.index()], true) {
             let mut rolled = Vec::new();
-            each_action(model, table, &mut |action| {
+            model[table].each_action(&mut |action| {
                 if let Action::Roll { table, .. } = action {
                     rolled.push(*table);
                 }
@@ -29,18 +29,4 @@ pub(super) fn rolled_first(model: &Model, roots: &[TableId]) -> Vec<Reached> {
     let (mut placed, mut order) = (vec![false; model.tables.len()], Vec::new());
     roots.iter().for_each(|root| place(model, *root, &mut placed, &mut order));
     order
-}
-
-/// Visits a table's own actions in the order written, outer before inner.
-pub(super) fn each_action<'a>(model: &'a Model, table: TableId, visit: &mut impl FnMut(&'a Action)) {
-    model[table].body.iter().for_each(|line| each_within(&line.action, visit));
-}
-
-fn each_within<'a>(action: &'a Action, visit: &mut impl FnMut(&'a Action)) {
-    visit(action);
-    action.each_part(&mut |part| {
-        if let Part::Action(inner) = part {
-            each_within(inner, visit);
-        }
-    });
 }

@@ -8,7 +8,7 @@ use super::data::{self, Whole, Within, is_false};
 use super::pools::Pools;
 use super::view::{Depth, Subject, View};
 use super::{catalogue, thinning, waits};
-use crate::model::{Action, Expr, ItemId, Model, Part, TableId, Variable};
+use crate::model::{Action, Expr, ItemId, Model, TableId, Variable};
 use crate::number::Number;
 use crate::odds::{Best, Case, MOST_STATES, Memo, Roll, Selection, Space, Summary, diff, sources_among};
 use crate::parallel;
@@ -68,15 +68,12 @@ pub(super) fn all(analysis: &Analysis, tables: &[TableId], pools: &mut Pools) ->
 
 /// The constants that a table passes to others. Tables that pass the same have the most work to share.
 fn arguments(model: &Model, table: TableId) -> Vec<&Number> {
-    fn add<'a>(part: Part<'a>, constants: &mut Vec<&'a Number>) {
-        let Part::Action(action) = part else { return };
+    let mut constants = Vec::new();
+    model[table].each_action(&mut |action| {
         if let Action::Roll { arguments, .. } = action {
             constants.extend(arguments.iter().filter_map(Expr::as_constant));
         }
-        action.each_part(&mut |part| add(part, constants));
-    }
-    let mut constants = Vec::new();
-    model[table].body.iter().for_each(|line| line.each_part(&mut |part| add(part, &mut constants)));
+    });
     // A table that is copied in place passes its arguments on many times.
     constants.sort();
     constants.dedup();

@@ -8,7 +8,7 @@ use super::everything;
 use super::joint::Joint;
 use super::shape::Shaper;
 use super::table::{Comparison, Pair};
-use crate::model::{Action, ItemId, Model, Part, TableId};
+use crate::model::{Action, ItemId, Model, TableId};
 use crate::odds::budget::STEPS;
 use crate::odds::{Memo, Selection};
 use crate::prove::reach;
@@ -67,13 +67,13 @@ fn near_the_edits(models: [&Model; 2], shapers: &mut [Shaper; 2]) -> [Selection;
         let differs = |table: TableId| !others.contains(&shapes[side][table.index()]);
         let is_source = |table: &TableId| {
             let mut is_source = differs(*table);
-            each_action(model, *table, &mut |action| {
+            model[*table].each_action(&mut |action| {
                 is_source &= !matches!(action, Action::Roll { table, .. } if differs(*table))
             });
             is_source
         };
         for table in reach(model, &Vec::from_iter(model.tables().map(|(id, _)| id).filter(is_source))) {
-            each_action(model, table, &mut |action| {
+            model[table].each_action(&mut |action| {
                 if let Action::Drop { item, .. } | Action::AddPart { item, .. } = action {
                     names.extend(item.as_constant().map(|item| &model[ItemId::from_value(item)].about.name));
                 }
@@ -84,14 +84,4 @@ fn near_the_edits(models: [&Model; 2], shapers: &mut [Shaper; 2]) -> [Selection;
         let items = model.items().filter(|(_, item)| names.contains(&item.about.name)).map(|(id, _)| id);
         Selection { items: Some(items.collect()), ..everything() }
     })
-}
-
-fn each_action(model: &Model, table: TableId, visit: &mut impl FnMut(&Action)) {
-    fn inside(part: Part, visit: &mut impl FnMut(&Action)) {
-        if let Part::Action(action) = part {
-            visit(action);
-            action.each_part(&mut |part| inside(part, visit));
-        }
-    }
-    model[table].body.iter().for_each(|line| line.each_part(&mut |part| inside(part, visit)));
 }

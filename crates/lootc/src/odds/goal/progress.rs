@@ -105,14 +105,13 @@ impl Explorer<'_> {
         let budget = Budget::new(STEPS);
         let moves =
             self.stepper.step(stage, state, &|reading, node| Joint::read(reading, node, &self.enough, &budget))?;
-        let Stepper { inquiry, case, states, outcomes, trail } = &self.stepper;
+        let Stepper { inquiry, states, outcomes, trail, .. } = &self.stepper;
         // Whether a goal is certain or endless hangs on which moves there are, so none may be in doubt.
         if !moves.iter().flat_map(|step| outcomes[step.outcome].ways()).all(|(_, chance)| chance.is_positive()) {
             return Err(trail.doubt());
         }
         let new = states.iter().skip(self.is_complete.len());
-        self.is_complete
-            .extend(new.map(|state| (0..self.collections).all(|each| inquiry.missing(case, state, each) == 0)));
+        self.is_complete.extend(new.map(|state| (0..self.collections).all(|each| inquiry.missing(state, each) == 0)));
         Ok(moves)
     }
 }
